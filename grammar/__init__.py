@@ -1,0 +1,1 @@
+"""PowerShell source text to a checked, typed syntax tree."""

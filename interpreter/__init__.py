@@ -1,0 +1,1 @@
+"""The PowerShell language: values, compiler, binder, resumable frames and snapshots."""

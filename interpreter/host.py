@@ -1,0 +1,100 @@
+"""What a running script needs from whoever runs it: a place for text, for checkpoints, and leave to act."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from enum import Enum
+from typing import NamedTuple
+
+from grammar.source import Position
+
+
+class Stream(Enum):
+    OUTPUT = "Output"
+    HOST = "Host"
+    """Text for the screen: Write-Host, Out-Host, shown information records and "What if" lines."""
+    ERROR = "Error"
+    WARNING = "Warning"
+    VERBOSE = "Verbose"
+    DEBUG = "Debug"
+
+
+class Effect(Enum):
+    """The ways in which a script touches the outside."""
+
+    FILE = "file"
+    PROGRAM = "program"
+    NETWORK = "network"
+    MAIL = "mail"
+    ASSET = "asset"
+    JOB = "job"
+
+
+class Progress(NamedTuple):
+    id: int
+    activity: str
+    status: str
+    percent: int | None
+    completed: bool
+
+
+class Snapshot(NamedTuple):
+    """One checkpoint's bytes. A resume needs the latest base and every delta after it, in order."""
+
+    data: bytes
+    is_base: bool
+
+
+class Abort(BaseException):
+    """Ends a run at once. No `catch`, `trap` or `finally` of the script sees it.
+
+    A host raises one from any of its methods, or hands one to `Execution.interrupt`, and gets the
+    same object back from `Execution.start` or `resume`.
+    """
+
+
+class Host(ABC):
+    """Parallel branches call `admit` from their own threads; the other calls never overlap."""
+
+    @abstractmethod
+    def write(self, stream: Stream, text: str) -> None:
+        """Take one record: formatted, masked, with its line end, and with no `WARNING:` or like prefix."""
+
+    @abstractmethod
+    def checkpoint(self, snapshot: Snapshot, suspending: bool) -> bool:
+        """Make the snapshot and the records before it durable, and answer whether to suspend here.
+
+        `suspending` says that the workflow itself stops here, whatever the answer.
+        """
+
+    @abstractmethod
+    def admit(self, effect: Effect, target: str) -> None:
+        """The gate: called before each outside effect, which happens only if this returns."""
+
+    def waiting(self, reason: str | None) -> None:  # noqa: B027
+        """Hear which branch a checkpoint is waiting for, or None when the wait is over."""
+
+    def progress(self, progress: Progress) -> None:  # noqa: B027
+        """Show Write-Progress, where there is a screen for it."""
+
+    def prompt(self, question: str, secret: bool) -> str | None:
+        """Ask the person at the terminal. None means that there is nobody to ask."""
+        return None
+
+
+class Ending(Enum):
+    COMPLETED = "completed"
+    FAILED = "failed"
+    """A script's own uncaught exception, or its non-zero `exit`."""
+    SUSPENDED = "suspended"
+    """At a checkpoint: by Suspend-Workflow, or because the host asked."""
+    FAULTED = "faulted"
+    """An uncaught exception came out of a workflow. The last checkpoint stands."""
+
+
+class Outcome(NamedTuple):
+    ending: Ending
+    reason: str = ""
+    """Masked, and with the position where there is one."""
+    exit_code: int = 0
+    position: Position | None = None

@@ -1,0 +1,1 @@
+"""Durable jobs: the store, job states, leases and assets."""

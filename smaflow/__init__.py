@@ -1,0 +1,1 @@
+"""Run PowerShell Workflow runbooks unedited, with checkpoints that survive crashes."""
