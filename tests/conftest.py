@@ -1,0 +1,13 @@
+import os
+import shutil
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def pwsh():
+    """The path of real PowerShell, the oracle."""
+    path = shutil.which("pwsh")
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PowerShell (pwsh) is not on the PATH")
+    return path
