@@ -1,0 +1,1 @@
+"""Commands: what they declare, how arguments bind to them, and how they run in a pipeline."""

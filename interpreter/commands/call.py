@@ -1,0 +1,140 @@
+"""One run of one command: its way to the streams, the caller's scope and the host."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from interpreter import streams
+from interpreter.conversion import convert, to_bool
+from interpreter.errors import AUTOMATION, ErrorRecord, PSError, net_error
+from interpreter.flow import StopUpstream
+from interpreter.host import Effect, Host, Stream
+from interpreter.scope import Scope
+from interpreter.session import Session, preference
+from interpreter.streams import CONFIRM_IMPACT, DEBUG, ERROR, INFORMATION, PREFERENCE_KEYS, VERBOSE, WARNING
+from interpreter.values.base import Out, write
+
+if TYPE_CHECKING:
+    from interpreter.commands.model import Command
+    from interpreter.dialect import Dialect
+    from interpreter.program import Place
+
+_NONE: dict[str, Any] = {}
+
+
+class Call:
+    bound = _NONE
+    """The arguments that were given, by lower-case parameter name."""
+    parameter_set = ""
+    preferences = _NONE
+    """What the common parameters ask for, by the key of the preference variable that each overrides."""
+    invoked_as = ""
+    piped = False
+    """Whether another stage comes before this one."""
+    dotted = False
+    """Whether it was called with the dot operator."""
+    to_screen = False
+    """Whether `emit` leads straight to the job's output, with nothing to capture or process it."""
+    failed = False
+    _block_scope: Scope | None = None
+
+    def __init__(self, command: Command, session: Session, scope: Scope, emit: Out, place: Place | None) -> None:
+        self.command = command
+        self.session = session
+        self.scope = scope
+        """The caller's."""
+        self.emit = emit
+        """Writes one object, without unrolling it."""
+        self.place = place
+
+    @property
+    def host(self) -> Host:
+        return self.session.job.host
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.session.dialect
+
+    @property
+    def block_scope(self) -> Scope:
+        """Where script block arguments run: the caller's scope, or one that keeps them from assigning a workflow's."""
+        if not self.scope.realm.is_body:
+            return self.scope
+        if self._block_scope is None:
+            from interpreter.isolation import block_scope
+
+            self._block_scope = block_scope(self.scope)
+        return self._block_scope
+
+    def admit(self, effect: Effect, target: str) -> None:
+        """The gate. Call it just before anything that changes the outside or reaches another system."""
+        self.session.admit(effect, target)
+
+    def emit_all(self, value: Any) -> None:
+        """Write a value as an expression statement does. Accepts NOTHING."""
+        write(self.emit, value)
+
+    def stop_upstream(self) -> NoReturn:
+        """End the stages before this one. This stage and later ones still get their `end`."""
+        raise StopUpstream(self)
+
+    def action(self, stream: int) -> str:
+        given = self.preferences.get(PREFERENCE_KEYS[stream])
+        return preference(self.scope, stream) if given is None else str(given.name)
+
+    def claim(self, record: ErrorRecord) -> ErrorRecord:
+        """Mark an error as this command's, unless script code that it ran has done so."""
+        if record.place is None and not record.command:
+            record.command, record.command_id, record.place = self.command.name, self.command.error_source, self.place
+            record.touch()
+        return record
+
+    def error(self, error: PSError | ErrorRecord) -> None:
+        """Write a non-terminating error. For a terminating one, raise it."""
+        if isinstance(error, PSError) and error.fatal:
+            raise error
+        self.failed = True
+        self.session.report(ERROR, self.claim(error.record if isinstance(error, PSError) else error), self.action(ERROR))
+
+    def warning(self, text: str) -> None:
+        self.session.report(WARNING, streams.WarningRecord(text), self.action(WARNING))
+
+    def verbose(self, text: str) -> None:
+        self.session.report(VERBOSE, streams.VerboseRecord(text), self.action(VERBOSE))
+
+    def debug(self, text: str) -> None:
+        self.session.report(DEBUG, streams.DebugRecord(text), self.action(DEBUG))
+
+    def information(self, record: streams.InformationRecord) -> None:
+        action = self.action(INFORMATION)
+        if action == "SilentlyContinue" and "PSHOST" in record.tags:
+            action = "Continue"
+        self.session.report(INFORMATION, record, action)
+
+    def should_process(self, target: str, action: str) -> bool:
+        """Whether to go ahead, under -WhatIf and -Confirm."""
+        return self.should_do(f'Performing the operation "{action}" on target "{target}".')
+
+    def should_do(self, description: str) -> bool:
+        if to_bool(self.preferences.get("whatifpreference", self.scope["whatifpreference"])):
+            self.session.job.write(Stream.HOST, f"What if: {description}\n")
+            return False
+        threshold = convert(self.preferences.get("confirmpreference", self.scope["confirmpreference"]), CONFIRM_IMPACT)
+        if 0 < threshold.number <= CONFIRM_IMPACT[self.command.signature.confirm_impact].number:
+            return self.confirm(description)
+        if self.action(VERBOSE) != "SilentlyContinue":
+            self.verbose(description)
+        return True
+
+    def confirm(self, question: str) -> bool:
+        return self.ask(f"{question} Continue? [y/N]").strip().lower() in ("y", "yes")
+
+    def ask(self, question: str, *, secret: bool = False) -> str:
+        job = self.session.job
+        with job.host_lock:
+            job.display.flush()
+            answer = job.host.prompt(job.secrets.mask(question), secret)
+        if answer is None:
+            message = f"The command needs an answer, and there is no terminal to ask at: {question}"
+            raise net_error(f"{AUTOMATION}.PSInvalidOperationException", message, "NonInteractive")
+        return answer

@@ -1,0 +1,116 @@
+"""The parameters of a function, a workflow or a cmdlet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from interpreter.conversion import converter
+from interpreter.dotnet import core
+from interpreter.dotnet.types import NetType
+from interpreter.streams import ACTION_PREFERENCE
+
+if TYPE_CHECKING:
+    from interpreter.commands.validation import Validator
+
+ALL_SETS = "__AllParameterSets"
+
+
+class Usage(NamedTuple):
+    """How a parameter takes part in one parameter set."""
+
+    position: int | None = None
+    mandatory: bool = False
+    pipeline: bool = False
+    by_name: bool = False
+    """Takes the piped object's property of the same name."""
+    remaining: bool = False
+
+
+class Parameter:
+    default: Any = None
+    """For a script's parameter, the compiled expression."""
+    allow_null = False
+    allow_empty_string = False
+    allow_empty_collection = False
+    is_common = False
+    is_lacking = False
+    """PowerShell's command has it and ours does not, so using it is an error that says so."""
+
+    def __init__(
+        self,
+        name: str,
+        type: NetType = core.OBJECT,
+        sets: dict[str, Usage] | None = None,
+        aliases: Iterable[str] = (),
+        validators: tuple[Validator, ...] = (),
+    ) -> None:
+        self.name = name
+        self.key = name.lower()
+        self.type = type
+        self.convert: Callable[[Any], Any] = converter(type)
+        self.sets = sets or {ALL_SETS: Usage()}
+        self.aliases = tuple(aliases)
+        self.validators = validators
+        self.is_switch = type is core.SWITCH
+
+    def usage(self, parameter_set: str) -> Usage | None:
+        return self.sets.get(parameter_set) or self.sets.get(ALL_SETS)
+
+
+class Signature:
+    def __init__(
+        self,
+        parameters: Iterable[Parameter],
+        *,
+        advanced: bool,
+        default_set: str = "",
+        should_process: bool = False,
+        confirm_impact: str = "Medium",
+        extra: Iterable[Parameter] = (),
+    ) -> None:
+        """`advanced` adds the common parameters and refuses unknown arguments. `extra` are further common ones."""
+        self.declared = list(parameters)
+        self.advanced = advanced
+        self.default_set = default_set
+        self.should_process = should_process
+        self.confirm_impact = confirm_impact
+        self.output_types: list[str] = []
+        common = [*(common_parameters(should_process) if advanced else ()), *extra]
+        self.parameters = {parameter.key: parameter for parameter in self.declared}
+        for parameter in common:
+            self.parameters.setdefault(parameter.key, parameter)
+        self.names = {alias.lower(): p for p in reversed(self.parameters.values()) for alias in p.aliases}
+        self.names.update(self.parameters)
+        named_sets = (name for parameter in self.declared for name in parameter.sets if name != ALL_SETS)
+        self.sets = tuple(dict.fromkeys(filter(None, (default_set, *named_sets)))) or (ALL_SETS,)
+        self.piped = [p for p in self.declared if any(use.pipeline or use.by_name for use in p.sets.values())]
+        self.plans: dict[Any, Any] = {}
+        """The binder's memory of call shapes that it has worked out."""
+
+
+def common(name: str, type: NetType, *aliases: str) -> Parameter:
+    parameter = Parameter(name, type, aliases=aliases)
+    parameter.is_common = True
+    return parameter
+
+
+@cache
+def common_parameters(should_process: bool) -> list[Parameter]:
+    risk = [common("WhatIf", core.SWITCH, "wi"), common("Confirm", core.SWITCH, "cf")]
+    return [
+        common("Verbose", core.SWITCH, "vb"),
+        common("Debug", core.SWITCH, "db"),
+        common("ErrorAction", ACTION_PREFERENCE, "ea"),
+        common("WarningAction", ACTION_PREFERENCE, "wa"),
+        common("InformationAction", ACTION_PREFERENCE, "infa"),
+        common("ProgressAction", ACTION_PREFERENCE, "proga"),
+        common("ErrorVariable", core.STRING, "ev"),
+        common("WarningVariable", core.STRING, "wv"),
+        common("InformationVariable", core.STRING, "iv"),
+        common("OutVariable", core.STRING, "ov"),
+        common("OutBuffer", core.INT32, "ob"),
+        common("PipelineVariable", core.STRING, "pv"),
+        *(risk if should_process else ()),
+    ]

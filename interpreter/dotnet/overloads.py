@@ -1,0 +1,174 @@
+"""Choosing an overload and converting its arguments, from the annotations of the Python functions.
+
+| Annotation | Parameter |
+|---|---|
+| `Any` | Object: anything, as it is |
+| `str`, `int`, `float`, `bool`, `Decimal`, `Int64`, `Char`, a class given to `define_type` | That type |
+| `Annotated[EnumValue, DAY_OF_WEEK]`, `Annotated[Any, IENUMERABLE]` | The type named |
+| `list[X]`, `Array`; `bytes` | X[], any array; Byte[], handed over as bytes |
+| `X \\| None` | The same as X. Null reaches a function only where X is a class (a string gets '') |
+| `*rest: X` | `params X[]` |
+
+A function annotated `-> None` is a void method. All others return script values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from types import NoneType, UnionType
+from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+from interpreter.conversion import conversion_cost, converter
+from interpreter.dotnet import core
+from interpreter.dotnet.types import TYPES_BY_CLASS, Method, NetType, type_of
+from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.values.arrays import Array
+from interpreter.values.base import NOTHING
+
+_VARARGS = 0x04  # inspect.CO_VARARGS, without the cost of importing inspect
+
+
+class Slot(NamedTuple):
+    """One parameter."""
+
+    type: NetType
+    convert: Callable[[Any], Any]
+
+
+def slot_for(net_type: NetType) -> Slot:
+    return Slot(net_type, converter(net_type))
+
+
+def read_annotation(annotation: Any) -> Slot:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        named = [note for note in arguments[1:] if isinstance(note, NetType)]
+        return slot_for(named[0]) if named else read_annotation(arguments[0])
+    if origin is UnionType or origin is Union:
+        return read_annotation(next(argument for argument in arguments if argument is not NoneType))
+    if origin is list:
+        return slot_for(read_annotation(arguments[0]).type.array())
+    if annotation is bytes:
+        to_array = converter(core.BYTE.array())
+        return Slot(core.BYTE.array(), lambda value: bytes(_required(to_array(value))))
+    special: dict[Any, NetType] = {Any: core.OBJECT, object: core.OBJECT, Array: core.ARRAY, NetType: core.TYPE}
+    return slot_for(special.get(annotation) or TYPES_BY_CLASS.get(annotation) or annotation.net_type)
+
+
+def _required(value: Any) -> Any:
+    if value is None:
+        raise net_error("System.ArgumentNullException", "Value cannot be null.")
+    return value
+
+
+class Overload(NamedTuple):
+    """A function that has an `overload` attribute describes itself; the methods of script classes do."""
+
+    function: Callable[..., Any]
+    slots: tuple[Slot, ...]
+    required: int
+    rest: Slot | None
+    void: bool
+
+    @classmethod
+    def read(cls, function: Callable[..., Any], receiver: bool) -> Overload:
+        described: Overload | None = getattr(function, "overload", None)
+        if described is not None:
+            return described
+        code, hints = function.__code__, get_type_hints(function, include_extras=True)
+        names = code.co_varnames[receiver : code.co_argcount]
+        slots = tuple(read_annotation(hints.get(name, Any)) for name in names)
+        rest = None
+        if code.co_flags & _VARARGS:
+            rest = read_annotation(hints.get(code.co_varnames[code.co_argcount + code.co_kwonlyargcount], Any))
+        return cls(function, slots, len(slots) - len(function.__defaults__ or ()), rest, hints.get("return") is NoneType)
+
+    def slots_for(self, count: int) -> Sequence[Slot] | None:
+        extra = count - len(self.slots)
+        if count < self.required or (extra > 0 and self.rest is None):
+            return None
+        return (*self.slots, *[self.rest] * extra) if self.rest and extra > 0 else self.slots[:count]
+
+    def spreads(self, arguments: Sequence[Any]) -> bool:
+        """Whether the last argument is an array that stands for the whole `params` list."""
+        return bool(self.rest) and len(arguments) == len(self.slots) + 1 and isinstance(arguments[-1], Array)
+
+
+class Overloads:
+    def __init__(self, method: Method) -> None:
+        self.name = method.name
+        self.all = [Overload.read(function, method.receiver) for function in method.functions]
+        self._exact: dict[tuple[type, ...], Overload] = {}
+        self._ranked: dict[tuple[NetType | None, ...], list[Overload]] = {}
+
+    def call(self, receiver: tuple[Any, ...], arguments: Sequence[Any]) -> Any:
+        """Call as a script does: `receiver` is empty for a static method. A void method gives NOTHING."""
+        overload = self._exact.get(tuple(map(type, arguments)))
+        if overload is None:
+            overload, arguments = self.choose(arguments)
+        try:
+            result = overload.function(*receiver, *arguments)
+        except PSError as error:
+            raise self._wrap(error, len(arguments)) from None
+        return NOTHING if overload.void else result
+
+    def choose(self, arguments: Sequence[Any]) -> tuple[Overload, Sequence[Any]]:
+        """The overload that fits best among those to which the arguments convert, and the converted arguments."""
+        types = tuple(None if argument is None else type_of(argument) for argument in arguments)
+        ranked = self._ranked.get(types)
+        if ranked is None:
+            ranked = self._ranked[types] = self._rank(types, arguments)
+        failure = None
+        for overload in ranked:
+            given = [*arguments[:-1], *arguments[-1]] if overload.spreads(arguments) else arguments
+            try:
+                converted = [
+                    slot.convert(value) for slot, value in zip(overload.slots_for(len(given)) or (), given, strict=True)
+                ]
+            except PSError as error:
+                failure = failure or error
+                continue
+            if overload is ranked[0] and given is arguments and self._takes_as_is(overload, arguments):
+                self._exact[tuple(map(type, arguments))] = overload
+            return overload, converted
+        raise self._no_overload(len(arguments), failure)
+
+    def _rank(self, types: tuple[NetType | None, ...], arguments: Sequence[Any]) -> list[Overload]:
+        costs = []
+        for order, overload in enumerate(self.all):
+            slots = overload.slots_for(len(types))
+            if slots is not None:
+                wanted = [slot.type for slot in slots]
+                if overload.spreads(arguments):
+                    wanted[-1] = wanted[-1].array()
+                costs.append((sum(map(conversion_cost, types, wanted)), overload.rest is not None, order))
+        return [self.all[order] for _, _, order in sorted(costs)]
+
+    def _takes_as_is(self, overload: Overload, arguments: Sequence[Any]) -> bool:
+        """Whether every call with arguments of these Python classes picks this overload and converts nothing."""
+        alone = len(self.all) == 1
+        return all(
+            (slot.type.python is type(value) and (alone or type(value) in TYPES_BY_CLASS))
+            or (slot.type is core.OBJECT and (alone or type(value) in TYPES_BY_CLASS))
+            for slot, value in zip(overload.slots_for(len(arguments)) or (), arguments, strict=True)
+        )
+
+    def _no_overload(self, count: int, failure: PSError | None) -> PSError:
+        name = "new" if self.name == ".ctor" else self.name
+        if failure is None:
+            message = f'Cannot find an overload for "{name}" and the argument count: "{count}".'
+            return net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")
+        if failure.fatal:
+            return failure
+        cause = failure.record.exception
+        message = f'Cannot convert an argument for "{name}": "{cause.message}"'
+        return net_error(
+            f"{AUTOMATION}.MethodException", message, "MethodArgumentConversionInvalidCastArgument", inner=cause
+        )
+
+    def _wrap(self, error: PSError, count: int) -> PSError:
+        cause = error.record.exception
+        if error.fatal or error.record.place is not None:
+            return error  # It comes from script code that the method ran, or says what smaflow lacks.
+        message = f'Exception calling "{self.name}" with "{count}" argument(s): "{cause.message}"'
+        return net_error(f"{AUTOMATION}.MethodInvocationException", message, cause.net_type.short_name, inner=cause)

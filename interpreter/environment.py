@@ -1,0 +1,51 @@
+"""A job's environment variables. Names ignore case, as they do on Windows."""
+
+from __future__ import annotations
+
+import os
+
+from interpreter.values.base import Tracked
+
+
+def _windows_habits() -> dict[str, str]:
+    """The variables that runbooks count on, for systems that lack them."""
+    import socket
+    import tempfile
+
+    habits = {"TEMP": tempfile.gettempdir(), "TMP": tempfile.gettempdir(), "USERPROFILE": os.path.expanduser("~")}
+    habits["COMPUTERNAME"] = socket.gethostname().partition(".")[0].upper()
+    if user := os.environ.get("USER") or os.environ.get("LOGNAME"):
+        habits["USERNAME"] = user
+    return habits
+
+
+class Environment(Tracked, tag="environment"):
+    """A checkpoint keeps what the job changed. The rest is that of the process which runs it."""
+
+    saved = ("changes",)
+    _inherited: dict[str, tuple[str, str]] | None = None
+
+    def __init__(self) -> None:
+        self.changes: dict[str, tuple[str, str] | None] = {}
+
+    def _base(self) -> dict[str, tuple[str, str]]:
+        if self._inherited is None:
+            pairs = sorted({**_windows_habits(), **os.environ}.items(), reverse=True)  # upper case wins a clash
+            self._inherited = {name.lower(): (name, value) for name, value in pairs}
+        return self._inherited
+
+    def get(self, name: str) -> str | None:
+        key = name.lower()
+        pair = self.changes[key] if key in self.changes else self._base().get(key)
+        return pair[1] if pair else None
+
+    def set(self, name: str, value: str | None) -> None:
+        key = name.lower()
+        known = self.changes.get(key) or self._base().get(key)
+        self.changes[key] = None if value is None else (known[0] if known else name, value)
+        self.touch()
+
+    def variables(self) -> dict[str, str]:
+        """All of them, as a program gets them. Inherited names that differ only in case are all passed on."""
+        twins = {name: value for name, value in os.environ.items() if name.lower() not in self.changes}
+        return twins | dict(filter(None, (self._base() | self.changes).values()))

@@ -1,0 +1,125 @@
+"""Errors as scripts see them (exceptions and error records), and the Python exception that carries one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from interpreter.dotnet.names import require_type
+from interpreter.dotnet.types import NetType, define_type
+from interpreter.values.base import Tracked
+
+if TYPE_CHECKING:
+    from interpreter.program import Place
+
+AUTOMATION = "System.Management.Automation"
+
+
+class NetException(Tracked):
+    saved = ("net_type", "message", "inner", "fields")
+
+    def __init__(self, net_type: NetType, message: str, inner: NetException | None = None, **fields: Any) -> None:
+        self.net_type = net_type
+        self.message = message
+        self.inner = inner
+        self.fields = fields
+        """Further properties by their .NET names: ParamName, Response, Data."""
+
+    def to_string(self) -> str:
+        inner = f"\n ---> {self.inner.to_string()}" if self.inner else ""
+        return f"{self.net_type}: {self.message}{inner}"
+
+
+class ErrorRecord(Tracked):
+    saved = ("exception", "error_id", "category", "target", "details", "command", "command_id", "place")
+
+    def __init__(
+        self, exception: NetException, error_id: str = "", category: str = "NotSpecified", target: Any = None
+    ) -> None:
+        self.exception = exception
+        self.error_id = error_id
+        self.category = category
+        """A member of ErrorCategory."""
+        self.target = target
+        self.details: str | None = None
+        """ErrorDetails.Message, shown in place of the exception's."""
+        self.command = ""
+        """The name of the command that reported it."""
+        self.command_id = ""
+        """That command as FullyQualifiedErrorId names it: for a built-in one, its .NET class."""
+        self.place: Place | None = None
+
+    def to_string(self) -> str:
+        return self.details or self.exception.message
+
+    def describe(self) -> str:
+        """One line for the error stream and for a job's reason."""
+        parts = (str(self.place.position) if self.place else "", self.command, self.to_string())
+        return ": ".join(filter(None, parts))
+
+
+EXCEPTION = define_type("System.Exception", NetException)
+ERROR_RECORD = define_type(f"{AUTOMATION}.ErrorRecord", ErrorRecord)
+
+
+class PSError(Exception):
+    """A terminating error on its way to a `catch`, a `trap`, or the end of its statement."""
+
+    def __init__(self, record: ErrorRecord, *, fatal: bool = False) -> None:
+        self.record = record
+        self.fatal = fatal
+        """Uncaught, it ends the script and not only its statement: `throw`, or an error under Stop."""
+        self.noted = False
+        """Whether $Error has it yet."""
+
+    def __str__(self) -> str:
+        return self.record.describe()
+
+
+def net_error(
+    type_name: str,
+    message: str,
+    error_id: str = "",
+    *,
+    category: str = "NotSpecified",
+    target: Any = None,
+    inner: NetException | None = None,
+    **fields: Any,
+) -> PSError:
+    """An error to raise, or to give `Call.error`. Raised from a .NET method, it is wrapped as PowerShell wraps it."""
+    exception = NetException(require_type(type_name), message, inner, **fields)
+    return PSError(ErrorRecord(exception, error_id or exception.net_type.name, category, target))
+
+
+def runtime_error(
+    message: str,
+    error_id: str,
+    *,
+    category: str = "InvalidOperation",
+    target: Any = None,
+    inner: NetException | None = None,
+) -> PSError:
+    """An error of the language itself."""
+    return net_error(f"{AUTOMATION}.RuntimeException", message, error_id, category=category, target=target, inner=inner)
+
+
+def unsupported(what: str, remedy: str = "") -> PSError:
+    """Something that PowerShell has and smaflow lacks. It is fatal, since going on would use a wrong value."""
+    message = f"smaflow does not support {what}. {remedy}".rstrip()
+    error = net_error("System.NotSupportedException", message, "NotSupportedBySmaflow", category="NotImplemented")
+    error.fatal = True
+    return error
+
+
+def changed_while_enumerating() -> PSError:
+    message = "Collection was modified; enumeration operation may not execute."
+    return net_error("System.InvalidOperationException", message, category="OperationStopped")
+
+
+def nearest(name: str, known: Iterable[str], spell: Callable[[str], str] = "'{}'".format) -> str:
+    """A sentence to append to an error about `name`, or nothing if no known name is close."""
+    from difflib import get_close_matches
+
+    spellings = {candidate.lower(): candidate for candidate in known}
+    close = get_close_matches(name.lower(), spellings, n=1, cutoff=0.7)
+    return f" Did you mean {spell(spellings[close[0]])}?" if close else ""

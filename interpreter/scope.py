@@ -1,0 +1,251 @@
+"""Variables, and the functions and aliases that are in view. All keys are lower-case names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from interpreter.conversion import convert
+from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
+from interpreter.values.base import MISSING, NOTHING, Tracked, Value
+
+if TYPE_CHECKING:
+    from interpreter.commands.model import Alias, Command
+    from interpreter.commands.validation import Validator
+    from interpreter.dotnet.types import NetType
+    from interpreter.modules import Module
+
+STRICT_MODE = "<strict mode>"
+"""A variable that no script can name. Such keys start with `<`, and those of `$using:` copies with `using:`."""
+
+
+class Rule(Tracked, tag="variable rule"):
+    """What an assignment to one variable must satisfy. It never changes."""
+
+    saved = ("type", "validators", "options")
+
+    def __init__(
+        self, type: NetType | None = None, validators: tuple[Validator, ...] = (), options: frozenset[str] = frozenset()
+    ) -> None:
+        self.type = type
+        self.validators = validators
+        self.options = options
+        """Of ReadOnly, Constant, Private and AllScope."""
+
+    def admit(self, key: str, value: Any) -> Any:
+        """The value to store."""
+        if self.options and not self.options.isdisjoint(("ReadOnly", "Constant")):
+            raise not_writable(key)
+        if self.type is not None and self.type.python is not type(value):
+            try:
+                value = convert(value, self.type)
+            except PSError as error:
+                cause = error.record.exception
+                kind = f"{AUTOMATION}.ArgumentTransformationMetadataException"
+                raise net_error(kind, cause.message, "RuntimeException", category="MetadataError", inner=cause) from None
+        for validator in self.validators:
+            if validator.complaint(value):
+                message = f"The variable cannot be validated because the value {value} is not a valid value for the {key} variable."  # noqa: E501
+                kind = f"{AUTOMATION}.ValidationMetadataException"
+                raise net_error(kind, message, "ValidateSetFailure", category="MetadataError")
+        return value
+
+
+def not_writable(name: str) -> PSError:
+    message = f"Cannot overwrite variable {name} because it is read-only or constant."
+    kind = f"{AUTOMATION}.SessionStateUnauthorizedAccessException"
+    return net_error(kind, message, "VariableNotWritable", category="WriteError", target=name)
+
+
+class Definitions(Tracked, tag="definitions"):
+    """The functions and aliases of one scope. Scopes that define none share their parent's."""
+
+    saved = ("parent", "owner", "functions", "aliases")
+
+    def __init__(self, parent: Definitions | None, owner: Scope | None = None) -> None:
+        self.parent = parent
+        self.owner = owner
+        self.functions: dict[str, Command] = {}
+        self.aliases: dict[str, Alias | None] = {}
+        """None hides a built-in alias that the script removed."""
+
+    def chain(self) -> Iterator[Definitions]:
+        definitions: Definitions | None = self
+        while definitions is not None:
+            yield definitions
+            definitions = definitions.parent
+
+    def set_function(self, name: str, function: Command | None) -> None:
+        if function is None:
+            self.functions.pop(name.lower(), None)
+        else:
+            self.functions[name.lower()] = function
+        self._changed()
+
+    def set_alias(self, name: str, alias: Alias | None) -> None:
+        self.aliases[name.lower()] = alias
+        self._changed()
+
+    def _changed(self) -> None:
+        EPOCH[0] = object()
+        self.touch()
+
+
+EPOCH = [object()]
+"""Replaced when any definition changes, which is when call sites must look their command up again."""
+
+
+class Realm(Tracked, tag="realm"):
+    """What `$script:` and `$global:` mean in a run of scopes. It never changes."""
+
+    saved = ("script", "globals", "module", "outside", "is_body")
+
+    def __init__(
+        self,
+        script: Scope,
+        globals: Scope,
+        module: Module | None = None,
+        outside: Scope | None = None,
+        *,
+        is_body: bool = False,
+    ) -> None:
+        self.script = script
+        """In a workflow's body, the scope that `$workflow:` means."""
+        self.globals = globals
+        self.module = module
+        self.outside = outside
+        """The scope from which a module was entered, or the one that an activity's `$using:` reads."""
+        self.is_body = is_body
+
+
+NO_RULES: dict[str, Rule] = {}
+
+
+class Scope(dict[str, Any], Value, tag="scope"):
+    """`scope[key]` reads a variable as `$key` does. Writing it directly is right only if `key not in rules`."""
+
+    __slots__ = ("definitions", "empty", "parent", "realm", "rules")
+    __eq__ = object.__eq__
+    __ne__ = object.__ne__
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
+    def __init__(self, parent: Scope) -> None:
+        self.parent: Scope | None = parent
+        self.realm: Realm = parent.realm
+        self.definitions: Definitions = parent.definitions
+        self.rules = NO_RULES
+        """Shared between scopes, so it is replaced and never changed."""
+        self.empty: set[str] | None = None
+        """Variables that hold NOTHING. They are left out of the dict, so that reading one gives null."""
+
+    @classmethod
+    def root(cls, definitions: Definitions | None = None, parent: Scope | None = None) -> Scope:
+        """A scope that is its own script scope and global scope."""
+        scope = cls.__new__(cls)
+        scope.parent, scope.rules, scope.empty = parent, NO_RULES, None
+        scope.realm = Realm(scope, scope)
+        scope.definitions = Definitions(definitions, scope)
+        return scope
+
+    def __bool__(self) -> bool:
+        return True
+
+    def chain(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
+    def has(self, key: str) -> bool:
+        return key in self or (self.empty is not None and key in self.empty)
+
+    def holder(self, key: str) -> Scope | None:
+        """The scope whose variable `$key` would read."""
+        scope: Scope | None = self
+        while scope is not None:
+            if (key in scope or (scope.empty and key in scope.empty)) and (
+                scope is self or key not in scope.rules or "Private" not in scope.rules[key].options
+            ):
+                return scope
+            scope = scope.parent
+        return None
+
+    def __missing__(self, key: str) -> Any:
+        parent = self.parent
+        if parent is not None and key in parent and not self.empty and key not in parent.rules:
+            return parent[key]
+        value = self.find(key)
+        if value is not MISSING:
+            return value
+        if self.strict_version():
+            message = f"The variable '${key}' cannot be retrieved because it has not been set."
+            raise runtime_error(message, "VariableIsUndefined", target=key)
+        return None
+
+    def find(self, key: str) -> Any:
+        """The value of `$key`, or MISSING."""
+        holder = self.holder(key)
+        if holder is not None:
+            return holder.get(key)
+        from interpreter.automatic import automatic_variable
+
+        return automatic_variable(self, key)
+
+    def raw(self, key: str) -> Any:
+        """The value of `$key`, which may be NOTHING."""
+        value = self[key]
+        if value is None and (holder := self.holder(key)) is not None and key not in holder:
+            return NOTHING
+        return value
+
+    def assign(self, key: str, value: Any) -> Any:
+        """`$key = value` in this scope. Accepts NOTHING, and returns what the variable now reads as."""
+        rule = self.rules.get(key)
+        if rule is not None:
+            value = rule.admit(key, None if value is NOTHING else value)
+        elif value is NOTHING:
+            self.pop(key, None)
+            self.empty = {key, *(self.empty or ())}
+            return None
+        self[key] = value
+        return value
+
+    def declare(self, key: str, rule: Rule | None, value: Any) -> Any:
+        """`[type]$key = value`: replace the variable's rule, and assign. Accepts NOTHING."""
+        old = self.rules.get(key)
+        if old is not None and old.options:
+            old.admit(key, value) if "Private" not in old.options else None
+            rule = Rule(rule.type, rule.validators, old.options) if rule else Rule(options=old.options)
+        value = None if value is NOTHING else value
+        self[key] = value = rule.admit(key, value) if rule else value
+        if old is not rule:
+            self.set_rule(key, rule)
+        return value
+
+    def set_rule(self, key: str, rule: Rule | None) -> None:
+        others = {name: other for name, other in self.rules.items() if name != key}
+        self.rules = {**others, key: rule} if rule else others
+
+    def remove(self, key: str) -> None:
+        self.pop(key, None)
+        if self.empty:
+            self.empty.discard(key)
+        if key in self.rules:
+            self.set_rule(key, None)
+
+    def own_definitions(self) -> Definitions:
+        """The table in which to define a function or an alias in this scope."""
+        if self.definitions.owner is not self:
+            self.definitions = Definitions(self.definitions, self)
+        return self.definitions
+
+    def strict_version(self) -> int:
+        holder = self.holder(STRICT_MODE)
+        return holder[STRICT_MODE] if holder is not None else 0
+
+    def state(self) -> Any:
+        return [self.parent, self.realm, self.definitions, self.rules, self.empty, dict(self)]
+
+    def load(self, state: Any) -> None:
+        self.parent, self.realm, self.definitions, self.rules, self.empty, variables = state
+        self.update(variables)

@@ -1,0 +1,33 @@
+"""The secret values that a job has seen, so that its text can be masked."""
+
+from __future__ import annotations
+
+import re
+
+from interpreter.values.base import Tracked
+
+MASK = "***"
+
+
+class Secrets(Tracked, tag="secrets"):
+    saved = ("known",)
+    _pattern: re.Pattern[str] | None = None
+
+    def __init__(self) -> None:
+        self.known: set[str] = set()
+
+    def add(self, text: str) -> None:
+        # Formatting splits text at line ends, so each line of a key or a certificate counts by itself.
+        pieces = {text, *(line.strip() for line in text.splitlines() if len(line.strip()) > 3)}
+        if text.strip() and not pieces <= self.known:
+            self.known = self.known | pieces
+            self._pattern = None
+            self.touch()
+
+    def mask(self, text: str) -> str:
+        if not self.known:
+            return text
+        pattern = self._pattern
+        if pattern is None:
+            pattern = self._pattern = re.compile("|".join(map(re.escape, sorted(self.known, key=len, reverse=True))))
+        return pattern.sub(MASK, text)

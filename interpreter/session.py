@@ -1,0 +1,178 @@
+"""The state of running code: what a whole job shares, and what each thread of it has to itself."""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING, Any
+
+from interpreter import streams
+from interpreter.cancellation import Cancellation
+from interpreter.conversion import convert, to_str
+from interpreter.dialect import CORE, Dialect
+from interpreter.environment import Environment
+from interpreter.errors import AUTOMATION, ErrorRecord, PSError, net_error, unsupported
+from interpreter.formatting.display import Display
+from interpreter.host import Effect, Host, Progress, Stream
+from interpreter.scope import Scope
+from interpreter.secrets import Secrets
+from interpreter.streams import ACTION_PREFERENCE, ERROR, INFORMATION, PREFERENCE_KEYS, Route, Streams
+from interpreter.values.arrays import Array, ArrayList
+from interpreter.values.enums import EnumValue
+from interpreter.values.tables import Hashtable
+
+if TYPE_CHECKING:
+    from interpreter.commands.catalog import Catalog
+    from interpreter.dotnet.types import NetType
+
+MAX_REMEMBERED_ERRORS = 256
+_HOST_STREAMS = (Stream.ERROR, Stream.WARNING, Stream.VERBOSE, Stream.DEBUG, Stream.HOST)
+
+
+class Job:
+    """What all the branches and activities of one run share."""
+
+    def __init__(self, host: Host, catalog: Catalog) -> None:
+        self.host = host
+        self.catalog = catalog
+        self.secrets = Secrets()
+        self.environment = Environment()
+        self.types: dict[str, NetType] = {}
+        """The classes and enums that scripts defined."""
+        self.type_data = Hashtable()
+        """From Update-TypeData: a PSObject of members for each type name."""
+        self.statics = Hashtable()
+        """State that .NET or PowerShell would keep for the process, such as a static property. It is checkpointed."""
+        self.transient: dict[str, Any] = {}
+        """The same for what a checkpoint cannot keep, such as open connections."""
+        self.spellings: dict[str, str] = {}
+        """How variables were spelled, by key."""
+        self.display = Display(lambda text: host.write(Stream.OUTPUT, text), lambda text: self.secrets.mask(text))
+        self.host_lock = threading.RLock()
+
+    def output(self, value: Any) -> None:
+        """The end of the output stream."""
+        with self.host_lock:
+            if isinstance(value, ErrorRecord):
+                self.show(ERROR, value)
+            elif isinstance(value, streams.MessageRecord):
+                kinds = (streams.WarningRecord, streams.VerboseRecord, streams.DebugRecord)
+                self.show(streams.WARNING + kinds.index(type(value)), value)
+            else:
+                self.display.add(value)
+
+    def show(self, stream: int, record: Any) -> None:
+        """The end of each other stream."""
+        text = record.describe() if stream == ERROR else record.to_string()
+        self.write(_HOST_STREAMS[stream], text + "\n" * getattr(record, "newline", True))
+
+    def write(self, stream: Stream, text: str) -> None:
+        with self.host_lock:
+            if stream is not Stream.ERROR:
+                self.display.flush()
+            self.host.write(stream, self.secrets.mask(text))
+
+    def progress(self, progress: Progress) -> None:
+        mask = self.secrets.mask
+        with self.host_lock:
+            self.host.progress(progress._replace(activity=mask(progress.activity), status=mask(progress.status)))
+
+
+class Session:
+    """One thread of execution: a script, or one branch of a workflow."""
+
+    __slots__ = (
+        "cancel",
+        "catching",
+        "depth",
+        "dialect",
+        "errors",
+        "job",
+        "location",
+        "scope",
+        "streams",
+        "succeeded",
+    )
+
+    def __init__(self, job: Job, scope: Scope, location: str, cancel: Cancellation, dialect: Dialect = CORE) -> None:
+        self.job = job
+        self.scope = scope
+        """The innermost running scope, for code that is not handed one."""
+        self.location = location
+        """The current folder. The process's own is never changed, because branches share it."""
+        self.cancel = cancel
+        self.dialect = dialect
+        self.streams: Streams = tuple(Route(lambda record, n=n: job.show(n, record)) for n in range(5))  # type: ignore[misc]
+        self.errors = ArrayList()
+        """$Error"""
+        self.succeeded = True
+        """$?"""
+        self.catching = 0
+        """How many `try` blocks and traps are waiting. With none, an error ends only its own statement."""
+        self.depth = 0
+
+    def fork(self, scope: Scope, cancel: Cancellation) -> Session:
+        """A session for another thread, with the same streams and location."""
+        forked = Session(self.job, scope, self.location, cancel, self.dialect)
+        forked.streams = self.streams
+        return forked
+
+    def admit(self, effect: Effect, target: str) -> None:
+        """The gate. Call it just before anything that changes the outside or reaches another system."""
+        self.cancel.check()
+        self.job.host.admit(effect, target)
+
+    def remember(self, record: ErrorRecord) -> None:
+        """Put an error in $Error and in each -ErrorVariable."""
+        if not (self.errors and self.errors[0] is record):
+            self.errors.insert(0, record)
+            if len(self.errors) > MAX_REMEMBERED_ERRORS:
+                self.errors.pop()
+            for capture in self.streams[ERROR].captures:
+                capture.append(record)
+
+    def report(self, stream: int, record: Any, action: str) -> None:
+        """Send a record to a stream as the preference `action` says."""
+        route = self.streams[stream]
+        if action == "Ignore":
+            return
+        if stream == ERROR:
+            if action in ("Stop", "Suspend"):
+                raise PSError(record, fatal=True)
+            self.remember(record)
+        else:
+            for capture in route.captures:
+                capture.append(record)
+        if action != "SilentlyContinue" or (stream == INFORMATION and route.redirected):
+            route.sink(record)
+        if action == "Stop":
+            message = (
+                "The running command stopped because the preference variable or common parameter "
+                f"is set to Stop: {to_str(record)}"
+            )
+            error = net_error(f"{AUTOMATION}.ActionPreferenceStopException", message, "ActionPreferenceStop")
+            error.fatal = True
+            raise error
+        if action in ("Inquire", "Break"):
+            raise unsupported(f"the preference {action}, which needs a person at a debugger or a prompt")
+
+
+def preference(scope: Scope, stream: int) -> str:
+    """The name of the ActionPreference that holds for a stream."""
+    value = scope[PREFERENCE_KEYS[stream]]
+    if value is None:
+        return "Continue" if stream <= streams.WARNING else "SilentlyContinue"
+    action: EnumValue = value if type(value) is EnumValue else convert(value, ACTION_PREFERENCE)
+    return action.name
+
+
+def new_capture(scope: Scope, name: str) -> Array:
+    """The list for `-OutVariable name` or `-ErrorVariable +name`."""
+    from interpreter.variables import holder_and_key
+
+    holder, key = holder_and_key(scope, name.removeprefix("+"))
+    old = holder.get(key) if name.startswith("+") else None
+    if type(old) is ArrayList:
+        return old
+    capture = ArrayList(old if isinstance(old, Array) else [] if old is None else [old])
+    holder.assign(key, capture)
+    return capture

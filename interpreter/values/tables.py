@@ -1,0 +1,114 @@
+"""Hashtables, and the base of every dictionary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+from interpreter.values.base import MISSING, NOTHING, Tracked
+from interpreter.values.scalars import DecoratedString, SpelledDouble, SpelledInt
+
+_UNDECORATED: dict[type, type] = {SpelledInt: int, SpelledDouble: float, DecoratedString: str}
+
+
+class Hashtable(Tracked):
+    """Keeps insertion order. Dictionary[K,V] and its kin are subclasses, so `isinstance` means IDictionary.
+
+    `values` and `keys` are both indexed by the folded key. Read them freely; write through the methods.
+    """
+
+    replayable = frozenset({"put", "remove"})
+    case_sensitive = False
+    empty: frozenset[Any] = frozenset()
+    """Folded keys whose null came from a command with no output, in a literal."""
+
+    def __init__(self, pairs: Iterable[tuple[Any, Any]] = ()) -> None:
+        self.keys: dict[Any, Any] = {}
+        self.values: dict[Any, Any] = {}
+        for key, value in pairs:
+            self.put(key, value)
+
+    @classmethod
+    def literal(cls, keys: dict[Any, Any], values: dict[Any, Any]) -> Self:
+        """A table that takes over two dicts with the same folded keys."""
+        table = cls.__new__(cls)
+        table.keys = keys
+        table.values = values
+        return table
+
+    def fold(self, key: Any) -> Any:
+        """What makes two keys the same. Python would confuse 1, [long]1, 1.0 and $true."""
+        kind = type(key)
+        if kind is str:
+            return key if self.case_sensitive else key.lower()
+        if kind is int:
+            return key
+        return self.fold(_UNDECORATED[kind](key)) if kind in _UNDECORATED else (kind, key)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __contains__(self, key: Any) -> bool:
+        return self.fold(key) in self.values
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self.values.get(self.fold(key), default)
+
+    def items(self) -> Iterator[tuple[Any, Any]]:
+        return zip(self.keys.values(), self.values.values(), strict=False)
+
+    def put(self, key: Any, value: Any) -> None:
+        folded = key.lower() if type(key) is str and not self.case_sensitive else self.fold(key)
+        if folded not in self.keys:
+            self.keys[folded] = key
+        self.values[folded] = value
+        if self.empty:
+            self.empty -= {folded}
+        if self.entry is not None:
+            self.entry.log(len(self.values), "put", key, value)
+
+    def remove(self, key: Any) -> bool:
+        folded = self.fold(key)
+        if folded not in self.values:
+            return False
+        del self.keys[folded], self.values[folded]
+        if self.entry is not None:
+            self.entry.log(len(self.values), "remove", key)
+        return True
+
+    def clear(self) -> None:
+        self.keys.clear()
+        self.values.clear()
+        self.touch()
+
+    def get_dynamic(self, name: str) -> Any:
+        return self.get(name, MISSING)
+
+    def set_dynamic(self, name: str, value: Any) -> bool:
+        self.put(name, value)
+        return True
+
+    def state(self) -> Any:
+        empty = [self.keys[folded] for folded in self.empty if folded in self.keys]
+        return [self.net_type, self.case_sensitive, list(self.keys.values()), list(self.values.values()), empty]
+
+    def load(self, state: Any) -> None:
+        self.net_type, self.case_sensitive, keys, values, empty = state
+        folded = [self.fold(key) for key in keys]
+        self.keys = dict(zip(folded, keys, strict=True))
+        self.values = dict(zip(folded, values, strict=True))
+        self.empty = frozenset(map(self.fold, empty))
+
+
+class OrderedDictionary(Hashtable):
+    """`[ordered]@{ }`"""
+
+
+def take_empty(values: dict[Any, Any]) -> frozenset[Any]:
+    """Replace each NOTHING in a literal's values with null, and return the keys that had one."""
+    empty = frozenset(key for key, value in values.items() if value is NOTHING)
+    values.update(dict.fromkeys(empty))
+    return empty
