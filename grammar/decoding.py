@@ -5,10 +5,8 @@ from __future__ import annotations
 import os
 
 from grammar.diagnostics import Diagnostic, SourceError
+from grammar.limits import MAX_SOURCE_SIZE
 from grammar.source import Source
-
-MAX_SOURCE_SIZE = 8 * 1024 * 1024
-"""In bytes for a file, and in characters for text."""
 
 
 def decode(data: bytes) -> str:

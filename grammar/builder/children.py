@@ -1,0 +1,50 @@
+"""What a builder's method is given, and how to look through it."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+from lark import Token
+
+from grammar.fault import Fault
+
+Children = list[Any]
+"""A rule's tokens and nodes in order, without the terminals whose names start with an underscore."""
+
+_Kind = TypeVar("_Kind")
+_PLAIN_DASHES = str.maketrans("–—―", "---")
+
+
+def all_of(kind: type[_Kind], children: Children) -> list[_Kind]:
+    return [child for child in children if isinstance(child, kind)]
+
+
+def first_of(kind: type[_Kind], children: Children) -> _Kind | None:
+    return next((child for child in children if isinstance(child, kind)), None)
+
+
+def tokens_of(terminal: str, children: Children) -> Children:
+    return [token for token in all_of(Token, children) if token.type == terminal]
+
+
+def start_of(child: Any) -> int:
+    start: int = child.start_pos if type(child) is Token else child.start
+    return start
+
+
+def end_of(child: Any) -> int:
+    end: int = child.end_pos if type(child) is Token else child.end
+    return end
+
+
+def span(children: Children) -> tuple[int, int]:
+    return start_of(children[0]), end_of(children[-1])
+
+
+def plain(text: str) -> str:
+    """A keyword, operator or number in lower case, with plain dashes."""
+    return text.lower() if text.isascii() else text.translate(_PLAIN_DASHES).lower()
+
+
+def fault_at(child: Any, message: str, remedy: str = "") -> Fault:
+    return Fault(start_of(child), end_of(child), message, remedy)
