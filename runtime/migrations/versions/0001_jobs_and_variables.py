@@ -1,0 +1,99 @@
+"""Jobs, with their history, checkpoints and output, and variable assets."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+ROW_ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+
+def columns(kind: Any, names: str, nullable: bool = False) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind, nullable=nullable) for name in names.split()]
+
+
+def create(table: str, key: str, *parts: Any, **options: Any) -> None:
+    op.create_table(table, *parts, sa.PrimaryKeyConstraint(*key.split()), **options)
+
+
+def create_for_job(table: str, key: str, *parts: Any) -> None:
+    job = sa.Column("job", ROW_ID, sa.ForeignKey("jobs.number", ondelete="CASCADE"), nullable=False)
+    create(table, key, job, *parts)
+
+
+def create_slotted(table: str, *parts: Any) -> None:
+    create(table, "slot", sa.Column("slot", ROW_ID, nullable=False, autoincrement=False), *parts)
+
+
+def upgrade() -> None:
+    create(
+        "jobs",
+        "number",
+        *columns(ROW_ID, "number"),
+        *columns(sa.Text, "id runbook_name state cause reason waiting"),
+        *columns(sa.Boolean, "foreground"),
+        *columns(sa.BigInteger, "attempt crashes checkpoint checkpoint_base"),
+        *columns(sa.BigInteger, "records checkpointed_records errors warnings"),
+        *columns(sa.Double, "created_at modified_at"),
+        *columns(sa.Double, "started_at ended_at", nullable=True),
+        *columns(sa.BigInteger, "exit_code", nullable=True),
+        *columns(sa.Text, "owner", nullable=True),
+        *columns(sa.Double, "lease_until", nullable=True),
+        sa.CheckConstraint("records < 4294967296", name="records_fit_their_slots"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("jobs_by_id", "jobs", ["id"], unique=True)
+    op.create_index("jobs_by_state", "jobs", ["state", "number"])
+    create_for_job(
+        "job_inputs",
+        "job",
+        *columns(sa.Text, "directory"),
+        *columns(sa.Text, "workflow", nullable=True),
+        *columns(sa.LargeBinary, "sealed_key sealed_parameters"),
+        *columns(sa.LargeBinary, "sealed_orders", nullable=True),
+    )
+    create("sources", "digest", *columns(sa.Text, "digest text"))
+    create_for_job(
+        "job_sources",
+        "job place",
+        *columns(sa.Integer, "place"),
+        *columns(sa.Text, "name digest"),
+        sa.ForeignKeyConstraint(["digest"], ["sources.digest"]),
+    )
+    op.create_index("job_sources_by_digest", "job_sources", ["digest"])
+    create_for_job(
+        "attempts",
+        "job number",
+        *columns(sa.BigInteger, "number"),
+        *columns(sa.Text, "actor reason"),
+        *columns(sa.Double, "started_at"),
+        *columns(sa.Double, "ended_at", nullable=True),
+    )
+    create_for_job(
+        "events",
+        "number",
+        *columns(ROW_ID, "number"),
+        *columns(sa.Double, "time"),
+        *columns(sa.BigInteger, "attempt"),
+        *columns(sa.Text, "kind state actor text"),
+    )
+    op.create_index("events_by_job", "events", ["job", "number"])
+    create_slotted("chunks", *columns(sa.LargeBinary, "sealed_data"))
+    create_slotted(
+        "output",
+        *columns(sa.BigInteger, "attempt"),
+        *columns(sa.Boolean, "superseded"),
+        *columns(sa.Integer, "streams"),
+        *columns(sa.Text, "batch"),
+    )
+    create(
+        "variables",
+        "folded_name",
+        *columns(sa.Text, "folded_name id name description"),
+        *columns(sa.Boolean, "encrypted"),
+        *columns(sa.Double, "created_at modified_at"),
+        *columns(sa.LargeBinary, "sealed_value"),
+    )

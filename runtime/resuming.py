@@ -1,0 +1,56 @@
+"""From what is stored for a job to something that the interpreter can continue, or describe."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from interpreter.command_line import ArgumentError
+from interpreter.execution import Execution
+from interpreter.inspection import Inspection, check_resume, inspect
+from interpreter.linking import Runbook, relink
+from interpreter.snapshot import DamagedSnapshot, decode_value
+
+from interpreter.host import Outcome
+from runtime.errors import Refused
+from runtime.keys import damaged
+from runtime.saved import Saved
+
+
+def prepare_resume(saved: Saved, cache: Path | None) -> tuple[Runbook, Callable[[Execution], Outcome]]:
+    """Check the checkpoint and the orders, and return the runbook and how to run it."""
+    runbook = _pinned_runbook(saved, cache)
+    label, repairs = saved.orders.label, dict(saved.orders.repairs)
+    with _reading(saved):
+        if saved.chunks:
+            check_resume(runbook, saved.chunks, label, repairs)
+            return runbook, lambda execution: execution.resume(saved.chunks, label, repairs)
+        if label is not None or repairs:
+            raise Refused(
+                f"Job {saved.job.id} has taken no checkpoint, so it has no labels or variables yet: "
+                "a resume starts it from the top. To give it other parameters, stop it and run the runbook again."
+            )
+        arguments = decode_value(saved.inputs.parameters)
+        return runbook, lambda execution: execution.start(arguments)
+
+
+def inspect_checkpoint(saved: Saved, cache: Path | None) -> Inspection | None:
+    if not saved.chunks:
+        return None
+    with _reading(saved):
+        return inspect(_pinned_runbook(saved, cache), saved.chunks)
+
+
+def _pinned_runbook(saved: Saved, cache: Path | None) -> Runbook:
+    return relink(list(saved.inputs.sources), saved.inputs.workflow, cache)
+
+
+@contextmanager
+def _reading(saved: Saved) -> Iterator[None]:
+    try:
+        yield
+    except DamagedSnapshot as error:
+        raise damaged(f"The checkpoint of job {saved.job.id}", str(error).rstrip(".")) from error
+    except ArgumentError as error:
+        raise Refused(f"Job {saved.job.id} was not resumed. {error}") from error

@@ -1,0 +1,68 @@
+"""Where an installation keeps its files, and how it is tuned: read from the environment."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from runtime.errors import BadSetting
+
+DEFAULT_LEASE_SECONDS = 15.0
+SHORTEST_LEASE, LONGEST_LEASE = 0.1, 86_400.0
+
+
+class Settings(NamedTuple):
+    home: Path
+    database_url: str | None = None
+    lease_seconds: float = DEFAULT_LEASE_SECONDS
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Settings:
+        return cls(
+            _home(environment.get("SMA_HOME")),
+            environment.get("SMA_DATABASE_URL") or None,
+            _lease(environment.get("SMA_LEASE_SECONDS")),
+        )
+
+    @property
+    def cache(self) -> Path:
+        """Holds only what can be made again."""
+        return self.home / "cache"
+
+    @property
+    def key_file(self) -> Path:
+        return self.home / "key"
+
+    @property
+    def database_file(self) -> Path:
+        if self.database_url is None:
+            return self.home / "smaflow.db"
+        if found := re.fullmatch(r"sqlite(?:\+pysqlite)?:///(?!:memory:)([^?]+)", self.database_url):
+            return Path(found[1]).absolute()
+        # Only the scheme is quoted, because the rest may hold a password.
+        scheme = re.match(r"(?!sqlite)(\w+)(?:\+\w+)?://", self.database_url)
+        problem = f"names a {scheme[1]} database, which is not supported yet" if scheme else "does not name a file"
+        raise BadSetting(f"SMA_DATABASE_URL {problem}. Unset it, or write sqlite:///PATH.")
+
+
+def _home(given: str | None) -> Path:
+    if given:
+        return Path(given).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_data_path("smaflow", appauthor=False)
+
+
+def _lease(given: str | None) -> float:
+    try:
+        seconds = float(given or DEFAULT_LEASE_SECONDS)
+    except ValueError:
+        seconds = 0.0
+    if not SHORTEST_LEASE <= seconds <= LONGEST_LEASE:
+        raise BadSetting(
+            f"SMA_LEASE_SECONDS is '{given}'. It must be a number from {SHORTEST_LEASE:g} to {LONGEST_LEASE:g}."
+        )
+    return seconds
