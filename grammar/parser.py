@@ -80,8 +80,8 @@ class _Reading:
                         lexer.state.line_ctr.feed(self._text[end_of(token) : end_of(code)])  # type: ignore[union-attr]
             return state.feed_token(Token("$END", "", len(self._text)), is_end=True)
         except UnexpectedInput as error:
-            position = error.pos_in_stream or 0
-            raise explain(Stuck(self._text, position, set(session.choices()), self._open, state.value_stack)) from None
+            position, expected = error.pos_in_stream or 0, set(state.parse_conf.states[state.position])
+            raise explain(Stuck(self._text, position, expected, self._open, state.value_stack)) from None
 
     def _track(self, bracket: Token) -> None:
         if bracket.type in CLOSERS:

@@ -10,6 +10,7 @@ from grammar import nodes
 from grammar.builder.numbers import read_number
 from grammar.fault import Fault
 from grammar.limits import MAX_TREE_DEPTH
+from grammar.queries import assigned_places
 
 _RESERVED_WORDS = ("define", "from", "var")
 _CONSTANT_VARIABLES = ("true", "false", "null")
@@ -175,23 +176,15 @@ class _Checks:
         self._refuse_repeats("member", ((member.name, member) for member in definition.members))
 
 
-def _is_assignable(target: nodes.Node, *, several: bool) -> bool:
-    pending = [target]
-    while pending:
-        match pending.pop():
-            case nodes.Variable(qualifier=qualifier) if qualifier != "using":
-                pass
-            case nodes.Member() | nodes.Index() | nodes.MethodCall() as access if not access.null_conditional:
-                pass
-            case nodes.Cast(operand=inner) | nodes.Attributed(operand=inner):
-                pending.append(inner)
-            case nodes.Paren(inner=nodes.Pipeline(head=nodes.Expression() as inner, commands=[])):
-                pending.append(inner)
-            case nodes.ArrayLiteral(items=items) if several:
-                pending += items
-            case _:
-                return False
-    return True
+def _is_assignable(target: nodes.Expression, *, several: bool) -> bool:
+    places = list(assigned_places(target))
+    return (several or len(places) == 1) and all(map(_is_place, places))
+
+
+def _is_place(expression: nodes.Expression) -> bool:
+    if isinstance(expression, nodes.Variable):
+        return expression.qualifier != "using"
+    return isinstance(expression, nodes.Member | nodes.Index | nodes.MethodCall) and not expression.null_conditional
 
 
 def _ways_out(final: nodes.Block) -> Iterator[nodes.Return | nodes.Jump]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from lark import Token
 
@@ -28,13 +28,11 @@ def tokens_of(terminal: str, children: Children) -> Children:
 
 
 def start_of(child: Any) -> int:
-    start: int = child.start_pos if type(child) is Token else child.start
-    return start
+    return cast(int, child.start_pos if type(child) is Token else child.start)
 
 
 def end_of(child: Any) -> int:
-    end: int = child.end_pos if type(child) is Token else child.end
-    return end
+    return cast(int, child.end_pos if type(child) is Token else child.end)
 
 
 def span(children: Children) -> tuple[int, int]:
