@@ -1,0 +1,78 @@
+"""Wildcard patterns: `*`, `?`, `[a-z]`, and the backtick that makes the next character literal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.utf16 import lower, units
+
+_SPECIAL = re.compile(r"[*?\[`]")
+_ESCAPED = re.compile(r"`.", re.S)
+_TOKEN = re.compile(r"\[(?P<set>(?:`.|[^`])(?:`.|[^`\]])*)\]|`(?P<escaped>.)|.", re.S)
+_SET_MEMBER = re.compile(r"`?(.)(?:-`?(.))?", re.S)
+
+
+def has_wildcard(text: str) -> bool:
+    plain = _ESCAPED.sub("", text) if "`" in text else text
+    return "*" in plain or "?" in plain or "[" in plain
+
+
+def escape(text: str) -> str:
+    """A pattern that matches only `text`."""
+    return re.sub(r"[*?\[\]`]", r"`\g<0>", text)
+
+
+def unescape(pattern: str) -> str:
+    return re.sub(r"`([*?\[\]`])", r"\1", pattern)
+
+
+@lru_cache(maxsize=512)
+def wildcard(pattern: str, case_sensitive: bool = False) -> Callable[[str], bool]:
+    """A test of whether a whole string fits the pattern."""
+    test = _test(pattern, units(pattern if case_sensitive else lower(pattern)))
+    if case_sensitive:
+        return lambda text: test(text if text.isascii() else units(text))
+    return lambda text: test(text.lower() if text.isascii() else units(lower(text)))
+
+
+def _test(written: str, pattern: str) -> Callable[[str], bool]:
+    core = pattern.strip("*")
+    if _SPECIAL.search(core):
+        fits = re.compile(_as_regex(written, pattern), re.S).fullmatch
+        return lambda text: fits(text) is not None
+    if pattern.startswith("*"):
+        return (lambda text: core in text) if pattern.endswith("*") else lambda text: text.endswith(core)
+    return (lambda text: text.startswith(core)) if pattern.endswith("*") else lambda text: text == core
+
+
+def _as_regex(written: str, pattern: str) -> str:
+    runs: list[list[str]] = [[]]
+    for token in _TOKEN.finditer("" if pattern == "`" else pattern):
+        if token["set"]:
+            runs[-1].append(_as_class(written, token["set"]))
+        elif token[0] == "[":
+            raise _invalid(written)
+        elif token[0] == "*":
+            runs.append([])
+        else:
+            runs[-1].append("." if token[0] == "?" else re.escape(token["escaped"] or token[0]))
+    first, *rest = map("".join, runs)
+    if not rest:
+        return first
+    # The earliest place for each run between stars is always the best one, so there is nothing to backtrack into.
+    return first + "".join(f"(?>.*?{run})" for run in rest[:-1]) + f".*{rest[-1]}"
+
+
+def _as_class(written: str, members: str) -> str:
+    ranges = [(low, high or low) for low, high in _SET_MEMBER.findall(members)]
+    if any(low > high for low, high in ranges):
+        raise _invalid(written)
+    return "[" + "".join(f"{re.escape(low)}-{re.escape(high)}" for low, high in ranges) + "]"
+
+
+def _invalid(pattern: str) -> PSError:
+    message = f"The specified wildcard character pattern is not valid: {pattern}"
+    return net_error(f"{AUTOMATION}.WildcardPatternException", message, "RuntimeException")
