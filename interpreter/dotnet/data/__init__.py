@@ -1,3 +1,5 @@
 """Types by the module that declares them."""
 
-TYPES: dict[str, tuple[str, ...]] = {}
+TYPES: dict[str, tuple[str, ...]] = {
+    "ordered": ("System.Management.Automation.OrderedHashtable",),
+}
