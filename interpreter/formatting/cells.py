@@ -1,0 +1,108 @@
+"""The text of one value in a table or a list."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+from interpreter import ambient
+from interpreter.conversion import net_string, to_int, to_str
+from interpreter.dotnet.types import type_of
+from interpreter.errors import PSError
+from interpreter.formatting.fitting import ELLIPSIS
+from interpreter.members import find_property, property_names
+from interpreter.values.arrays import Array
+from interpreter.values.base import MISSING, Value, elements
+from interpreter.values.enums import EnumValue
+from interpreter.values.objects import PSObject
+from interpreter.values.tables import Hashtable
+
+_ENUMERATION_LIMIT = 4
+
+
+def is_scalar(value: Any) -> bool:
+    return not isinstance(value, Value) or type(value) is EnumValue
+
+
+def aligns_right(value: Any) -> bool:
+    return value is not None and is_scalar(value) and not isinstance(value, str)
+
+
+def parts_of(value: Any) -> Any:
+    """What is shown in place of a collection. Unlike a pipeline, formatting unrolls a dictionary too."""
+    if isinstance(value, Hashtable):
+        from interpreter.dotnet.collections.pairs import entries_of
+
+        return entries_of(value)
+    return elements(value)
+
+
+def plain_text(value: Any) -> str:
+    """The text of a single value in the user's culture."""
+    if value is None:
+        return ""
+    if not isinstance(value, Value) or isinstance(value, PSObject | Array) or value.extended is not None:
+        return to_str(value)
+    return net_string(value)
+
+
+def cell_text(value: Any, pattern: str = "") -> str:
+    if type(value) is str and not pattern:
+        return value
+    parts = parts_of(value)
+    if parts is not None:
+        return _list_text(parts)
+    if pattern and value is not None:
+        try:
+            return _formatted(value, pattern)
+        except PSError as error:
+            if error.fatal:
+                raise
+            return ""
+    return plain_text(value)
+
+
+def table_cell_text(value: Any, pattern: str) -> str:
+    """In a table made from an object's own properties, fractions have the culture's number of decimals."""
+    return cell_text(value, pattern or ("F" if isinstance(value, float | Decimal) else ""))
+
+
+def _formatted(value: Any, pattern: str) -> str:
+    if "{0" not in pattern:
+        return net_string(value, pattern) if not isinstance(value, str | PSObject) else plain_text(value)
+    from interpreter.operators.text import op_f
+
+    return to_str(op_f(pattern, Array([value])))
+
+
+def _list_text(parts: Any) -> str:
+    session = ambient.current()
+    setting = session.scope["formatenumerationlimit"] if session else None
+    limit = _ENUMERATION_LIMIT if setting is None else to_int(setting)
+    shown = list(parts if limit < 0 else islice(parts, limit + 1))
+    more = 0 <= limit < len(shown)
+    return "{" + ", ".join(map(_item_text, shown[:limit] if more else shown)) + ELLIPSIS * more + "}"
+
+
+def _item_text(item: Any) -> str:
+    if item is None:
+        return "$null"
+    text = plain_text(item)
+    if isinstance(item, Value) and not isinstance(item, Hashtable) and text == type_of(item).name:
+        name = naming_property(item)
+        value = MISSING if name is None else find_property(item, name)
+        if value is not MISSING and value is not None:
+            return plain_text(value)
+    return text
+
+
+def naming_property(value: Any) -> str | None:
+    """The property that best stands for the object."""
+    names = property_names(value)
+    for matches in (str.__eq__, str.endswith):
+        for wanted in ("name", "id", "key") if matches is str.__eq__ else ("key", "name", "id"):
+            for name in names:
+                if matches(name.lower(), wanted):
+                    return name
+    return None
