@@ -1,0 +1,165 @@
+"""`[type]$value`: choosing the conversion for a target type, and those of the language's own types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+from interpreter.conversion.enums import to_enum
+from interpreter.conversion.failures import failed, no_conversion, not_convertible, overflow
+from interpreter.conversion.numbers import CLASSES, cast_number, numeric_value
+from interpreter.conversion.text import to_str
+from interpreter.conversion.truth import to_bool
+from interpreter.dotnet import core
+from interpreter.dotnet.names import find_type
+from interpreter.dotnet.types import NetType, type_of
+from interpreter.errors import PSError, net_error
+from interpreter.values.arrays import Array
+from interpreter.values.base import MISSING, NOTHING, elements
+from interpreter.values.enums import EnumType
+from interpreter.values.objects import PSObject, Reference
+from interpreter.values.scalars import INT32_MAX, INT32_MIN, OFF, ON, Char, Switch
+from interpreter.values.tables import Hashtable
+
+Converter = Callable[[Any], Any]
+
+
+def convert(value: Any, net_type: NetType) -> Any:
+    """A conversion to Void gives NOTHING."""
+    return converter(net_type)(value)
+
+
+def try_convert(value: Any, net_type: NetType) -> Any:
+    """`convert`, or MISSING."""
+    try:
+        return converter(net_type)(value)
+    except PSError as error:
+        if error.fatal:
+            raise
+        return MISSING
+
+
+@lru_cache(maxsize=1024)
+def converter(net_type: NetType) -> Converter:
+    if net_type in _CONVERTERS:
+        return _CONVERTERS[net_type]
+    if net_type in CLASSES:
+        python = CLASSES[net_type]
+        return lambda value: value if type(value) is python else cast_number(value, net_type)
+    if isinstance(net_type, EnumType):
+        return partial(to_enum, enum=net_type)
+    if net_type.element is not None and net_type.rank == 1:
+        return partial(_to_array, net_type, net_type.element)
+    if net_type.definition is core.NULLABLE:
+        inner = converter(net_type.arguments[0])
+        return lambda value: None if value is None else inner(value)
+    return partial(_to_class, net_type)
+
+
+def to_int(value: Any) -> int:
+    kind = type(value)
+    if kind is int:
+        return value  # type: ignore[no-any-return]
+    if kind is float and INT32_MIN <= value <= INT32_MAX:
+        return round(value)  # type: ignore[no-any-return]
+    if kind is str and len(value) < 10 and value.isdigit() and value.isascii():
+        return int(value)
+    return cast_number(value, core.INT32)  # type: ignore[no-any-return]
+
+
+def to_custom_object(value: Any) -> Any:
+    """The cast `[pscustomobject]`. As a constraint, that name means `[psobject]` and converts nothing."""
+    if isinstance(value, Hashtable):
+        return PSObject.of((to_str(key), item) for key, item in value.items())
+    return value
+
+
+def _to_double(value: Any) -> Any:
+    kind = type(value)
+    return float(value) if kind is float or kind is int else cast_number(value, core.DOUBLE)
+
+
+def _to_char(value: Any) -> Char:
+    if isinstance(value, str):
+        if len(value) == 1 and value <= "\uffff":
+            return Char(value)
+        cause = net_error("System.FormatException", "String must be exactly one character long.")
+        raise failed(value, core.CHAR, "InvalidCastParseTargetInvocation", cause)
+    number = numeric_value(value)
+    if number is MISSING:
+        raise no_conversion(value, core.CHAR)
+    if type(value) is bool or not isinstance(number, int):
+        raise failed(value, core.CHAR, "InvalidCastIConvertible", not_convertible(value, core.CHAR))
+    if not 0 <= number <= 0xFFFF:
+        raise failed(value, core.CHAR, "InvalidCastIConvertible", overflow(core.CHAR))
+    return Char(chr(number))
+
+
+def _to_switch(value: Any) -> Switch:
+    if value is None or type(value) is bool or type(value) is Switch:
+        return ON if value else OFF
+    raise no_conversion(value, core.SWITCH)
+
+
+def _to_type(value: Any) -> NetType | None:
+    if value is None or isinstance(value, NetType):
+        return value
+    if not isinstance(value, str | int | float):
+        raise no_conversion(value, core.TYPE)
+    name = to_str(value)
+    found = find_type(name) if name else None
+    if found is None:
+        raise no_conversion(name, core.TYPE, "InvalidCastFromStringToType")
+    return found
+
+
+def _to_any_array(value: Any) -> Any:
+    if value is None or type_of(value).element is not None:
+        return value
+    return _to_array(core.OBJECT_ARRAY, core.OBJECT, value)
+
+
+def _to_array(target: NetType, element: NetType, value: Any) -> Any:
+    if value is None or type_of(value).is_a(target):
+        return value
+    items = elements(value)
+    if items is not None:
+        return Array(items) if element is core.OBJECT else Array.of(element, map(converter(element), items))
+    if element is core.CHAR and isinstance(value, str):
+        from interpreter.utf16 import units
+
+        return Array.of(element, map(Char, units(value)))
+    try:
+        return Array.of(element, [converter(element)(value)])
+    except PSError as error:
+        if error.record.error_id == "ConvertToFinalInvalidCastException":
+            raise no_conversion(value, target) from None
+        raise failed(value, target, "InvalidCastExceptionScalarToArray", error) from None
+
+
+def _to_class(target: NetType, value: Any) -> Any:
+    if value is None:
+        if not target.is_value_type:
+            return None
+    elif type(value) is target.python or type_of(value).is_a(target):
+        return value
+    from interpreter.conversion.construction import make
+
+    return make(target, value)
+
+
+_CONVERTERS: dict[NetType, Converter] = {
+    core.OBJECT: lambda value: value,
+    core.PSOBJECT: lambda value: value,
+    core.STRING: to_str,
+    core.BOOLEAN: to_bool,
+    core.INT32: to_int,
+    core.DOUBLE: _to_double,
+    core.CHAR: _to_char,
+    core.SWITCH: _to_switch,
+    core.TYPE: _to_type,
+    core.ARRAY: _to_any_array,
+    core.VOID: lambda _: NOTHING,
+    core.REFERENCE: lambda value: value if type(value) is Reference else Reference(boxed=value),
+}

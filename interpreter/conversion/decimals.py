@@ -1,0 +1,45 @@
+"""System.Decimal: a 96-bit whole number, with up to 28 of its digits after the point."""
+
+from __future__ import annotations
+
+import math
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+
+WIDE = Context(prec=120, Emax=MAX_EMAX, Emin=MIN_EMIN)
+"""Holds the exact sum or product of any two Decimals. Python's own operators would round to 28 digits."""
+
+MAX_PLACES = 28
+MAX_DECIMAL = Decimal(2**96 - 1)
+_QUANTA = [Decimal(1).scaleb(-places) for places in range(MAX_PLACES + 1)]
+
+
+def places_of(value: Decimal) -> int:
+    return -int(value.as_tuple().exponent)
+
+
+def with_places(value: Decimal, places: int, rounding: str | None = None) -> Decimal:
+    return value.quantize(_QUANTA[places], rounding, WIDE)
+
+
+def fit(value: Decimal) -> Decimal:
+    """The nearest Decimal, with as many of the places as fit. Raises OverflowError."""
+    if not value:
+        return with_places(value.copy_abs(), min(max(places_of(value), 0), MAX_PLACES))
+    whole_digits = value.adjusted() + 1
+    for places in range(min(max(places_of(value), 0), MAX_PLACES, MAX_PLACES + 1 - whole_digits), -1, -1):
+        rounded = with_places(value, places)
+        if rounded.scaleb(places, WIDE).copy_abs() <= MAX_DECIMAL:
+            return rounded or rounded.copy_abs()
+    raise OverflowError
+
+
+def trimmed(value: Decimal) -> Decimal:
+    """Without zeros at the end of its fraction."""
+    return fit(value.normalize(WIDE))
+
+
+def from_real(value: float, digits: int) -> Decimal:
+    """A Double or a Single, of which .NET trusts only so many digits. Raises OverflowError."""
+    if not math.isfinite(value):
+        raise OverflowError
+    return trimmed(fit(Decimal(f"{value:.{digits}g}")))

@@ -1,0 +1,133 @@
+"""Values as text. PowerShell's own way (`"$x"`) ignores the culture, and differs from .NET's `ToString()`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from interpreter import ambient
+from interpreter.dotnet.types import NetType
+from interpreter.values.base import MISSING, NOTHING, Value, elements
+from interpreter.values.objects import PSObject
+from interpreter.values.scalars import BigInteger, Single, SpelledDouble, SpelledInt
+
+_NOT_FINITE = {"INF": "Infinity", "-INF": "-Infinity", "NAN": "NaN"}
+
+
+def _real(value: float, digits: str = ".15G") -> str:
+    text = format(value, digits)
+    return _NOT_FINITE.get(text, text)
+
+
+_SCALARS: dict[type, Callable[[Any], str]] = {
+    int: str,
+    bool: str,
+    float: _real,
+    Single: lambda value: _real(value, ".7G"),
+    Decimal: "{:f}".format,
+    BigInteger: lambda value: str(Decimal(value)),  # Python refuses to print a very long int.
+    SpelledInt: lambda value: value.spelling,
+    SpelledDouble: lambda value: value.spelling,
+    type(None): lambda _: "",
+    type(NOTHING): lambda _: "",
+}
+
+
+def to_str(value: Any) -> str:
+    """The text of `"$value"`."""
+    kind = type(value)
+    if kind is str:
+        return value  # type: ignore[no-any-return]
+    if kind in _SCALARS:
+        return _SCALARS[kind](value)
+    text = _scripted(value)
+    if text is not None:
+        return text
+    if kind is PSObject:
+        return _describe(value)
+    items = elements(value)
+    if items is not None:
+        return _separator().join([item if type(item) is str else _element(item) for item in items])
+    return value.invariant_string() if isinstance(value, Value) else str(value)
+
+
+def net_string(value: Any, pattern: str = "") -> str:
+    """The text of `'{0:pattern}' -f $value`."""
+    kind = type(value)
+    if kind is str or value is None or (not pattern and kind is int) or kind is bool:
+        return to_str(value)
+    if isinstance(value, int | float | Decimal):
+        from interpreter.dotnet.numbers.formats import format_number
+
+        return format_number(value, pattern)
+    text = _scripted(value)
+    if text is not None:
+        return text
+    if kind is PSObject:
+        return _describe(value)
+    if not isinstance(value, Value):
+        return str(value)
+    if not pattern:
+        return value.to_string()
+    if hasattr(value.net_type, "name_of"):
+        from interpreter.dotnet.numbers.enums import format_enum
+
+        return format_enum(value, pattern)  # type: ignore[arg-type]
+    return value.format(pattern)
+
+
+def script_method(net_type: NetType, key: str) -> Any:
+    """The overloads of a method that a script's class declares or inherits from another, or None."""
+    ancestor: NetType | None = net_type
+    while ancestor is not None:
+        method = ancestor.own.methods.get(key)
+        if method is not None and hasattr(method.functions[0], "overload"):
+            return net_type.instance.methods[key].overloads
+        ancestor = ancestor.base
+    return None
+
+
+def _scripted(value: Any) -> str | None:
+    """The result of a ToString that the script supplied, by Add-Member, Update-TypeData or a class."""
+    bags = [value if type(value) is PSObject else getattr(value, "extended", None)]
+    session = ambient.current()
+    if session is not None and session.job.type_data:
+        from interpreter.members import type_names
+
+        bags += map(session.job.type_data.get, type_names(value))
+    for bag in bags:
+        if bag and bag.computed and (member := bag.computed.get("tostring")) and member.kind == "ScriptMethod":
+            return to_str(member.getter.evaluate(this=value))
+    if session is not None and session.job.types and isinstance(value, Value):
+        overloads = script_method(value.net_type, "tostring")
+        if overloads is not None:
+            return to_str(overloads.call((value,), ()))
+    return None
+
+
+def _separator() -> str:
+    session = ambient.current()
+    holder = session and session.scope.holder("ofs")
+    separator = holder.get("ofs") if holder else None
+    return " " if separator is None else _shallow(separator)
+
+
+def _shallow(value: Any) -> str:
+    """A value inside another one, which is not opened in its turn."""
+    if type(value) is PSObject or elements(value) is not None:
+        text = _scripted(value)
+        return value.to_string() if text is None else text
+    return to_str(value)
+
+
+def _element(value: Any) -> str:
+    return value.name if isinstance(value, NetType) else _shallow(value)
+
+
+def _describe(value: PSObject) -> str:
+    from interpreter.members import find_property, property_names
+
+    pairs = ((name, find_property(value, name)) for name in property_names(value))
+    shown = "; ".join(f"{name}={_shallow(item)}" for name, item in pairs if item is not MISSING)
+    return f"@{{{shown}}}" if shown else ""

@@ -1,0 +1,138 @@
+"""The standard numeric format strings: a letter and a precision, such as `N2` and `X8`."""
+
+from __future__ import annotations
+
+import math
+import re
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_HALF_EVEN, ROUND_HALF_UP, Context, Decimal
+from typing import Any
+
+from interpreter import ambient
+from interpreter.conversion.numbers import LIMITS, to_single
+from interpreter.dotnet.numbers.cultures import EN_US, NumberCulture
+from interpreter.dotnet.types import type_of
+from interpreter.errors import PSError, net_error
+from interpreter.values.scalars import BigInteger, Single
+
+EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
+MAX_PRECISION = 1_000_000
+_STANDARD = re.compile("([A-Za-z])([0-9]*)")
+
+
+def format_number(value: Any, pattern: str = "", culture: NumberCulture = EN_US) -> str:
+    if isinstance(value, float) and not math.isfinite(value):
+        return "NaN" if value != value else "-" * (value < 0) + culture.infinity
+    standard = _STANDARD.fullmatch(pattern or "G")
+    if standard is None:
+        from interpreter.dotnet.numbers.pictures import format_picture
+
+        return format_picture(value, pattern)
+    letter, digits = standard.groups()
+    if len(digits) > 9 or int(digits or 0) > MAX_PRECISION:
+        raise _invalid(f"Precision cannot be larger than {MAX_PRECISION:,}.")
+    precision = int(digits) if digits else None
+    kind = letter.upper()
+    if kind in "FNPC":
+        return _fixed(value, kind, precision, culture)
+    if kind in "GR":
+        return _general(value, letter, precision)
+    if kind == "E":
+        return _scientific(value, letter, 6 if precision is None else precision)
+    if kind == "D" and isinstance(value, int):
+        return "-" * (value < 0) + str(Decimal(abs(value))).zfill(precision or 0)
+    if kind in "XB" and isinstance(value, int):
+        return _bits(value, "b" if kind == "B" else letter, precision or 0)
+    raise _invalid("Format specifier was invalid.")
+
+
+def _invalid(message: str) -> PSError:
+    return net_error("System.FormatException", message)
+
+
+def trusted_digits(value: Any) -> Decimal:
+    """A number as Windows PowerShell and the custom formats see it: 15 digits of a Double, 7 of a Single."""
+    if isinstance(value, float):
+        return Decimal(format(value, ".7g" if type(value) is Single else ".15g"))
+    return Decimal(value)
+
+
+def _digits(value: Any) -> tuple[Decimal, str]:
+    """The number to print, and how to round it."""
+    if isinstance(value, float) and not ambient.dialect().formats_round_half_away:
+        return Decimal(value), ROUND_HALF_EVEN
+    return trusted_digits(value), ROUND_HALF_UP
+
+
+def to_places(number: Decimal, places: int, rounding: str = ROUND_HALF_UP) -> Decimal:
+    return number.quantize(Decimal((0, (1,), -places)), rounding, EXACT)
+
+
+def is_negative(value: Any, shown: Decimal) -> bool:
+    """A real number keeps its sign even when it rounds to zero, except in Windows PowerShell."""
+    if shown:
+        return bool(value < 0)
+    return isinstance(value, float) and math.copysign(1, value) < 0 and not ambient.dialect().formats_round_half_away
+
+
+def _fixed(value: Any, kind: str, precision: int | None, culture: NumberCulture) -> str:
+    if precision is None:
+        precision = 2 if kind == "C" else culture.places
+    number, rounding = _digits(value)
+    shown = to_places(number.scaleb(2, EXACT) if kind == "P" else number, precision, rounding).copy_abs()
+    text, negative = format(shown, "f" if kind == "F" else ",f"), is_negative(value, shown)
+    if kind == "C":
+        return culture.negative_currency.format(text) if negative else culture.currency + text
+    return "-" * negative + (culture.percent.format(text) if kind == "P" else text)
+
+
+def _significant(value: Any, count: int) -> Decimal:
+    number, rounding = _digits(value)
+    if count > 15 and isinstance(value, float):
+        number = Decimal(value)
+    return Context(count, rounding, MIN_EMIN, MAX_EMAX).abs(number)
+
+
+def _with_exponent(shown: Decimal, places: str, letter: str, width: int) -> str:
+    exponent = shown.adjusted() if shown else 0
+    return f"{shown.scaleb(-exponent, EXACT):{places}f}{letter}{exponent:+0{width + 1}}"
+
+
+def _scientific(value: Any, letter: str, precision: int) -> str:
+    shown = _significant(value, precision + 1)
+    return "-" * is_negative(value, shown) + _with_exponent(shown, f".{precision}", letter, 3)
+
+
+def _general(value: Any, letter: str, precision: int | None) -> str:
+    if isinstance(value, float) and (not precision or letter in "Rr"):
+        legacy = ambient.dialect().fifteen_digit_doubles and letter in "Gg"
+        shown = (trusted_digits(value) if legacy else _shortest(value)).copy_abs().normalize(EXACT)
+        precision = max(len(shown.as_tuple().digits), 7 if type(value) is Single else 15)
+        negative = math.copysign(1, value) < 0
+    elif not precision and (precision is None or isinstance(value, int)):
+        return format(Decimal(value), "f")
+    else:
+        precision = precision or 29
+        shown = _significant(value, precision).normalize(EXACT)
+        negative = is_negative(value, shown)
+    if -5 < shown.adjusted() < precision:
+        return "-" * negative + format(shown, "f")
+    return "-" * negative + _with_exponent(shown, "", "E" if letter.isupper() else "e", 2)
+
+
+def _shortest(value: float) -> Decimal:
+    """The fewest digits that read back as the same number."""
+    if type(value) is not Single:
+        return Decimal(repr(float(value)))
+    return Decimal(next(text for count in range(1, 10) if to_single(float(text := f"{value:.{count}g}")) == value))
+
+
+def _bits(value: int, notation: str, width: int) -> str:
+    """Two's complement."""
+    if type(value) is BigInteger:
+        bits_per_digit = 1 if notation == "b" else 4
+        width = max(width, max(value, ~value).bit_length() // bits_per_digit + 1)
+        size = 1 << bits_per_digit * width
+    else:
+        limits = LIMITS[type_of(value)]
+        size = limits.stop - limits.start
+    return format(value % size, notation).zfill(width)

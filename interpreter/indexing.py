@@ -1,0 +1,214 @@
+"""`$target[index]`, read and assigned."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from interpreter import ambient
+from interpreter.conversion import convert, to_int, to_str, try_convert
+from interpreter.dotnet import core
+from interpreter.dotnet.types import Method, type_of
+from interpreter.errors import PSError, net_error, runtime_error
+from interpreter.utf16 import units
+from interpreter.values.arrays import Array
+from interpreter.values.base import MISSING, elements
+from interpreter.values.scalars import Char
+from interpreter.values.tables import Hashtable, OrderedDictionary
+
+# What a type's own indexer throws for an index that it does not have.
+_NO_SUCH_INDEX = ("ArgumentOutOfRangeException", "IndexOutOfRangeException", "KeyNotFoundException")
+
+
+def get_index(target: Any, index: Any) -> Any:
+    kind = type(target)
+    if type(index) is int:
+        if kind is Array and -len(target) <= index < len(target):
+            return target[index]
+        if kind is Hashtable:
+            return target.values.get(index)
+    elif kind is Hashtable and type(index) is str:
+        return target.values.get(index if target.case_sensitive else index.lower())
+    _refuse_null(target, index)
+    indexes = elements(index)
+    if indexes is None:
+        found = _get_one(target, index)
+        return None if found is MISSING else found
+    several = list(indexes)
+    if _takes_coordinates(target, "get_item", len(several)):
+        if any(elements(each) is not None for each in several):
+            return Array([get_index(target, each) for each in several])
+        found = _call_getter(target, _coordinates(target, several))
+        return None if found is MISSING else found
+    if isinstance(target, str):
+        target = Array(map(Char, units(target)))
+    picked = [_get_one(target, each) for each in several]
+    return Array([found for found in picked if found is not MISSING])
+
+
+def set_index(target: Any, index: Any, value: Any) -> None:
+    kind = type(target)
+    if kind is Hashtable and (type(index) is str or type(index) is int):
+        return target.put(index, value)  # type: ignore[no-any-return]
+    if kind is Array and type(index) is int and target.net_type is core.OBJECT_ARRAY and 0 <= index < len(target):
+        return target.put(index, value)  # type: ignore[no-any-return]
+    _refuse_null(target, index)
+    indexes = elements(index)
+    if indexes is not None:
+        several = list(indexes)
+        if _takes_coordinates(target, "set_item", len(several) + 1):
+            return _call_setter(target, [*_coordinates(target, several), value])
+        if not isinstance(target, Hashtable):
+            message = f"Array assignment to [{_show(several)}] failed because assignment to slices is not supported."
+            raise runtime_error(message, "ArraySliceAssignmentFailed")
+    if type_of(target).rank > 1:
+        _coordinates(target, [index])
+    if isinstance(target, Array):
+        return _set_element(target, to_int(index), value)
+    if kind is OrderedDictionary and type(index) is int:
+        if not -len(target) <= index < len(target):
+            raise _out_of_range(target)
+        index = list(target.keys.values())[index]
+    if isinstance(target, Hashtable):
+        if target.net_type.arguments:
+            index, value = map(convert, (index, value), target.net_type.arguments)
+        if kind is OrderedDictionary or _indexer(target, "set_item") is None:
+            return target.put(index, value)
+    return _call_setter(target, [index, value])
+
+
+def _refuse_null(target: Any, index: Any) -> None:
+    if target is None:
+        raise runtime_error("Cannot index into a null array.", "NullArray")
+    if index is None:
+        raise runtime_error("Index operation failed; the array index evaluated to null.", "NullArrayIndex")
+
+
+def _get_one(target: Any, index: Any) -> Any:
+    """MISSING for a position that is out of range, which a slice leaves out."""
+    if isinstance(target, Hashtable):
+        return _look_up(target, index)
+    if isinstance(target, str):
+        found = _at(target, target if target.isascii() else units(target), index)
+        return found if found is MISSING else Char(found)
+    if type_of(target).rank > 1:
+        _coordinates(target, [index])
+    if isinstance(target, Array) and not (isinstance(index, str) and _has_named_items(target)):
+        return _at(target, target, index)
+    if _indexer(target, "get_item") is not None:
+        return _call_getter(target, [index])
+    if try_convert(index, core.INT32) in (0, -1):
+        return target
+    if _is_strict():
+        raise _cannot_index(target)
+    return MISSING
+
+
+def _at(target: Any, items: Sequence[Any], index: Any) -> Any:
+    position = try_convert(index, core.INT32) if isinstance(index, str) and not _is_strict() else to_int(index or 0)
+    if position is not MISSING and -len(items) <= position < len(items):
+        return items[position]
+    if _is_strict():
+        raise _out_of_range(target)
+    return MISSING
+
+
+def _look_up(table: Hashtable, key: Any) -> Any:
+    kind = type(table)
+    if kind is OrderedDictionary and type(key) is int:
+        return _at(table, list(table.values.values()), key)
+    if table.net_type.arguments and (key := try_convert(key, table.net_type.arguments[0])) is MISSING:
+        return None
+    if kind is Hashtable or kind is OrderedDictionary or _indexer(table, "get_item") is None:
+        return table.get(key)
+    found = _call_getter(table, [key])
+    return None if found is MISSING else found
+
+
+def _set_element(items: Array, position: int, value: Any) -> None:
+    net_type = items.net_type
+    if not -len(items) <= position < len(items):
+        raise _out_of_range(items)
+    position %= len(items)
+    if net_type.element or net_type.arguments:
+        value = convert(value, net_type.element or net_type.arguments[0])
+    if net_type.element is None and _indexer(items, "set_item") is not None:
+        _call_setter(items, [position, value])
+    else:
+        items.put(position, value)
+
+
+# A type's own indexer
+
+
+def _indexer(target: Any, key: str) -> Method | None:
+    return type_of(target).instance.methods.get(key)
+
+
+def _has_named_items(target: Array) -> bool:
+    method = None if target.net_type.element else _indexer(target, "get_item")
+    return method is not None and any(overload.slots[0].type is not core.INT32 for overload in method.overloads.all)
+
+
+def _takes_coordinates(target: Any, key: str, count: int) -> bool:
+    """Whether `[1, 2]` is one index of several parts, and not a slice."""
+    if type_of(target).rank > 1:
+        return True
+    method = None if isinstance(target, Array | Hashtable | str) else _indexer(target, key)
+    least = 2 if key == "get_item" else 3
+    return method is not None and count >= least and any(len(each.slots) == count for each in method.overloads.all)
+
+
+def _coordinates(target: Any, indexes: list[Any]) -> list[Any]:
+    rank = type_of(target).rank
+    if rank > 1 and len(indexes) != rank:
+        message = f"You cannot index into a {rank} dimensional array with index [{_show(indexes)}]."
+        raise runtime_error(message, "NeedMultidimensionalIndex")
+    return [Array(indexes)] if rank > 1 else indexes
+
+
+def _call_getter(target: Any, indexes: list[Any]) -> Any:
+    method = type_of(target).instance.methods["get_item"]
+    if type(indexes[0]) is int and indexes[0] < 0 and len(indexes) == 1 and not isinstance(target, Hashtable):
+        count = type_of(target).instance.properties.get("count")
+        indexes = [indexes[0] + count.get(target)] if count else indexes
+    try:
+        overload, arguments = method.overloads.choose(indexes)
+        return overload.function(target, *arguments)
+    except PSError as error:
+        name = error.record.exception.net_type.short_name
+        if error.fatal or _is_strict() or not (name in _NO_SUCH_INDEX or name == "MethodException"):
+            raise
+        return MISSING
+
+
+def _call_setter(target: Any, arguments: list[Any]) -> None:
+    method = _indexer(target, "set_item")
+    if method is None:
+        raise _cannot_index(target)
+    overload, converted = method.overloads.choose(arguments)
+    overload.function(target, *converted)
+
+
+def _is_strict() -> bool:
+    session = ambient.current()
+    return session is not None and session.scope.strict_version() >= 3
+
+
+def _show(indexes: list[Any]) -> str:
+    return ",".join(map(to_str, indexes))
+
+
+def _cannot_index(target: Any) -> PSError:
+    return runtime_error(f'Unable to index into an object of type "{type_of(target)}".', "CannotIndex")
+
+
+def _out_of_range(target: Any) -> PSError:
+    if isinstance(target, str) or target.net_type.element is not None:
+        name, message = "IndexOutOfRangeException", "Index was outside the bounds of the array."
+    else:
+        name = "ArgumentOutOfRangeException"
+        message = (
+            "Index was out of range. Must be non-negative and less than the size of the collection. (Parameter 'index')"
+        )
+    return net_error(f"System.{name}", message, category="OperationStopped")

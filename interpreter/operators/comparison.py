@@ -1,0 +1,270 @@
+"""Equality, order, containment and type tests. The right operand is converted to the type of the left."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from interpreter.conversion import convert, net_string, to_bool, to_str, try_convert
+from interpreter.conversion.numbers import change_type, numeric_value
+from interpreter.conversion.text import script_method
+from interpreter.dotnet import core
+from interpreter.dotnet.types import NetType, type_of
+from interpreter.errors import PSError, runtime_error
+from interpreter.operators.arithmetic import common_type, operand
+from interpreter.operators.collation import same_text
+from interpreter.operators.collation import text_key as text_key
+from interpreter.values.arrays import Array
+from interpreter.values.base import MISSING, NOTHING, Frozen, Value, each, elements
+from interpreter.values.enums import EnumValue
+from interpreter.values.objects import PSObject
+from interpreter.values.scalars import Char, DecoratedString, SpelledDouble, SpelledInt, Switch
+
+Operator = Callable[[Any, Any], Any]
+
+
+def equals(left: Any, right: Any, case_sensitive: bool = False) -> bool:
+    """`-eq` of single values: a collection on the left is not filtered."""
+    kind, other = type(left), type(right)
+    if kind is str and other is str:
+        return same_text(left, right, case_sensitive)
+    if kind is other and (kind is int or kind is float or kind is bool):
+        return bool(left == right)
+    if left is None or right is None:
+        return left is right
+    if isinstance(left, str) and kind is not Char:
+        return same_text(left, to_str(right), case_sensitive)
+    try:
+        if isinstance(left, Value) and kind is not EnumValue and kind is not Switch:
+            return _objects_equal(left, right)
+        first, second = _scalar_keys(left, right, case_sensitive)
+    except PSError as error:
+        if error.fatal:
+            raise
+        return False
+    return bool(first == second)
+
+
+def compare(left: Any, right: Any, case_sensitive: bool = False) -> int:
+    """Negative, zero or positive. NaN comes before every number."""
+    first, second = _keys(left, right, case_sensitive)
+    if first != first or second != second:
+        return int(first == first) - int(second == second)
+    return int(first > second) - int(first < second)
+
+
+def net_equals(left: Any, right: Any) -> bool:
+    """`Object.Equals`: nothing is converted, and case counts."""
+    if left is right:
+        return True
+    if isinstance(left, Value) and (overloads := script_method(left.net_type, "equals")) is not None:
+        return to_bool(overloads.call((left,), (right,)))
+    return bool(net_hash_key(left) == net_hash_key(right))
+
+
+def net_hash_key(value: Any) -> Any:
+    """A Python key that is equal for values that `net_equals` finds equal."""
+    kind = type(value)
+    if kind is str or kind is int or value is None:
+        return value
+    if kind is DecoratedString or kind is SpelledInt:
+        return str(value) if kind is DecoratedString else int(value)
+    if not isinstance(value, Value):
+        return (float if kind is SpelledDouble else kind, value if value == value else None)
+    if not isinstance(value, Frozen) and script_method(value.net_type, "gethashcode") is not None:
+        return _ScriptKey(value)
+    return value
+
+
+class _ScriptKey:
+    """An instance of a class that has its own GetHashCode and Equals."""
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return hash(script_method(self.value.net_type, "gethashcode").call((self.value,), ()))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _ScriptKey):
+            return False
+        has_equals = script_method(self.value.net_type, "equals") is not None
+        return net_equals(self.value, other.value) if has_equals else self.value is other.value
+
+
+def _objects_equal(left: Value, right: Any) -> bool:
+    if net_equals(left, right):
+        return True
+    if type(left) is PSObject or type_of(right).is_a(left.net_type):
+        return False
+    return net_equals(left, convert(right, core.TYPE if isinstance(left, NetType) else left.net_type))
+
+
+def _scalar_keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
+    """For a number, Boolean, character or enum on the left."""
+    kind = type(left)
+    if kind is bool or kind is Switch:
+        return bool(left), to_bool(right)
+    if kind is Char and isinstance(right, str):
+        right = convert(right, core.CHAR)
+        return (left, right) if case_sensitive else (left.upper(), right.upper())
+    if kind is EnumValue and (isinstance(right, str) or numeric_value(right) is MISSING):
+        return left.number, convert(right, left.net_type).number
+    first, second = numeric_value(left), operand(right, left)
+    if second is MISSING:
+        second = numeric_value(convert(right, type_of(left)))
+    common = common_type(first, second)
+    if common is core.DOUBLE:
+        return float(first), float(second)
+    if common is core.BIG_INTEGER:
+        return first, convert(second, type_of(first))
+    if common is core.DECIMAL:
+        try:
+            return change_type(first, common), change_type(second, common)
+        except PSError:
+            return float(first), float(second)
+    return first, second
+
+
+def _keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
+    """Two Python values that are in the same order as the operands."""
+    if left is None or right is None:
+        return _beside_null(left), _beside_null(right)
+    if isinstance(left, str) and type(left) is not Char:
+        return text_key(left, case_sensitive), text_key(to_str(right), case_sensitive)
+    try:
+        if not isinstance(left, Value) or type(left) is EnumValue:
+            return _scalar_keys(left, right, case_sensitive)
+        key, overloads = left.sort_key(), script_method(left.net_type, "compareto")
+        if overloads is None and key is not MISSING:
+            return key, convert(right, left.net_type).sort_key()
+    except PSError as error:
+        if error.fatal or error.record.error_id.startswith("InvalidCastFromStringTo"):
+            raise
+        cause = error.record.exception
+        message = f'Could not compare "{to_str(left)}" to "{to_str(right)}". Error: "{cause.message}"'
+        raise runtime_error(message, "ComparisonFailure", inner=cause.inner) from None
+    if overloads is not None:
+        return overloads.call((left,), (right,)), 0
+    if left is right:
+        return 0, 0
+    raise runtime_error(f'Cannot compare "{net_string(left)}" because it is not IComparable.', "NotIcomparable")
+
+
+def _beside_null(value: Any) -> int:
+    """Null comes after the negative numbers and before everything else."""
+    if value is None:
+        return 0
+    return -1 if isinstance(value, int | float | Decimal) and value < 0 else 1
+
+
+def _equality(wanted: bool, case_sensitive: bool) -> Operator:
+    def operate(left: Any, right: Any) -> Any:
+        kind = type(left)
+        if kind is type(right):
+            if kind is int:
+                return (left == right) is wanted
+            if kind is str:
+                return same_text(left, right, case_sensitive) is wanted
+        if left is None:
+            return (right is None) is wanted
+        items = elements(left)
+        if items is None:
+            return equals(left, right, case_sensitive) is wanted
+        return Array([item for item in items if equals(item, right, case_sensitive) is wanted])
+
+    return operate
+
+
+def _order(holds: Operator, case_sensitive: bool) -> Operator:
+    def operate(left: Any, right: Any) -> Any:
+        if type(left) in _COMPARED_AS_IS and type(right) in _COMPARED_AS_IS:
+            return holds(left, right)
+        items = elements(left)
+        if items is None:
+            return holds(*_keys(left, right, case_sensitive))
+        return Array([item for item in items if holds(*_keys(item, right, case_sensitive))])
+
+    return operate
+
+
+_COMPARED_AS_IS = frozenset({int, float})
+
+op_eq = op_ieq = _equality(wanted=True, case_sensitive=False)
+op_ne = op_ine = _equality(wanted=False, case_sensitive=False)
+op_ceq = _equality(wanted=True, case_sensitive=True)
+op_cne = _equality(wanted=False, case_sensitive=True)
+op_lt = op_ilt = _order(operator.lt, case_sensitive=False)
+op_le = op_ile = _order(operator.le, case_sensitive=False)
+op_gt = op_igt = _order(operator.gt, case_sensitive=False)
+op_ge = op_ige = _order(operator.ge, case_sensitive=False)
+op_clt = _order(operator.lt, case_sensitive=True)
+op_cle = _order(operator.le, case_sensitive=True)
+op_cgt = _order(operator.gt, case_sensitive=True)
+op_cge = _order(operator.ge, case_sensitive=True)
+
+
+def _contains(collection: Any, value: Any, case_sensitive: bool) -> bool:
+    return any(equals(item, value, case_sensitive) for item in each(collection))
+
+
+def op_contains(left: Any, right: Any) -> bool:
+    return _contains(left, right, False)
+
+
+def op_ccontains(left: Any, right: Any) -> bool:
+    return _contains(left, right, True)
+
+
+def op_notcontains(left: Any, right: Any) -> bool:
+    return not _contains(left, right, False)
+
+
+def op_cnotcontains(left: Any, right: Any) -> bool:
+    return not _contains(left, right, True)
+
+
+def op_in(left: Any, right: Any) -> bool:
+    return _contains(right, left, False)
+
+
+def op_cin(left: Any, right: Any) -> bool:
+    return _contains(right, left, True)
+
+
+def op_notin(left: Any, right: Any) -> bool:
+    return not _contains(right, left, False)
+
+
+def op_cnotin(left: Any, right: Any) -> bool:
+    return not _contains(right, left, True)
+
+
+def op_is(left: Any, right: Any) -> bool:
+    net_type = _type_operand(right, "is")
+    if left is None:
+        return False
+    if net_type is core.PSOBJECT:
+        return type(left) is PSObject or getattr(left, "extended", None) is not None
+    return type_of(left).is_a(net_type.arguments[0] if net_type.definition is core.NULLABLE else net_type)
+
+
+def op_isnot(left: Any, right: Any) -> bool:
+    return not op_is(left, right)
+
+
+def op_as(left: Any, right: Any) -> Any:
+    converted = try_convert(left, _type_operand(right, "as"))
+    return None if converted is MISSING or converted is NOTHING else converted
+
+
+def _type_operand(value: Any, name: str) -> NetType:
+    if isinstance(value, NetType):
+        return value
+    if value is None:
+        message = f"The right operand of '-{name}' must be a type."
+        raise runtime_error(message, f"{name.title()}OperatorRequiresType")
+    net_type: NetType = convert(value, core.TYPE)
+    return net_type
