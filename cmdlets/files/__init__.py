@@ -1,5 +1,58 @@
 """Commands by the module that declares them."""
 
-COMMANDS: dict[str, tuple[str, ...]] = {}
+COMMANDS: dict[str, tuple[str, ...]] = {
+    "content": ("Get-Content", "Set-Content", "Add-Content", "Clear-Content", "Out-File"),
+    "items": (
+        "New-Item",
+        "mkdir",
+        "New-TemporaryFile",
+        "Set-Item",
+        "Clear-Item",
+        "Get-ItemProperty",
+        "Get-ItemPropertyValue",
+        "Set-ItemProperty",
+    ),
+    "listing": ("Get-Item", "Get-ChildItem"),
+    "locations": (
+        "Get-Location",
+        "Set-Location",
+        "Push-Location",
+        "Pop-Location",
+        "New-PSDrive",
+        "Get-PSDrive",
+        "Remove-PSDrive",
+    ),
+    "paths": ("Test-Path", "Join-Path", "Split-Path", "Resolve-Path", "Convert-Path"),
+    "removing": ("Remove-Item",),
+    "transfer": ("Copy-Item", "Move-Item", "Rename-Item"),
+}
 
-ALIASES: dict[str, str] = {}
+_ALIASES = {
+    "Add-Content": "ac",
+    "Clear-Content": "clc",
+    "Clear-Item": "cli",
+    "Convert-Path": "cvpa",
+    "Copy-Item": "copy cp cpi",
+    "Get-ChildItem": "dir gci ls",
+    "Get-Content": "cat gc type",
+    "Get-Item": "gi",
+    "Get-ItemProperty": "gp",
+    "Get-ItemPropertyValue": "gpv",
+    "Get-Location": "gl pwd",
+    "Get-PSDrive": "gdr",
+    "mkdir": "md",
+    "Move-Item": "mi move mv",
+    "New-Item": "ni",
+    "New-PSDrive": "mount ndr",
+    "Pop-Location": "popd",
+    "Push-Location": "pushd",
+    "Remove-Item": "del erase rd ri rm rmdir",
+    "Remove-PSDrive": "rdr",
+    "Rename-Item": "ren rni",
+    "Resolve-Path": "rvpa",
+    "Set-Content": "sc",
+    "Set-Item": "si",
+    "Set-ItemProperty": "sp",
+    "Set-Location": "cd chdir sl",
+}
+ALIASES: dict[str, str] = {alias: name for name, aliases in _ALIASES.items() for alias in aliases.split()}
