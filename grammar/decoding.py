@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
 from grammar.diagnostics import Diagnostic, SourceError
 from grammar.limits import MAX_SOURCE_SIZE
@@ -13,6 +14,8 @@ def decode(data: bytes) -> str:
     """Read UTF-8, UTF-16 or UTF-32 with its byte order mark, UTF-8, or Windows-1252. Line ends stay as they are."""
     if data.isascii() and b"\0" not in data:
         return data.decode("ascii")
+    if data in (BOM_UTF16_LE, BOM_UTF16_BE):  # An empty file, too short for UnicodeDammit to see the mark.
+        return ""
     from bs4 import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

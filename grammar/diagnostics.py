@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from grammar.source import Source
 
+_MOST_SHOWN = 100
 _EXCERPT_WIDTH = 120
 _ELLIPSIS = "..."
 # A script must not be able to steer the terminal that shows it. One character for one keeps the caret in place.
@@ -55,4 +56,7 @@ class SourceError(Exception):
         super().__init__(*self.diagnostics)
 
     def __str__(self) -> str:
-        return "\n".join(diagnostic.render() for diagnostic in self.diagnostics)
+        lines = [diagnostic.render() for diagnostic in self.diagnostics[:_MOST_SHOWN]]
+        if len(self.diagnostics) > _MOST_SHOWN:
+            lines.append(f"... and {len(self.diagnostics) - _MOST_SHOWN} more")
+        return "\n".join(lines)

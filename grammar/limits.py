@@ -14,3 +14,6 @@ MAX_REQUOTING = 8
 
 MAX_NUMBER_LENGTH = 1000
 """Characters in a number."""
+
+MAX_ATTRIBUTES = 500
+"""Attributes before one `param` block, class or enum."""

@@ -13,7 +13,7 @@ from lark import Token, UnexpectedInput
 
 from grammar import nodes
 from grammar.builder.children import end_of, start_of
-from grammar.builder.strings import DOUBLE_QUOTES
+from grammar.builder.spelling import DOUBLE_QUOTES
 from grammar.decoding import check_size
 from grammar.diagnostics import SourceError
 from grammar.fault import Fault
@@ -66,6 +66,7 @@ class _Reading:
         self._outer_nesting = outer_nesting
         self._requoting = requoting
         self._open: list[Token] = []
+        self._code_ends: dict[int, int] = {}
 
     def run(self, rule: str) -> Any:
         session = shared_parser().parse_interactive(self._text, start=rule)
@@ -75,7 +76,7 @@ class _Reading:
                 state.feed_token(token)
                 if token.type in _BRACKETS:
                     self._track(token)
-                    if token.type in CODE_IN_TEXT and (code := self._requoted_code(token)):
+                    if token.type in CODE_IN_TEXT and (code := self._requoted_code(token)) is not None:
                         state.feed_token(code)
                         lexer.state.line_ctr.feed(self._text[end_of(token) : end_of(code)])  # type: ignore[union-attr]
             return state.feed_token(Token("$END", "", len(self._text)), is_end=True)
@@ -85,7 +86,9 @@ class _Reading:
 
     def _track(self, bracket: Token) -> None:
         if bracket.type in CLOSERS:
-            self._open.pop()
+            opening = self._open.pop()
+            if opening.type in CODE_IN_TEXT and self._code_ends.pop(end_of(opening)) != start_of(bracket):
+                raise _unbalanced(end_of(opening))
             return
         self._open.append(bracket)
         if self._outer_nesting + len(self._open) > MAX_NESTING:
@@ -98,7 +101,7 @@ class _Reading:
         single before it reads the code.
         """
         start = end_of(opening)
-        end = self._balancing_bracket(start)
+        end = self._code_ends[start] = self._balancing_bracket(start)
         escapes = list(_QUOTE_ESCAPE.finditer(self._text, start, end))
         if not escapes:
             return None
@@ -130,8 +133,12 @@ class _Reading:
             depth += 1 if bracket[0] == "(" else -1
             if depth == 0:
                 return bracket.start()
-        remedy = "Add the missing ')'. Within a string, every bracket counts, even one in quotes."
-        raise Fault(start - len("$("), start, "this '$(' is never closed", remedy)
+        raise _unbalanced(start)
+
+
+def _unbalanced(code_start: int) -> Fault:
+    remedy = "Within a string every round bracket counts, even one in quotes. Balance them, or use a variable."
+    return Fault(code_start - len("$("), code_start, "the brackets of this '$(' do not balance", remedy)
 
 
 def _too_deep(token: Token, message: str) -> Fault:

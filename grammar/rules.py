@@ -22,7 +22,7 @@ _RUNTIME_VARIABLES = frozenset(
     | {"psauthentication", "psauthenticationlevel", "pscertificatethumbprint", "pssessionoption"}
     | {"psconnectionretrycount", "psconnectionretryintervalsec", "psparametercollection"}
 )
-_GENERIC_ACTIVITY = re.compile(r"[\w.]+\[.+\]")
+_GENERIC_ACTIVITY = re.compile(r"[\w.-]+\[.+\]")
 _REQUIRED_ASSEMBLY = re.compile(r"(?<!\S)[-–—―]assembly\b", re.IGNORECASE)
 _INLINESCRIPT, _FUNCTION, _SCRIPT_BLOCK = "InlineScript", "a function", "a script block"
 _PARALLEL, _PARALLEL_LOOP = "'parallel'", "'foreach -parallel'"

@@ -14,13 +14,13 @@ from pathlib import Path
 import lark
 from platformdirs import user_cache_path
 
-from grammar.builder import TreeBuilder
+from grammar.builder.tree import TreeBuilder
 
 GRAMMAR = Path(__file__).with_name("powershell.lark")
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
 
-def build_parser(*, debug: bool = False) -> lark.Lark:
+def build_parser() -> lark.Lark:
     return lark.Lark(
         GRAMMAR.read_text(encoding="utf-8"),
         parser="lalr",
@@ -28,7 +28,6 @@ def build_parser(*, debug: bool = False) -> lark.Lark:
         transformer=TreeBuilder(),
         g_regex_flags=re.IGNORECASE,
         maybe_placeholders=False,
-        debug=debug,
     )
 
 

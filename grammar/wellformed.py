@@ -55,6 +55,7 @@ class _Checks:
             nodes.EnumDefinition: self._enum,
             nodes.HashLiteral: self._hash_literal,
             nodes.Increment: self._increment,
+            nodes.MethodCall: self._method_call,
             nodes.ParamBlock: self._param_block,
             nodes.Pipeline: self._pipeline,
             nodes.ScriptBlock: self._script_block,
@@ -127,6 +128,8 @@ class _Checks:
     def _command(self, command: nodes.Command) -> None:
         if command.operator:
             self._refuse_line_end(command, command.operator, "a command")
+        elif self._text[command.start] == "@":
+            self._refuse(command.name, "a command's name cannot start with '@'", "Write a variable with '$' alone.")
         self._redirections(command.redirections)
 
     def _command_parameter(self, parameter: nodes.CommandParameter) -> None:
@@ -151,6 +154,12 @@ class _Checks:
     def _cast(self, cast: nodes.Cast) -> None:
         if cast.type.name.lower() == "ordered" and not isinstance(cast.operand, nodes.HashLiteral):
             self._refuse(cast, "[ordered] must stand directly before '@{'", "Write [ordered]@{ ... }.")
+
+    def _method_call(self, call: nodes.MethodCall) -> None:
+        for argument in call.arguments:
+            if isinstance(argument, nodes.ArrayLiteral):
+                remedy = "Remove the comma. To pass an array of one item, write (,$item)."
+                self._refuse(argument, "an argument is missing before this comma", remedy)
 
     def _hash_literal(self, literal: nodes.HashLiteral) -> None:
         keys = (entry.key for entry in literal.entries)

@@ -12,7 +12,6 @@ Children = list[Any]
 """A rule's tokens and nodes in order, without the terminals whose names start with an underscore."""
 
 _Kind = TypeVar("_Kind")
-_PLAIN_DASHES = str.maketrans("–—―", "---")
 
 
 def all_of(kind: type[_Kind], children: Children) -> list[_Kind]:
@@ -39,10 +38,5 @@ def span(children: Children) -> tuple[int, int]:
     return start_of(children[0]), end_of(children[-1])
 
 
-def plain(text: str) -> str:
-    """A keyword, operator or number in lower case, with plain dashes."""
-    return text.lower() if text.isascii() else text.translate(_PLAIN_DASHES).lower()
-
-
-def fault_at(child: Any, message: str, remedy: str = "") -> Fault:
-    return Fault(start_of(child), end_of(child), message, remedy)
+def fault_at(child: Any, message: str, remedy: str, code: str = "syntax") -> Fault:
+    return Fault(start_of(child), end_of(child), message, remedy, code)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from lark import Token
 
 from grammar import nodes
-from grammar.builder.children import Children, all_of, fault_at, plain, span
+from grammar.builder.children import Children, all_of, fault_at, span
 from grammar.builder.numbers import read_number
+from grammar.builder.spelling import plain
 from grammar.builder.strings import read_variable, read_word
 
 _Element = nodes.Expression | nodes.CommandParameter | nodes.Verbatim
@@ -76,11 +77,9 @@ class CommandBuilder:
     def word(self, children: Children) -> nodes.Expression:
         return read_word(children)
 
-    compound_word = word
-
     def literal_word(self, children: Children) -> nodes.Expression:
-        """A command's name, whose variables expand only after `&` or `.`."""
-        return read_word(children, variables=False)
+        """A command's name, in which nothing expands unless it follows `&` or `.`."""
+        return read_word(children, expand=False)
 
 
 def _as_arguments(parameter: nodes.CommandParameter) -> list[nodes.Expression]:

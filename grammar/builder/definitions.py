@@ -7,6 +7,7 @@ from lark import Token
 from grammar import nodes
 from grammar.builder.children import Children, all_of, fault_at, first_of, span, start_of, tokens_of
 from grammar.builder.strings import read_variable, read_word
+from grammar.limits import MAX_ATTRIBUTES
 
 _Attributed = nodes.ParamBlock | nodes.ClassDefinition | nodes.EnumDefinition
 
@@ -42,7 +43,7 @@ class DefinitionBuilder:
 
     def function_definition(self, children: Children) -> nodes.FunctionDefinition:
         kind, body = children[0].lower(), children[-1]
-        name = read_word(children[1:2], variables=False)
+        name = read_word(children[1:2], expand=False)
         assert isinstance(name, nodes.String)
         _add_parameters(body, first_of(nodes.ParamBlock, children))
         if kind == "filter" and _is_unnamed(body.blocks[0]):
@@ -75,6 +76,8 @@ class DefinitionBuilder:
 
     def attributed_definition(self, children: Children) -> _Attributed:
         definition: _Attributed = children[1]
+        if len(definition.attributes) == MAX_ATTRIBUTES:
+            raise fault_at(children[0], f"this has more than {MAX_ATTRIBUTES} attributes", "Remove some.", "too-large")
         definition.attributes.insert(0, children[0])
         definition.start = children[0].start
         return definition

@@ -5,8 +5,9 @@ from __future__ import annotations
 from lark import Token
 
 from grammar import nodes
-from grammar.builder.children import Children, all_of, fault_at, first_of, plain, span
+from grammar.builder.children import Children, all_of, fault_at, first_of, span
 from grammar.builder.numbers import read_number
+from grammar.builder.spelling import plain
 from grammar.builder.strings import read_here_string, read_string, read_variable
 
 _PREFIX_SYNONYMS = {"!": "-not", "-isplit": "-split", "-csplit": "-split"}

@@ -7,7 +7,8 @@ from typing import Any, Literal
 from lark import Token
 
 from grammar import nodes
-from grammar.builder.children import Children, all_of, fault_at, first_of, plain, span, tokens_of
+from grammar.builder.children import Children, all_of, fault_at, first_of, span, tokens_of
+from grammar.builder.spelling import plain
 from grammar.builder.strings import read_variable
 
 _EXITS = {"return": nodes.Return, "throw": nodes.Throw, "exit": nodes.Exit}

@@ -9,10 +9,8 @@ from lark import Token
 
 from grammar import nodes
 from grammar.builder.children import Children, span
+from grammar.builder.spelling import DOUBLE_QUOTES, SINGLE_QUOTES
 from grammar.fault import Fault
-
-SINGLE_QUOTES = "'‘’‚‛"
-DOUBLE_QUOTES = '"“”„'
 
 _ESCAPES = {"0": "\0", "a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _ESCAPE = r"(?P<escape>`(?:u\{[0-9a-fA-F]{1,6}\}|(?s:.)|\Z))"
@@ -61,11 +59,11 @@ def read_here_string(children: Children) -> nodes.Expression:
     return _Expansion(_IN_HERE_STRING).read(children, bare=False, opening=opening, closing=len('\n"@'))
 
 
-def read_word(children: Children, *, variables: bool = True) -> nodes.Expression:
+def read_word(children: Children, *, expand: bool = True) -> nodes.Expression:
     first = children[0]
     if len(children) == 1 and not _IN_WORD.search(first.value):
         return nodes.String(first.start_pos, first.end_pos, first.value, True)
-    return _Expansion(_IN_WORD, variables=variables).read(children, bare=True)
+    return _Expansion(_IN_WORD, expand=expand).read(children, bare=True)
 
 
 def _single_quoted(text: str) -> str:
@@ -82,9 +80,9 @@ def _unescape(escape: str) -> str:
 class _Expansion:
     """Gathers the parts of one string or word. A string in double quotes is a word that is quoted throughout."""
 
-    def __init__(self, special: re.Pattern[str], *, variables: bool = True) -> None:
+    def __init__(self, special: re.Pattern[str], *, expand: bool = True) -> None:
         self._special = special
-        self._variables = variables
+        self._expand = expand
         self._parts: list[nodes.Expression] = []
         self._text: list[str] = []
         self._desktop_text: list[str] = []
@@ -101,9 +99,8 @@ class _Expansion:
             opening = 0
             if opens_code:
                 code, bracket = next(pieces), next(pieces)
-                where = token.end_pos - len("$("), bracket.end_pos
                 statements = code.value if isinstance(code, Token) else code
-                self._add_part(nodes.SubExpression(*where, nodes.Block(*where, statements)))
+                self._add_code(statements, token.end_pos - len("$("), bracket.end_pos)
         if not self._parts:
             return self._take_text(start, end, bare)
         self._end_text(end)
@@ -114,7 +111,7 @@ class _Expansion:
             self._add_text(text[position : found.start()])
             position, piece = found.end(), found[0]
             match found.lastgroup:
-                case "variable" if self._variables:
+                case "variable" if self._expand:
                     self._add_part(read_variable(piece, offset + found.start()))
                 case "variable":
                     self._add_text(piece)
@@ -133,6 +130,12 @@ class _Expansion:
         if text:
             self._text.append(text)
             self._desktop_text.append(text)
+
+    def _add_code(self, statements: list[nodes.Statement], start: int, end: int) -> None:
+        if self._expand:
+            self._add_part(nodes.SubExpression(start, end, nodes.Block(start, end, statements)))
+        else:
+            self._add_text("$(...)")
 
     def _add_part(self, part: nodes.Expression) -> None:
         self._end_text(part.start)
