@@ -1,3 +1,14 @@
 """Types by the module that declares them."""
 
-TYPES: dict[str, tuple[str, ...]] = {}
+TYPES: dict[str, tuple[str, ...]] = {
+    "addresses": ("System.Net.IPAddress", "System.Net.Mail.MailAddress", "System.Net.Sockets.AddressFamily"),
+    "uri_builders": ("System.UriBuilder",),
+    "uris": ("System.Uri", "System.UriHostNameType", "System.UriKind", "System.UriPartial"),
+    "web_text": (
+        "System.Collections.Specialized.NameValueCollection",
+        "System.Net.WebUtility",
+        "System.Security.SecurityElement",
+        "System.Web.HttpUtility",
+        "System.Web.HttpUtility+HttpQSCollection",
+    ),
+}

@@ -28,12 +28,22 @@ def required(value: T | None, parameter: str) -> T:
     return value
 
 
+def _not_allowed(number: int, parameter: str, rule: str) -> PSError:
+    error = out_of_range(f"{parameter} ('{number}') must be {rule}.", parameter)
+    error.record.exception.message += f"\nActual value was {number}."
+    return error
+
+
 def not_negative(number: int, parameter: str) -> int:
     if number < 0:
-        message = f"{parameter} ('{number}') must be a non-negative value. (Parameter '{parameter}')"
-        raise net_error(
-            "System.ArgumentOutOfRangeException", f"{message}\nActual value was {number}.", ParamName=parameter
-        )
+        raise _not_allowed(number, parameter, "a non-negative value")
+    return number
+
+
+def at_most(number: int, most: int, parameter: str) -> int:
+    """A count or a position, which cannot be negative either."""
+    if not_negative(number, parameter) > most:
+        raise _not_allowed(number, parameter, f"less than or equal to '{most}'")
     return number
 
 

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from interpreter.dotnet.core import ICOMPARABLE, VALUE_TYPE
 from interpreter.dotnet.text.faults import bad_argument, bad_format, declare_parsing, try_into
+from interpreter.dotnet.text.ordering import declare_ordering
 from interpreter.dotnet.types import NetType, define_type
+from interpreter.formatting.views import ListView, TableView, add_views
 from interpreter.values.arrays import Array, byte_array
 from interpreter.values.base import Frozen
 from interpreter.values.objects import Reference
@@ -77,6 +79,8 @@ GUID.prop("Variant")(lambda guid: int(guid.digits[16], 16))
 GUID.prop("Version")(lambda guid: int(guid.digits[12], 16))
 GUID.method("NewGuid", static=True)(lambda: Guid.new())
 declare_parsing(GUID, Guid.parse, EMPTY)
+declare_ordering(GUID)
+add_views(GUID, TableView("Guid"), ListView("Variant", "Version", "Guid"))
 
 
 def _swap_fields(data: bytes) -> bytes:

@@ -7,8 +7,10 @@ from typing import Any
 
 from interpreter.dotnet.core import ICOMPARABLE
 from interpreter.dotnet.text.faults import bad_argument, bad_format, declare_parsing, not_negative, overflow
+from interpreter.dotnet.text.ordering import declare_ordering
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import AUTOMATION
+from interpreter.formatting.views import Column, TableView, add_views
 from interpreter.values.base import MISSING, Frozen
 from interpreter.values.scalars import INT32_MAX, Int16
 
@@ -92,6 +94,18 @@ for _index, _name in enumerate(("Major", "Minor", "Patch")):
 SEMANTIC_VERSION.prop("PreReleaseLabel")(lambda version: version.label)
 SEMANTIC_VERSION.prop("BuildLabel")(lambda version: version.build)
 declare_parsing(SEMANTIC_VERSION, SemanticVersion.parse)
+
+declare_ordering(VERSION)
+declare_ordering(SEMANTIC_VERSION)
+add_views(VERSION, TableView(*(Column(name, width=max(len(name), 6)) for name in _FIELDS)))
+add_views(
+    SEMANTIC_VERSION,
+    TableView(
+        *(Column(name, width=6) for name in ("Major", "Minor", "Patch")),
+        Column("PreReleaseLabel", width=15),
+        Column("BuildLabel", width=11),
+    ),
+)
 
 
 @VERSION.constructor

@@ -43,5 +43,12 @@ class Clock:
         readings = self.readings(wall)
         return readings[-first_pass] if readings else self.offset_at(wall - DAY)
 
+    def standard_offset(self, utc: int) -> int:
+        """Daylight time is what lies above both the winter before and the one after, unlike a lasting change."""
+        return max(min(self.offset_at(utc + way * n * 90 * DAY) for n in range(4)) for way in (-1, 1))
+
+    def is_daylight(self, utc: int) -> bool:
+        return self.offset_at(utc) > self.standard_offset(utc)
+
 
 LOCAL_CLOCK = Clock()

@@ -1,0 +1,168 @@
+"""The members that DateTime and DateTimeOffset share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import modf
+from typing import Annotated, Any, TypeVar
+
+from interpreter.conversion import to_str
+from interpreter.dotnet.text.cultures import is_invariant
+from interpreter.dotnet.text.faults import declare_parsing, out_of_range, try_into
+from interpreter.dotnet.text.ordering import declare_ordering
+from interpreter.dotnet.time.clocks import MAX_TICKS
+from interpreter.dotnet.time.date_parsing import DATE_TIME_STYLES, Reading, read_date, read_exact_date
+from interpreter.dotnet.time.dates import DATE_TIME_OFFSET, DAY_OF_WEEK, Moment, ticks_of
+from interpreter.dotnet.time.span_members import UNITS
+from interpreter.dotnet.time.spans import DAY, HOUR, MICROSECOND, MILLISECOND, MINUTE, SECOND, TimeSpan
+from interpreter.dotnet.types import NetType
+from interpreter.values.base import each
+from interpreter.values.enums import EnumValue
+from interpreter.values.objects import Reference
+from interpreter.values.scalars import Int64
+
+M = TypeVar("M", bound=Moment)
+Styles = Annotated[EnumValue, DATE_TIME_STYLES]
+
+FILE_TIME_EPOCH = ticks_of(1601, 1, 1)
+_NO_STYLES = DATE_TIME_STYLES["None"]
+_UNREPRESENTABLE = "The added or subtracted value results in an un-representable DateTime."
+
+PARTS: dict[str, Callable[[Moment], Any]] = {
+    "Day": lambda moment: moment.day.day,
+    "DayOfWeek": lambda moment: DAY_OF_WEEK.of(moment.weekday),
+    "DayOfYear": lambda moment: moment.day.timetuple().tm_yday,
+    "Hour": lambda moment: moment.ticks // HOUR % 24,
+    "Millisecond": lambda moment: moment.ticks // MILLISECOND % 1000,
+    "Microsecond": lambda moment: moment.ticks // MICROSECOND % 1000,
+    "Nanosecond": lambda moment: moment.ticks % MICROSECOND * 100,
+    "Minute": lambda moment: moment.ticks // MINUTE % 60,
+    "Month": lambda moment: moment.day.month,
+    "Second": lambda moment: moment.ticks // SECOND % 60,
+    "Ticks": lambda moment: Int64(moment.ticks),
+    "TimeOfDay": lambda moment: TimeSpan(moment.ticks % DAY),
+    "Year": lambda moment: moment.day.year,
+}
+
+
+def checked_ticks(ticks: int) -> int:
+    if not 0 <= ticks <= MAX_TICKS:
+        raise out_of_range("Ticks must be between DateTime.MinValue.Ticks and DateTime.MaxValue.Ticks.", "ticks")
+    return int(ticks)
+
+
+def fraction_ticks(millisecond: int, microsecond: int = 0) -> int:
+    for name, part in (("millisecond", millisecond), ("microsecond", microsecond)):
+        if not 0 <= part <= 999:
+            raise out_of_range("Valid values are between 0 and 999, inclusive.", name)
+    return millisecond * MILLISECOND + microsecond * MICROSECOND
+
+
+def file_time_ticks(file_time: int) -> int:
+    if not 0 <= file_time <= MAX_TICKS - FILE_TIME_EPOCH:
+        raise out_of_range("Not a valid Win32 FileTime.", "fileTime")
+    return FILE_TIME_EPOCH + file_time
+
+
+def file_time(utc: int) -> Int64:
+    if utc < FILE_TIME_EPOCH:
+        raise out_of_range("Not a valid Win32 FileTime.")
+    return Int64(utc - FILE_TIME_EPOCH)
+
+
+def is_leap_year(year: int) -> bool:
+    if not 1 <= year <= 9999:
+        raise out_of_range("Year must be between 1 and 9999.", "year")
+    return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+
+
+def days_in_month(year: int, month: int) -> int:
+    if not 1 <= month <= 12:
+        raise out_of_range("Month must be between one and twelve.", "month")
+    return (31, 28 + is_leap_year(year), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)[month - 1]
+
+
+def shift(moment: M, ticks: int, parameter: str = "value") -> M:
+    ticks += moment.ticks
+    if not 0 <= ticks <= MAX_TICKS:
+        raise out_of_range(_UNREPRESENTABLE, parameter)
+    return moment.at(ticks)
+
+
+def shift_months(moment: M, months: int, parameter: str = "months") -> M:
+    """A day that the new month lacks becomes its last."""
+    day = moment.day
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    if not 1 <= year <= 9999:
+        raise out_of_range(_UNREPRESENTABLE, parameter)
+    return moment.at(ticks_of(year, month + 1, min(day.day, days_in_month(year, month + 1))) + moment.ticks % DAY)
+
+
+def _declare_adding(net_type: NetType, name: str, unit: int) -> None:
+    @net_type.method(f"Add{name}s")
+    def add_amount(moment: Moment, amount: float) -> Moment:
+        if not abs(amount) * unit <= MAX_TICKS:
+            raise out_of_range("Value to add was out of range.", "value")
+        fraction, whole = modf(amount)
+        return shift(moment, int(whole) * unit + int(fraction * unit))
+
+    @net_type.method(f"Add{name}s")
+    def add_whole(moment: Moment, amount: int) -> Moment:
+        return shift(moment, amount * unit)
+
+
+def declare_shared(net_type: NetType, least: Moment, finish: Callable[[Reading, int], Moment]) -> None:
+    """`finish` makes a value of the type from what a text says and the DateTimeStyles."""
+    declare_ordering(net_type)
+    _declare_parsing(net_type, least, finish)
+    for name, unit in UNITS.items():
+        _declare_adding(net_type, name, unit)
+    net_type.constant("MinValue", least)
+    net_type.constant("MaxValue", least.at(MAX_TICKS))
+    net_type.method("ToFileTime")(lambda moment: file_time(moment.utc_ticks))
+
+    @net_type.method("AddTicks")
+    def add_ticks(moment: Moment, ticks: Int64) -> Moment:
+        return shift(moment, ticks)
+
+    @net_type.method("AddMonths")
+    def add_months(moment: Moment, months: int) -> Moment:
+        return shift_months(moment, months)
+
+    @net_type.method("AddYears")
+    def add_years(moment: Moment, years: int) -> Moment:
+        return shift_months(moment, years * 12, "value")
+
+    @net_type.method("ToString")
+    def to_string(moment: Moment, pattern: str = "", provider: Any = None) -> str:
+        return moment.format(pattern, provider is not None and is_invariant(provider))
+
+    @net_type.method("ToString")
+    def to_string_in_culture(moment: Moment, provider: Any) -> str:
+        return moment.format("", is_invariant(provider))
+
+
+def _declare_parsing(net_type: NetType, least: Moment, finish: Callable[[Reading, int], Moment]) -> None:
+    declare_parsing(net_type, lambda text: finish(read_date(text), 0), least)
+
+    @net_type.method("Parse", static=True)
+    def parse(text: str, provider: Any, styles: Styles = _NO_STYLES) -> Moment:
+        return finish(read_date(text, styles.number), styles.number)
+
+    @net_type.method("TryParse", static=True)
+    def try_parse(text: str, provider: Any, styles: Styles, result: Reference) -> bool:
+        return try_into(result, lambda: parse(text, provider, styles), least)
+
+    @net_type.method("TryParse", static=True)
+    def try_parse_in_culture(text: str, provider: Any, result: Reference) -> bool:
+        return try_parse(text, provider, _NO_STYLES, result)
+
+    @net_type.method("ParseExact", static=True)
+    def parse_exact(text: str, patterns: Any, provider: Any, styles: Styles = _NO_STYLES) -> Moment:
+        with_offset = net_type is DATE_TIME_OFFSET
+        reading = read_exact_date(text, map(to_str, each(patterns)), is_invariant(provider), styles.number, with_offset)
+        return finish(reading, styles.number)
+
+    @net_type.method("TryParseExact", static=True)
+    def try_parse_exact(text: str, patterns: Any, provider: Any, styles: Styles, result: Reference) -> bool:
+        return try_into(result, lambda: parse_exact(text, patterns, provider, styles), least)

@@ -1,0 +1,63 @@
+"""Composite format strings, `{index,width:format}`, as `-f` and String.Format read them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from interpreter.conversion import net_string
+from interpreter.dotnet.text.faults import bad_format
+from interpreter.errors import PSError
+from interpreter.utf16 import length, rejoin
+
+_TOKEN = re.compile(r"([^{}]+)|\{\{|\}\}|\{([0-9]{1,7}) *(?:, *(-?[0-9]{1,7}) *)?(?::([^{}]*))?\}")
+_SOUND_START = re.compile(r"\{(?:[0-9]+ *(?:, *-?(?:[0-9]+ *)?)?(?::[^{}]*)?)?")
+
+
+@lru_cache(maxsize=512)
+def _parse(template: str) -> tuple[list[tuple[str, int, int, str]], str]:
+    """Each item (the text before it, its index, width and format), and the text after the last."""
+    items, text, position = [], "", 0
+    while position < len(template):
+        token = _TOKEN.match(template, position)
+        if token is None:
+            raise _malformed(template, position)
+        if token[2]:
+            items.append((text, int(token[2]), int(token[3] or 0), token[4] or ""))
+            text = ""
+        else:
+            text += token[1] or token[0][0]
+        position = token.end()
+    return items, text
+
+
+def _malformed(template: str, position: int) -> PSError:
+    sound = _SOUND_START.match(template, position)
+    offset = sound.end() if sound else position + 1
+    if offset == len(template) or (sound and ":" in sound[0]):
+        reason = "Format item ends prematurely."
+    elif sound and not sound[0].rstrip()[-1].isdigit():
+        reason = "Expected an ASCII digit."
+    else:
+        reason = "Unexpected closing brace without a corresponding opening brace."
+    return bad_format(f"Input string was not in a correct format. Failure to parse near offset {offset}. {reason}")
+
+
+def format_composite(template: str, values: Sequence[Any], show: Callable[[Any, str], str] = net_string) -> str:
+    items, tail = _parse(template)
+    pieces: list[str] = []
+    for before, index, width, pattern in items:
+        if index >= len(values):
+            raise bad_format(
+                "Index (zero based) must be greater than or equal to zero and less than the size of the argument list."
+            )
+        value = values[index]
+        text = value if type(value) is str else "" if value is None else show(value, pattern)
+        if width:
+            padding = " " * (abs(width) - length(text))
+            text = padding + text if width > 0 else text + padding
+        pieces += before, text
+    result = "".join(pieces) + tail
+    return result if result.isascii() else rejoin(result)

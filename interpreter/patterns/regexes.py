@@ -1,0 +1,212 @@
+"""Regular expressions that find, replace and split as .NET's do.
+
+They run on UTF-16 units: `search` and `find_all` take `units(text)`, and the other methods ordinary text.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import islice
+from typing import Any, TypeVar
+
+import regex
+
+from interpreter import ambient
+from interpreter.errors import net_error, unsupported
+from interpreter.patterns.translation import ECMA_SCRIPT, IGNORE_CASE, RIGHT_TO_LEFT, translate
+from interpreter.utf16 import rejoin, units
+from interpreter.values.tables import Hashtable
+
+T = TypeVar("T")
+Found = regex.Match[str]
+
+MAX_SECONDS = 60.0
+_FIRST_TRY = 0.1
+_LIBRARY_FLAGS = {IGNORE_CASE: regex.IGNORECASE, RIGHT_TO_LEFT: regex.REVERSE, ECMA_SCRIPT: regex.ASCII}
+_SUBSTITUTION = re.compile(r"\$(?:([0-9]{1,9})(?![0-9])|\{(\w+)\}|([$&`'+_]))")
+_AROUND: dict[str, Callable[[Found], str]] = {
+    "`": lambda found: found.string[: found.start()],
+    "'": lambda found: found.string[found.end() :],
+    "_": lambda found: found.string,
+}
+
+
+class Pattern:
+    def __init__(self, source: str, options: int, seconds: float) -> None:
+        translation = translate(source, options)
+        flags = sum(flag for option, flag in _LIBRARY_FLAGS.items() if options & option)
+        try:
+            # Its methods are called with positional arguments, since keywords double the cost of a short match.
+            self.engine: Any = regex.compile(translation.pattern, flags | regex.VERSION0, cache_pattern=False)
+        except regex.error as error:
+            raise unsupported(f"the regular expression '{source}' ({error.msg})") from None
+        self.source = source
+        self.options = options
+        self.seconds = seconds
+        self.first_try = min(seconds, _FIRST_TRY)
+        self.backwards = bool(options & RIGHT_TO_LEFT)
+        self.skips_after_empty = translation.skips_after_empty
+        self.names = translation.groups
+        """Each group's name by its number."""
+        self.numbers = {name: number for number, name in self.names.items()}
+        self.indexes = {number: number and self.engine.groupindex[f"g{number}"] for number in self.names}
+        """The library's index of each group, by its number."""
+        # PowerShell lists $Matches with the highest number first.
+        keys = [(number if name.isdigit() else name, self.indexes[number]) for number, name in self.names.items()][::-1]
+        self._keys = {Hashtable().fold(key): key for key, _ in keys}
+        self._key_indexes = [(Hashtable().fold(key), index) for key, index in keys]
+
+    def _patiently(self, attempt: Callable[[bool, float], T]) -> T:
+        """The library cannot be interrupted, so it gets twice the time on each try, with a look for a stop between.
+
+        `attempt` takes whether to let other threads run meanwhile, and its seconds.
+        """
+        seconds = self.first_try
+        while True:
+            try:
+                return attempt(seconds > _FIRST_TRY, seconds)
+            except TimeoutError:
+                if session := ambient.current():
+                    session.cancel.check()
+                if seconds >= self.seconds:
+                    message = (
+                        "The Regex engine has timed out while trying to match a pattern to an input string. "
+                        f"'{self.source}' ran for {seconds:g} seconds: look for nested quantifiers in it."
+                    )
+                    raise net_error("System.Text.RegularExpressions.RegexMatchTimeoutException", message) from None
+                seconds = min(seconds * 2, self.seconds)
+
+    def search(self, text: str, start: int | None = None) -> Found | None:
+        low, high = (None, start) if self.backwards else (start, None)
+        try:
+            found: Found | None = self.engine.search(text, low, high, False, False, self.first_try)
+        except TimeoutError:
+            return self._patiently(lambda shared, seconds: self.engine.search(text, low, high, shared, False, seconds))
+        return found
+
+    def search_after(self, found: Found) -> Found | None:
+        step = found.start() == found.end()
+        start = found.start() - step if self.backwards else found.end() + step
+        return self.search(found.string, start) if 0 <= start <= len(found.string) else None
+
+    def find_all(self, text: str, start: int | None = None, most: int | None = None) -> list[Found]:
+        """In the order in which they are found."""
+        if self.skips_after_empty:
+            matches: list[Found] = []
+            found = self.search(text, start)
+            while found and len(matches) != most:
+                matches.append(found)
+                found = self.search_after(found)
+            return matches
+        low, high = (None, start) if self.backwards else (start, None)
+        scan = self.engine.finditer
+        return self._patiently(
+            lambda shared, limit: list(islice(scan(text, low, high, False, shared, False, limit), most))
+        )
+
+    def test(self, text: str) -> bool:
+        return self.search(text if text.isascii() else units(text)) is not None
+
+    def table(self, found: Found) -> Hashtable:
+        """`$Matches`"""
+        values = {key: text for key, index in self._key_indexes if (text := found[index]) is not None}
+        if not found.string.isascii():
+            values = {key: rejoin(text) for key, text in values.items()}
+        keys = self._keys
+        return Hashtable.literal(
+            keys.copy() if len(values) == len(keys) else {key: keys[key] for key in values}, values
+        )
+
+    def replace(self, text: str, replacement: str, most: int | None = None, start: int | None = None) -> str:
+        parts, template = _substitution(self, replacement)
+        if template is None or self.skips_after_empty or most is not None:
+            return self.replace_each(text, lambda found: _expand(parts, found), most, start)
+        text = text if text.isascii() else units(text)
+        try:
+            result: str = self.engine.sub(template, text, 0, None, None, False, self.first_try)
+        except TimeoutError:
+            result = self._patiently(
+                lambda shared, limit: self.engine.sub(template, text, 0, None, None, shared, limit)
+            )
+        return result if result.isascii() else rejoin(result)
+
+    def replace_each(
+        self, text: str, evaluate: Callable[[Found], str], most: int | None = None, start: int | None = None
+    ) -> str:
+        """All matches are found first, so that a search which is tried again never runs `evaluate` twice."""
+        return rejoin("".join(self._cut(units(text), lambda found: [evaluate(found)], most, start)))
+
+    def expand(self, found: Found, replacement: str) -> str:
+        return rejoin(_expand(_substitution(self, replacement)[0], found))
+
+    def split(self, text: str, most_pieces: int = 0, start: int | None = None) -> list[str]:
+        """What groups captured is put between the pieces, and does not count among them."""
+        indexes = list(self.indexes.values())[1:]
+        pieces = self._cut(
+            units(text),
+            lambda found: [captured for index in indexes if (captured := found[index]) is not None],
+            most_pieces - 1 if most_pieces else None,
+            start,
+        )
+        return pieces if text.isascii() else list(map(rejoin, pieces))
+
+    def _cut(
+        self, text: str, between: Callable[[Found], Iterable[str]], most: int | None, start: int | None
+    ) -> list[str]:
+        cuts = [(found.span(), between(found)) for found in self.find_all(text, start, most)]
+        pieces, position = [], 0
+        for (begin, end), inserted in reversed(cuts) if self.backwards else cuts:
+            pieces.append(text[position:begin])
+            pieces += inserted
+            position = end
+        pieces.append(text[position:])
+        return pieces
+
+
+@lru_cache(maxsize=512)
+def compiled(source: str, options: int = 0, seconds: float = MAX_SECONDS) -> Pattern:
+    """`options` are the bits of RegexOptions."""
+    return Pattern(source, options, seconds)
+
+
+_Part = str | int | Callable[[Found], str]
+"""Of a replacement: text, the library's index of a group, or a way to the text around the match."""
+
+
+@lru_cache(maxsize=512)
+def _substitution(pattern: Pattern, replacement: str) -> tuple[list[_Part], str | None]:
+    """The parts of a replacement, and the library's template if it has one for them."""
+    parts: list[_Part] = []
+    position = 0
+    for found in _SUBSTITUTION.finditer(replacement):
+        name, symbol = found[1] or found[2], found[3]
+        part: _Part | None
+        if symbol:
+            part = _AROUND.get(symbol) or {"$": "$", "&": 0, "+": pattern.indexes[max(pattern.indexes)]}[symbol]
+        else:
+            part = pattern.indexes.get(int(name) if re.fullmatch("[0-9]{1,9}", name) else pattern.numbers.get(name, -1))
+        if part is not None:
+            parts += replacement[position : found.start()], part
+            position = found.end()
+    parts.append(replacement[position:])
+    if any(map(callable, parts)):
+        return parts, None
+    return parts, "".join(part.replace("\\", r"\\") if isinstance(part, str) else rf"\g<{part}>" for part in parts)
+
+
+def _expand(parts: list[_Part], found: Found) -> str:
+    return "".join(
+        part if isinstance(part, str) else (found[part] or "") if isinstance(part, int) else part(found)
+        for part in parts
+    )
+
+
+_ESCAPES = {ord(special): f"\\{special}" for special in "\\*+?|{[()^$.# "}
+_ESCAPES |= {ord("\t"): r"\t", ord("\n"): r"\n", ord("\r"): r"\r", ord("\f"): r"\f"}
+
+
+def escape(text: str) -> str:
+    """Regex.Escape"""
+    return text.translate(_ESCAPES)
