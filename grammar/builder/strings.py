@@ -14,7 +14,7 @@ from grammar.fault import Fault
 
 _ESCAPES = {"0": "\0", "a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _ESCAPE = r"(?P<escape>`(?:u\{[0-9a-fA-F]{1,6}\}|(?s:.)|\Z))"
-_VARIABLE = r"(?P<variable>\$(?:[$?^]|(?:[\w?]|:(?!:))++|\{(?>(?:[^}`]++|`u\{\w++\}|`(?s:.))*)\}))"
+_VARIABLE = r"(?P<variable>\$(?:[$?^]|(?>(?:[\w?]|:(?!:))+)|\{(?>(?:[^}`]++|`u\{\w++\}|`(?s:.))*)\}))"
 _QUOTE = rf"(?P<quote>[{DOUBLE_QUOTES}])"
 _SINGLE_QUOTED = rf"(?P<literal>[{SINGLE_QUOTES}](?>(?:[^{SINGLE_QUOTES}]++|[{SINGLE_QUOTES}]{{2}})*)[{SINGLE_QUOTES}])"
 

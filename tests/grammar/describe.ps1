@@ -3,6 +3,7 @@ using namespace System.Management.Automation.Language
 param([string] $Path, [string] $Destination)
 
 $invariant = [cultureinfo]::InvariantCulture
+$notPublic = [Reflection.BindingFlags] 'Instance, NonPublic'
 $everything = [Func[Ast, bool]] [Delegate]::CreateDelegate(
     [Func[Ast, bool]], [Ast], [Type].GetMethod('IsInstanceOfType'))
 $scripts = [Text.Json.JsonSerializer]::Deserialize([IO.File]::ReadAllText($Path), [string[]])
@@ -21,7 +22,7 @@ $lines = foreach ($text in $scripts) {
         }
         elseif ($node -is [ExpandableStringExpressionAst]) {
             # The text between the variables is kept only as a format string, which is not public.
-            $node.GetType().GetProperty('FormatExpression', [Reflection.BindingFlags] 'Instance, NonPublic').GetValue($node)
+            $node.GetType().GetProperty('FormatExpression', $notPublic).GetValue($node)
         }
         else { '' }
         $nodes.Add(($node.GetType().Name, $node.Extent.StartOffset, $node.Extent.EndOffset, "$detail"))
