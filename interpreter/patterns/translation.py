@@ -214,7 +214,7 @@ class _Reader:
         if self.take(r"[<']\w*"):
             self.fail("Invalid group name: Group names must begin with a word character.")
         self.take(".")
-        self.fail("Unrecognized grouping construct.")
+        return self.fail("Unrecognized grouping construct.")
 
     def capture(self, name: str) -> str:
         if re.fullmatch(r"[0-9]{1,9}", name):

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from interpreter.dotnet.core import IENUMERABLE_OF, ILIST, STRING
+from interpreter.dotnet.text.faults import out_of_range
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import net_error
 from interpreter.patterns.regexes import Found, Pattern, compiled
@@ -156,7 +157,7 @@ def result(match: Match, replacement: str) -> str:
 
 @GROUPS.method("get_Item")
 def group_by_number(groups: Groups, number: int) -> Group:
-    return groups.match.group(number if number >= 0 else max(number + len(groups.elements()), -1))
+    return groups.match.group(number)
 
 
 @GROUPS.method("get_Item")
@@ -171,6 +172,7 @@ def has_group(groups: Groups, name: str) -> bool:
 
 @MATCHES.method("get_Item")
 @CAPTURES.method("get_Item")
-def capture_at(collection: Captures, index: int) -> Capture | None:
-    """As indexing any list does, this counts a negative index from the end and gives null past it."""
-    return collection.items[index] if -len(collection.items) <= index < len(collection.items) else None
+def capture_at(collection: Captures, index: int) -> Capture:
+    if not 0 <= index < len(collection.items):
+        raise out_of_range("Specified argument was out of the range of valid values.", "i")
+    return collection.items[index]

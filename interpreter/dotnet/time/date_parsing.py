@@ -167,8 +167,17 @@ def _arrange(fields: list[str], styles: int) -> tuple[int, int, int]:
         **dict.fromkeys(("nnn", "nnY", "Mnn", "MnY"), "mdy"),
         **dict.fromkeys(("Ynn", "YMn"), "ymd"),
         **dict.fromkeys(("nMn", "nMY"), "dmy"),
-        "nn": "md", "Mn": "md", "nM": "dm", "Yn": "ym", "YM": "ym", "nY": "my", "MY": "my",
-        "YnM": "ydm", "MYn": "myd", "nYM": "dym", "nYn": "myd",
+        "nn": "md",
+        "Mn": "md",
+        "nM": "dm",
+        "Yn": "ym",
+        "YM": "ym",
+        "nY": "my",
+        "MY": "my",
+        "YnM": "ydm",
+        "MYn": "myd",
+        "nYM": "dym",
+        "nYn": "myd",
     }
     if shape not in orders:
         return 0, 0, 0

@@ -71,9 +71,8 @@ TIME_SPAN.prop("Nanoseconds")(lambda span: abs(span.ticks) % MICROSECOND * (-100
 _declare_part("Minutes", MINUTE, HOUR)
 _declare_part("Seconds", SECOND, MINUTE)
 for _name in ("Day", "Hour", "Millisecond", "Microsecond", "Nanosecond", "Minute", "Second"):
-    TIME_SPAN.prop(f"Total{_name}s")(
-        lambda span, unit=UNITS.get(_name): span.ticks / unit if unit else span.ticks * 100.0
-    )
+    _unit = UNITS.get(_name, 0)
+    TIME_SPAN.prop(f"Total{_name}s")(lambda span, unit=_unit: span.ticks / unit if unit else span.ticks * 100.0)
 for _name, _unit in UNITS.items():
     _declare_unit(_name, _unit)
 

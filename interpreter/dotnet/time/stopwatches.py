@@ -17,7 +17,7 @@ def steady_ticks() -> int:
 
 
 class Stopwatch(Tracked):
-    """One that is running goes on through a suspension, as a timeout should. Only that gap is read off the wall clock."""
+    """One that is running goes on through a suspension, as a timeout should, by the wall clock."""
 
     saved = ("counted", "started_utc")
 
