@@ -1,8 +1,11 @@
 """Commands by the module that declares them."""
 
 COMMANDS: dict[str, tuple[str, ...]] = {
+    "archives": ("Compress-Archive", "Expand-Archive"),
     "content": ("Get-Content", "Set-Content", "Add-Content", "Clear-Content", "Out-File"),
+    "hashes": ("Get-FileHash",),
     "items": (
+        "Unblock-File",
         "New-Item",
         "mkdir",
         "New-TemporaryFile",

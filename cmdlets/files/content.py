@@ -100,7 +100,7 @@ def get_content(
             continue
         if os.path.isdir(item.native):
             message = (
-                f"Unable to get content because it is a directory: '{item.shown}'. Please use 'Get-ChildItem' instead."  # noqa: E501
+                f"Unable to get content because it is a directory: '{item.shown}'. Please use 'Get-ChildItem' instead."
             )
             call.error(_invalid(message, "GetContainerContentException"))
             continue

@@ -261,3 +261,13 @@ def set_item_property(
                 done = PSObject.of([(name, value)])
             if pass_thru and done is not None:
                 yield done
+
+
+@cmdlet("Unblock-File", default_set="Path", should_process=True)
+def unblock_file(call: Call, *, path: Paths = None, literal_path: LiteralPaths = None) -> None:
+    """Removes the mark that Windows puts on a download. On other systems a file has none."""
+    for file in Selection(call, path, literal_path).each_file():
+        mark = f"{file.native}:Zone.Identifier"
+        if call.should_process(file.shown, "Unblock-File") and os.name == "nt" and os.path.exists(mark):
+            with Reporting(call):
+                operations.delete_file(call.session, FilePath(mark, file.shown))

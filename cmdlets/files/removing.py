@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from typing import TYPE_CHECKING
 
 from cmdlets.files.selection import LiteralPaths, Patterns, PipedPaths, Reporting, Selection
 from interpreter.commands.declaring import Call, cmdlet
@@ -13,6 +14,9 @@ from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.file_access import FileErrors, admit_change, io_error
 from interpreter.path_patterns import is_hidden, list_folder
 from interpreter.paths import SESSION_DRIVES, FilePath, split_drive
+
+if TYPE_CHECKING:
+    from cmdlets.files.session_drives import Entry
 
 
 @cmdlet("Remove-Item", default_set="Path", should_process=True, lacks="Credential Stream")
@@ -31,7 +35,7 @@ def remove_item(
     selection = Selection(call, path, literal_path, filter, include, exclude, force)
     searches = recurse and bool(filter or include or exclude)
     for text in selection.texts:
-        found = []
+        found: list[FilePath | Entry] = []
         with Reporting(call):
             drive, rest = split_drive(text)
             if drive in SESSION_DRIVES and not rest.strip("\\/"):
@@ -65,10 +69,9 @@ def _may_take_children(call: Call, path: FilePath) -> bool:
 
 
 def _children(call: Call, folder: FilePath) -> list[FilePath]:
-    children = []
     with Reporting(call):
-        children = [folder.child(entry.name) for entry in list_folder(folder)]
-    return children
+        return [folder.child(entry.name) for entry in list_folder(folder)]
+    return []
 
 
 def _remove_matching(selection: Selection, path: FilePath, force: bool, is_start: bool = False) -> bool:

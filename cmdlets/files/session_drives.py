@@ -6,30 +6,26 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from interpreter.commands.pipeline import invoke
-from interpreter.scriptblock import SCRIPT_BLOCK, ScriptBlock
-from interpreter.variables import holder_and_key, visible_variables
-
 from interpreter.commands import lookup
 from interpreter.commands.call import Call
+from interpreter.commands.model import Alias
 from interpreter.conversion import to_str
+from interpreter.dotnet.collections.pairs import ENTRY, Pair
 from interpreter.dotnet.io.locations import session_drive
-from interpreter.dotnet.names import require_type
 from interpreter.errors import PSError, unsupported
 from interpreter.file_access import path_not_found
-from interpreter.members import call_static, construct, get_member
 from interpreter.operators.comparison import text_key
 from interpreter.path_patterns import name_matcher, unescape
 from interpreter.paths import split_drive
-from interpreter.patterns.wildcard import escape
+from interpreter.scope import not_writable
 from interpreter.values.objects import PSObject
+from interpreter.variables import VariableInfo, holder_and_key, visible_variables, write_drive
 
 
 class Entry:
     """One name on such a drive. It need not exist."""
 
     drive: str
-    content_property: str
 
     def __init__(self, call: Call, name: str, item: Any = None) -> None:
         self.call = call
@@ -47,7 +43,7 @@ class Entry:
         return cls(call, name, next((item for item in cls.listing(call) if _name(item).lower() == key), None))
 
     def content(self) -> Any:
-        return get_member(self.item, self.content_property)
+        raise NotImplementedError
 
     def set(self, value: Any, force: bool) -> None:
         raise NotImplementedError
@@ -64,90 +60,97 @@ class Entry:
 
 
 def _name(item: Any) -> str:
-    return str(get_member(item, "Name"))
+    return str(item.key if isinstance(item, Pair) else item.name)
 
 
 class EnvironmentEntry(Entry):
-    drive, content_property = "env", "Value"
+    drive = "env"
 
     @classmethod
     def listing(cls, call: Call) -> Iterable[Any]:
-        pair_type, drive = require_type("System.Collections.DictionaryEntry"), session_drive("env")
+        drive = session_drive("env")
         shared = [("PSDrive", drive), ("PSProvider", drive.provider), ("PSIsContainer", False)]
         for name, value in call.session.job.environment.variables().items():
-            pair = construct(pair_type, [name, value])
+            pair = Pair(ENTRY, name, value)
             pair.extended = PSObject.of([("PSPath", f"{drive.provider.to_string()}::{name}"), *shared])
             yield pair
 
     def set(self, value: Any, force: bool) -> None:
-        self.call.session.job.environment.set(self.name, None if value is None else to_str(value))
+        write_drive(self.call.session, self.call.scope, self.drive, self.name, value)
+
+    def content(self) -> Any:
+        return self.item.value
 
     def remove(self, force: bool) -> None:
         self.set(None, force)
 
 
 class VariableEntry(Entry):
-    drive, content_property = "variable", "Value"
+    drive = "variable"
 
     @classmethod
     def listing(cls, call: Call) -> Iterable[Any]:
         return visible_variables(call.session, call.scope)
 
-    def set(self, value: Any, force: bool) -> None:
-        self._run("Set-Variable", force, Value=value)
-
-    def remove(self, force: bool) -> None:
-        if self.call.scope.has(self.name.lower()) or ":" in self.name:
-            self._run("Remove-Variable", force)
-        elif holder := self.call.scope.holder(self.name.lower()):
-            self._run("Remove-Variable", force, Scope=list(self.call.scope.chain()).index(holder))
-
-    def _run(self, command: str, force: bool, **arguments: Any) -> None:
-        invoke(self.call, command, {"Name": escape(self.name), "Force": force, **arguments})
-
     @classmethod
     def find(cls, call: Call, name: str) -> Entry:
-        if ":" not in name:
-            return super().find(call, name)
         holder, key = holder_and_key(call.scope, name)
-        scoped = (
-            invoke(call, "Get-Variable", {"Name": escape(key), "Scope": name.partition(":")[0]})
-            if holder.has(key)
-            else []
-        )
-        return cls(call, name, scoped[0] if scoped else None)
+        if key == name.lower():
+            return super().find(call, name)
+        return cls(call, name, VariableInfo(holder, name[-len(key) :]) if holder.has(key) else None)
+
+    def content(self) -> Any:
+        return self.item.value
+
+    def set(self, value: Any, force: bool) -> None:
+        holder, key = holder_and_key(self.call.scope, self.name)
+        if force and "ReadOnly" in VariableInfo(holder, key).options:
+            holder[key] = value
+        else:
+            holder.assign(key, value)
+
+    def remove(self, force: bool) -> None:
+        variable = self.item
+        if "Constant" in variable.options or ("ReadOnly" in variable.options and not force):
+            raise not_writable(self.name)
+        variable.scope.remove(variable.key)
 
 
 class FunctionEntry(Entry):
-    drive, content_property = "function", "ScriptBlock"
+    drive = "function"
 
     @classmethod
     def listing(cls, call: Call) -> Iterable[Any]:
         return lookup.visible_functions(call.scope)
 
+    def content(self) -> Any:
+        return self.item.block
+
     def set(self, value: Any, force: bool) -> None:
         if value is None:
-            return self.remove(force)
-        block = value if isinstance(value, ScriptBlock) else call_static(SCRIPT_BLOCK, "Create", [to_str(value)])
-        lookup.define_function(self.call.scope, self.name, block)
-        return None
+            self.remove(force)
+        else:
+            write_drive(self.call.session, self.call.scope, self.drive, self.name, value)
 
     def remove(self, force: bool) -> None:
         lookup.remove_function(self.call.scope, self.name)
 
 
 class AliasEntry(Entry):
-    drive, content_property = "alias", "Definition"
+    drive = "alias"
 
     @classmethod
     def listing(cls, call: Call) -> Iterable[Any]:
         return lookup.visible_aliases(call.session, call.scope)
 
+    def content(self) -> Any:
+        return self.item.target
+
     def set(self, value: Any, force: bool) -> None:
         if value is None:
             self.remove(force)
         else:
-            invoke(self.call, "Set-Alias", {"Name": self.name, "Value": to_str(value), "Force": force})
+            self.call.scope.own_definitions().set_alias(self.name, Alias(self.name, to_str(value)))
 
     def remove(self, force: bool) -> None:
         lookup.remove_alias(self.call.session, self.call.scope, self.name)

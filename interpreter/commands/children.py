@@ -31,7 +31,7 @@ _GUARD = 'read -r released || kill -s KILL -- "-$1"'
 
 def spawn(session: Session, command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
     """Pass the gate and start a program, with no shell, out of reach of the terminal's Ctrl+C."""
-    options = {"cwd": session.location, "env": session.job.environment.variables(), "bufsize": 0} | options
+    options = {"cwd": session.location, "env": session.job.environment.variables(), "bufsize": 0, **options}
     if sys.platform == "win32":
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
     session.admit(Effect.PROGRAM, command[0])

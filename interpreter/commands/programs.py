@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from interpreter.commands.call import Call
 from interpreter.commands.model import Command, Shape, Sink
-from interpreter.commands.signature import Signature
 from interpreter.conversion import to_str
 from interpreter.dotnet.core import BYTE
 from interpreter.errors import AUTOMATION, net_error
@@ -18,7 +17,7 @@ from interpreter.host import Stream
 from interpreter.paths import resolve_path
 from interpreter.session import Session
 from interpreter.streams import ERROR
-from interpreter.text_files import UTF8, Decoder, FormattedFile, LineSplitter
+from interpreter.text_files import UTF8, Decoder, FileEncoding, FormattedFile, LineSplitter
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out, each
 from interpreter.values.scalars import Byte
@@ -34,10 +33,6 @@ class Application(Command, tag="application"):
     def __init__(self, path: str) -> None:
         self.name = os.path.basename(path)
         self.path = path
-
-    @property
-    def signature(self) -> Signature:
-        return Signature((), advanced=False)
 
     def to_string(self) -> str:
         return self.name
@@ -63,7 +58,7 @@ def find_program(session: Session, name: str) -> Application | None:
 
 def split_command_line(text: str) -> list[str]:
     """Into arguments, by the rules of Windows, which .NET follows everywhere."""
-    words = []
+    words: list[list[str]] = []
     word: list[str] | None = None
     quoted = False
     for slashes, quotes, blanks, plain in re.findall(r'(\\*)("+)|([ \t]+)|(\\+|[^\\" \t]+)', text):
@@ -83,18 +78,22 @@ def split_command_line(text: str) -> list[str]:
     return ["".join(word) for word in words]
 
 
-def _arguments(session: Session, shape: Shape, values: Sequence[Any]) -> Iterator[str]:
+def expand_percent_variables(session: Session, text: str) -> str:
     def expand(variable: re.Match[str]) -> str:
         value = session.job.environment.get(variable[1])
         return variable[0] if value is None else value
 
+    return re.sub(r"%([^%\s]+)%", expand, text)
+
+
+def _arguments(session: Session, shape: Shape, values: Sequence[Any]) -> Iterator[str]:
     for written, value in zip(shape, values, strict=True):
         if written == "--%":
-            yield from split_command_line(re.sub(r"%([^%\s]+)%", expand, to_str(value)))
+            yield from split_command_line(expand_percent_variables(session, to_str(value)))
         elif written == "":
             yield from (to_str(item) for item in each(value) if item is not None)
         elif written == "," or written.endswith(":"):
-            yield written.strip(",") + ",".join(map(to_str, each(value)))
+            yield written.strip(",@") + ",".join(map(to_str, each(value)))
         else:
             yield written
 
@@ -112,7 +111,8 @@ class _Run:
         self.command = command
         self.child: Child | None = None
         self.errors = call.session.streams[ERROR]
-        self.readers = [(Decoder(), LineSplitter()), (Decoder(), LineSplitter())]
+        chosen = call.session.job.statics.get("Console.OutputEncoding")
+        self.readers = [(Decoder(chosen and FileEncoding.of(chosen)), LineSplitter()) for _ in ("output", "error")]
         self.error_id = "NativeCommandError"
         self.pass_bytes = byte_receiver(call.emit)
 

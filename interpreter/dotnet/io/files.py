@@ -47,7 +47,7 @@ def _at(path: str) -> FilePath:
 
 
 def _given(encoding: Encoding | None) -> FileEncoding | None:
-    return encoding and FileEncoding.of(encoding)
+    return FileEncoding.of(encoding) if encoding else None
 
 
 # Whole files

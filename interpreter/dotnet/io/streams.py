@@ -151,7 +151,7 @@ class TextReader(Value):
 
 
 class TextWriter(Value):
-    newline = os.linesep
+    newline: str = os.linesep
 
     def write_text(self, text: str) -> None:
         raise NotImplementedError

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, ClassVar
 
 from interpreter import ambient, utf16
 from interpreter.conversion import convert, net_string, to_int, to_str
@@ -37,7 +37,7 @@ _READ_SIZE = 32 * 1024
 
 
 class StringReader(TextReader):
-    saved: tuple[str, ...] = ("text", "offset", "closed")
+    saved: ClassVar[tuple[str, ...]] = ("text", "offset", "closed")
 
     def __init__(self, text: str = "") -> None:
         self.text = text
@@ -100,7 +100,7 @@ class StreamReader(StringReader):
             raise bad_argument("Stream was not readable.")
         super().__init__()
         self.stream = stream
-        self.decoder = Decoder(encoding and FileEncoding.of(encoding))
+        self.decoder = Decoder(FileEncoding.of(encoding) if encoding else None)
         self.leave_open = leave_open
 
     @classmethod
