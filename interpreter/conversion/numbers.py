@@ -54,6 +54,13 @@ def wrap(number: int, target: NetType) -> Any:
     return CLASSES[target]((number - limits.start) % (limits.stop - limits.start) + limits.start)
 
 
+def from_bits(bits: int, target: NetType) -> Any:
+    """`wrap`, but bits that do not fit are an error."""
+    if bits >= LIMITS[target].stop - LIMITS[target].start:
+        raise overflow(target)
+    return wrap(bits, target)
+
+
 def change_type(number: Any, target: NetType) -> Any:
     """A number as another numeric type, rounded half to even. Fails with .NET's OverflowException."""
     try:
@@ -163,10 +170,7 @@ def _from_other_notation(text: str, target: NetType) -> Any:
     """What .NET reads and a script cannot contain: `1,000`, `#FF`, `NaN`."""
     bare = text.strip(_BLANK).lower()
     if target in LIMITS and (hexadecimal := re.fullmatch("(?:0x|&h|#)([0-9a-f]+)", bare)):
-        bits, limits = int(hexadecimal[1], 16), LIMITS[target]
-        if bits >= limits.stop - limits.start:
-            raise overflow(target)
-        return wrap(bits, target)
+        return from_bits(int(hexadecimal[1], 16), target)
     if target is core.DECIMAL and bare[-1:] in ("-", "+"):
         bare = bare[-1] + bare[:-1]
     if bare in _NAMED_REALS and (target is core.DOUBLE or target is core.SINGLE):

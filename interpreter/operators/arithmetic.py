@@ -24,6 +24,7 @@ from interpreter.values.tables import Hashtable, OrderedDictionary
 
 MAX_STRING_LENGTH = 2**30 - 33
 MAX_ARRAY_LENGTH = 2**31 - 57
+MAX_BIG_INTEGER_BITS = 2**24
 
 
 class Operation(NamedTuple):
@@ -123,7 +124,7 @@ def multiply(left: Any, right: Any) -> Any:
     if kind is bool or kind is Char:
         if right is None or isinstance(right, int | float | Decimal | str | EnumValue):
             message = (
-                f"The operation '[{type_of(left)}] * [{'null' if right is None else type_of(right)}]' is not defined."  # noqa: E501
+                f"The operation '[{type_of(left)}] * [{'null' if right is None else type_of(right)}]' is not defined."
             )
             raise runtime_error(message, "NotADefinedOperationForType")
     elif isinstance(left, str):
@@ -205,6 +206,13 @@ def _check_size(size: int, limit: int) -> None:
     if size > limit:
         message = f"The result would have {size} elements, and the limit is {limit}."
         raise net_error("System.OutOfMemoryException", message, category="OperationStopped")
+
+
+def check_big_integer_size(bits: int) -> None:
+    """Python cannot be interrupted while it works on one number."""
+    if bits > MAX_BIG_INTEGER_BITS:
+        message = f"The result would have about {bits} bits, and the limit is {MAX_BIG_INTEGER_BITS}."
+        raise net_error("System.OverflowException", message, category="OperationStopped")
 
 
 # Numbers of mixed types
@@ -360,6 +368,7 @@ def _shift(method: str, move: Callable[[int, int], int], back: Callable[[int, in
             return call_operator(method, left, right)
         count, number = to_int(right), _narrowest_whole(number)
         if type(number) is BigInteger:
+            check_big_integer_size(count if move is operator.lshift else -count)
             return BigInteger(move(number, count) if count >= 0 else back(number, -count))
         mask = 63 if type(number) is Int64 or type(number) is UInt64 else 31
         return wrap(move(number, count & mask), type_of(number))

@@ -20,7 +20,7 @@ from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, Frozen, Value, each, elements
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import PSObject
-from interpreter.values.scalars import Char, DecoratedString, SpelledDouble, SpelledInt, Switch
+from interpreter.values.scalars import Char, DecoratedString, SpelledDouble, SpelledInt
 
 Operator = Callable[[Any, Any], Any]
 
@@ -37,7 +37,7 @@ def equals(left: Any, right: Any, case_sensitive: bool = False) -> bool:
     if isinstance(left, str) and kind is not Char:
         return same_text(left, to_str(right), case_sensitive)
     try:
-        if isinstance(left, Value) and kind is not EnumValue and kind is not Switch:
+        if isinstance(left, Value) and kind is not EnumValue:
             return _objects_equal(left, right)
         first, second = _scalar_keys(left, right, case_sensitive)
     except PSError as error:
@@ -61,7 +61,14 @@ def net_equals(left: Any, right: Any) -> bool:
         return True
     if isinstance(left, Value) and (overloads := script_method(left.net_type, "equals")) is not None:
         return to_bool(overloads.call((left,), (right,)))
-    return bool(net_hash_key(left) == net_hash_key(right))
+    return same_value(left, right)
+
+
+def same_value(left: Any, right: Any) -> bool:
+    """`Equals` as it is where no class overrides it."""
+    if isinstance(left, Value):
+        return bool(left == right)
+    return not isinstance(right, Value) and bool(net_hash_key(left) == net_hash_key(right))
 
 
 def net_hash_key(value: Any) -> Any:
@@ -88,10 +95,7 @@ class _ScriptKey:
         return hash(script_method(self.value.net_type, "gethashcode").call((self.value,), ()))
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, _ScriptKey):
-            return False
-        has_equals = script_method(self.value.net_type, "equals") is not None
-        return net_equals(self.value, other.value) if has_equals else self.value is other.value
+        return isinstance(other, _ScriptKey) and net_equals(self.value, other.value)
 
 
 def _objects_equal(left: Value, right: Any) -> bool:
@@ -105,8 +109,8 @@ def _objects_equal(left: Value, right: Any) -> bool:
 def _scalar_keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
     """For a number, Boolean, character or enum on the left."""
     kind = type(left)
-    if kind is bool or kind is Switch:
-        return bool(left), to_bool(right)
+    if kind is bool:
+        return left, to_bool(right)
     if kind is Char and isinstance(right, str):
         right = convert(right, core.CHAR)
         return (left, right) if case_sensitive else (left.upper(), right.upper())

@@ -55,7 +55,8 @@ class Section:
         extra = max(len(cells) - self.whole_slots, 0)
         overflow = "".join(cells[:extra])
         slots = iter([*[""] * (self.whole_slots - len(cells)), *cells[extra:], *fraction])
-        point, needs_exponent, parts = "." * bool(fraction), self.scientific, []
+        point, needs_exponent = "." * bool(fraction), self.scientific
+        parts: list[str] = []
         for token in self.tokens:
             if token in ("0", "#"):
                 parts += overflow, next(slots, "")
