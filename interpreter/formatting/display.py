@@ -59,8 +59,9 @@ class Display:
 
     def restore(self, state: Any) -> None:
         if state:
-            for stage, saved in zip(self._open(), state, strict=True):
-                stage.restore(saved)
+            formatter, layout = self._open()
+            formatter.restore(state[0])
+            layout.restore(state[1])
 
     def _open(self) -> tuple[Formatter, Layout]:
         if self._stages is None:

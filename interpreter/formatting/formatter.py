@@ -16,11 +16,12 @@ from interpreter.formatting.cells import (
     plain_text,
     table_cell_text,
 )
+from interpreter.formatting.failures import is_refusal
 from interpreter.formatting.records import FormatEnd, FormatEntry, FormatRecord, FormatStart, GroupEnd, GroupStart
 from interpreter.formatting.views import Column, TextView, View, views_of
+from interpreter.intrinsics.added import standard_member
 from interpreter.members import find_property, property_names
 from interpreter.scriptblock import ScriptBlock
-from interpreter.standard_members import standard_member
 from interpreter.streams import InformationRecord, MessageRecord
 from interpreter.values.base import MISSING
 
@@ -161,7 +162,8 @@ class Formatter:
 def _own_columns(value: Any) -> list[Column]:
     chosen = standard_member(value, "DefaultDisplayPropertySet")
     if chosen is None:
-        return list(map(Column, property_names(value)))
+        names = value.default_properties() if hasattr(value, "default_properties") else None
+        return list(map(Column, names or property_names(value)))
     spellings = {name.lower(): name for name in property_names(value)}
     return [Column(spellings[name.lower()]) for name in chosen if name.lower() in spellings]
 
@@ -181,8 +183,3 @@ def _read(value: Any, column: Column) -> Any:
             raise
         return None
     return None if found is MISSING else found
-
-
-def is_refusal(error: PSError) -> bool:
-    """Whether the error says what smaflow lacks. It is never swallowed, since the result would be silently wrong."""
-    return error.record.error_id == "NotSupportedBySmaflow"

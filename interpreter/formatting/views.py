@@ -13,7 +13,8 @@
     add_views(MATCH_INFO, TextView(lambda match: match.to_string()))
 
 Format-Table, Format-List and Format-Wide use the view of their own kind. A type without one shows its
-properties: in a table if there are at most four, and otherwise in a list.
+properties: in a table if there are at most four, and otherwise in a list. Where the ones to show depend on
+the instance, its class has a method `default_properties()` that names them.
 """
 
 from __future__ import annotations

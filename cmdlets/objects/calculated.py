@@ -1,0 +1,181 @@
+"""The values of -Property: names, wildcards, script blocks, and hashtables such as `@{ n = 'GB'; e = { ... } }`.
+
+selection = Selection(call, property, keys="name label expression")
+for field in selection.fields(item):
+    field.name, field.read(item)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from interpreter.commands.call import Call
+from interpreter.conversion import to_str
+from interpreter.dotnet.types import type_of
+from interpreter.errors import ErrorRecord, PSError, net_error
+from interpreter.formatting.failures import is_refusal
+from interpreter.members import find_property, property_names
+from interpreter.patterns.wildcard import has_wildcard, wildcard
+from interpreter.scriptblock import ScriptBlock
+from interpreter.values.base import MISSING, NOTHING, Value
+from interpreter.values.objects import PSObject
+from interpreter.values.tables import Hashtable
+
+Reader = Callable[[Any], Any]
+
+
+class Field(NamedTuple):
+    name: str
+    read: Reader
+    """Gives MISSING for an object that has no such property, and null where reading it fails."""
+    options: dict[str, Any]
+    """A hashtable's other entries, by their full lower-case keys: width, descending, formatstring."""
+    property: str
+    """The name of the property that is read, or nothing for a script block."""
+
+
+class Selection:
+    def __init__(
+        self,
+        call: Call,
+        specifications: Iterable[Any],
+        keys: str = "expression",
+        *,
+        exclude: Iterable[str] = (),
+        on_error: Callable[[PSError], object] | None = None,
+    ) -> None:
+        """`keys` are those that a hashtable may have. Failures to read go to `on_error`, if there is one."""
+        self._call = call
+        self._on_error = on_error
+        self._excluded = list(map(wildcard, exclude))
+        self._reads_keys = not call.dialect.keys_are_not_properties
+        self.declared = [self._parse(specification, keys.split()) for specification in specifications]
+        """The fields as they were written, with any wildcards still in them."""
+        self.has_wildcards = any(has_wildcard(field.property) for field in self.declared)
+        self._shape: Any = MISSING
+        self._fields: list[Field] = []
+
+    def fields(self, item: Any) -> list[Field]:
+        """The fields for this object, spelled as it spells them. Objects of one shape get the same list."""
+        shape: Any
+        if type(item) is PSObject and item.type_names is None:
+            shape = item.names
+            if shape is self._shape:
+                return self._fields
+            shape = shape if shape != self._shape or list(shape) != list(self._shape) else self._shape
+        else:
+            shape = self._names_of(item) if _has_own_names(item) else type_of(item)
+            shape = self._shape if shape == self._shape else shape
+        if shape is not self._shape:
+            self._shape, self._fields = shape, self._resolve(self._names_of(item))
+        return self._fields
+
+    def _names_of(self, item: Any) -> list[str]:
+        if isinstance(item, Hashtable) and self._reads_keys:
+            keys = [key for key in item.keys.values() if isinstance(key, str)]
+            return keys if self.has_wildcards else keys + property_names(item)
+        return property_names(item)
+
+    def _resolve(self, names: list[str]) -> list[Field]:
+        spellings = {name.lower(): name for name in reversed(names)}
+        fields = []
+        for field in self.declared:
+            wanted, label = field.property, field.options.get("name")
+            if not wanted:
+                fields.append(field)
+                continue
+            if wanted.lower() in spellings or not has_wildcard(wanted):
+                found = [spellings.get(wanted.lower(), wanted)]
+            else:
+                found = list(filter(wildcard(wanted), names))
+            fields += [Field(label or name, self._property_reader(name), field.options, name) for name in found]
+        return [field for field in fields if not any(excluded(field.name) for excluded in self._excluded)]
+
+    def _parse(self, specification: Any, keys: list[str]) -> Field:
+        options: dict[str, Any] = {}
+        source = specification
+        if isinstance(specification, Hashtable):
+            options = _options(specification, keys)
+            source = options.pop("expression")
+        if isinstance(source, ScriptBlock):
+            return Field(options.get("name") or source.text, self._block_reader(source), options, "")
+        if isinstance(source, str) and source:
+            return Field(options.get("name") or source, self._property_reader(source), options, str(source))
+        message = f'A property must be a name, a script block or a hashtable, not "{to_str(source)}".'
+        raise _refusal(message, "DictionaryKeyUnknownType" if source is specification else "DictionaryKeyIllegalValue1")
+
+    def _property_reader(self, name: str) -> Reader:
+        key = name.lower()
+
+        def read(item: Any) -> Any:
+            if type(item) is PSObject and key in item.values:
+                return item.values[key]
+            if not self._reads_keys and isinstance(item, Hashtable) and key not in type_of(item).instance.properties:
+                return MISSING
+            try:
+                return find_property(item, name)
+            except PSError as error:
+                return self._failed(error)
+
+        return read
+
+    def _block_reader(self, block: ScriptBlock) -> Reader:
+        session = self._call.session
+        evaluate = block.function(session, self._call.block_scope, child=True)
+
+        def read(item: Any) -> Any:
+            session.catching += 1
+            try:
+                value = evaluate(item)
+            except PSError as error:
+                failure = error
+            else:
+                return None if value is NOTHING else value
+            finally:
+                session.catching -= 1
+            return self._failed(failure)
+
+        return read
+
+    def _failed(self, error: PSError) -> Any:
+        if is_refusal(error):
+            raise error
+        if self._on_error is not None:
+            self._on_error(error)
+        return None
+
+
+def _has_own_names(item: Any) -> bool:
+    """Whether the object's type does not tell what properties it has."""
+    if isinstance(item, PSObject | Hashtable) or getattr(item, "extended", None) is not None:
+        return True
+    return isinstance(item, Value) and type(item).dynamic_names is not Value.dynamic_names
+
+
+def _options(table: Hashtable, keys: list[str]) -> dict[str, Any]:
+    options = {}
+    for given, value in table.items():
+        matches = [key for key in keys if key.startswith(to_str(given).lower())]
+        if len(matches) != 1:
+            message = f"The {to_str(given)} key is not valid. The keys are: {', '.join(keys)}."
+            raise _refusal(message, "DictionaryKeyIllegal")
+        options["name" if matches[0] == "label" else matches[0]] = value
+    if options.get("expression") is None:
+        raise _refusal("A mandatory entry for expression is missing.", "DictionaryKeyMandatoryEntry")
+    if not isinstance(options.get("name", ""), str):
+        raise _refusal("The name of a calculated property must be a string.", "DictionaryKeyIllegalValue2")
+    return options
+
+
+def _refusal(message: str, error_id: str) -> PSError:
+    return net_error("System.NotSupportedException", message, error_id, category="InvalidArgument")
+
+
+def report_to(call: Call) -> Callable[[PSError], None]:
+    """An `on_error` that writes each failure as the command's own error, and goes on."""
+
+    def report(error: PSError) -> None:
+        call.error(ErrorRecord(error.record.exception, "ExpressionEvaluation", "InvalidResult"))
+
+    return report

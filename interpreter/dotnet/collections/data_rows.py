@@ -1,0 +1,333 @@
+"""A DataTable's structure, and the members of its columns and rows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from interpreter.conversion import convert, to_str, try_convert
+from interpreter.dotnet import core
+from interpreter.dotnet.collections.common import invalid_argument, items_of
+from interpreter.dotnet.collections.db_null import DB_NULL, DBNull
+from interpreter.dotnet.names import require_type
+from interpreter.dotnet.types import NetType, define_type
+from interpreter.errors import NetException, PSError, net_error
+from interpreter.values.arrays import Array
+from interpreter.values.base import MISSING, Tracked
+from interpreter.values.enums import define_enum
+
+ROW_STATE = define_enum(
+    "System.Data.DataRowState", {"Detached": 1, "Unchanged": 2, "Added": 4, "Deleted": 8, "Modified": 16}, flags=True
+)
+_DATA_EXCEPTION = define_type("System.Data.DataException", base=require_type("System.SystemException"))
+for _name in ("Constraint", "DuplicateName", "Evaluate", "NoNullAllowed", "ReadOnly", "SyntaxError"):
+    define_type(f"System.Data.{_name}Exception", base=_DATA_EXCEPTION)
+
+
+def data_error(kind: str, message: str) -> PSError:
+    return net_error(f"System.Data.{kind}Exception", message)
+
+
+class Table(Tracked):
+    saved = ("name", "columns", "rows", "primary_key", "case_sensitive", "data_set", "default_view", "serials")
+    _indexes: dict[tuple[int, ...], dict[Any, Row]] | None = None
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.columns = Array()
+        self.rows = Array()
+        self.primary_key: list[Column] = []
+        self.case_sensitive = False
+        self.data_set: Any = None
+        self.default_view: Any = None
+        self.serials = 0
+
+    def elements(self) -> Iterable[Any]:
+        return self.rows
+
+    def to_string(self) -> str:
+        return self.name
+
+    def find_column(self, name: str) -> Column | None:
+        key = name.lower()
+        return next((column for column in self.columns if column.name.lower() == key), None)
+
+    def column(self, which: Any) -> Column:
+        """A column given by its name, by its position or as itself."""
+        if isinstance(which, int):
+            if not 0 <= which < len(self.columns):
+                raise net_error("System.IndexOutOfRangeException", f"Cannot find column {which}.")
+            which = self.columns[which]
+        found = which if isinstance(which, Column) and which.table is self else self.find_column(to_str(which))
+        if found is None:
+            raise invalid_argument(f"Column '{to_str(which)}' does not belong to table {self.name}.")
+        return found
+
+    def key_of(self, values: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(v.lower() if isinstance(v, str) and not self.case_sensitive else v for v in values)
+
+    def index(self, columns: Sequence[Column]) -> dict[Any, Row]:
+        """The rows by their values in columns that must be unique."""
+        if self._indexes is None:
+            self._indexes = {}
+        serials = tuple(column.serial for column in columns)
+        if serials not in self._indexes:
+            self._indexes[serials] = {self.key_of(map(row.get, columns)): row for row in self.live_rows()}
+        return self._indexes[serials]
+
+    def live_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.status != "Deleted"]
+
+    def forget_indexes(self) -> None:
+        self._indexes = None
+
+    def unique_keys(self) -> list[list[Column]]:
+        return [key for key in (self.primary_key, *([c] for c in self.columns if c.unique)) if key]
+
+    def check(self, row: Row, changes: dict[int, Any]) -> None:
+        """Refuse the row, as it would be with these cells, if it breaks a constraint."""
+
+        def value_in(column: Column) -> Any:
+            return changes[column.serial] if column.serial in changes else row.get(column)
+
+        for column in self.columns:
+            if not column.allow_null and isinstance(value_in(column), DBNull):
+                raise data_error("NoNullAllowed", f"Column '{column.name}' does not allow nulls.")
+        for key in self.unique_keys():
+            if self.index(key).get(self.key_of(map(value_in, key)), row) is not row:
+                names, values = ", ".join(c.name for c in key), ", ".join(to_str(value_in(c)) for c in key)
+                message = f"Column '{names}' is constrained to be unique.  Value '{values}' is already present."
+                raise data_error("Constraint", message)
+
+    def add(self, row: Row, position: int) -> None:
+        if row.table is not self or row.status != "Detached":
+            raise invalid_argument(f"This row already belongs to {'this' if row.table is self else 'another'} table.")
+        self.check(row, {})
+        for key in self.unique_keys():
+            self.index(key)[self.key_of(map(row.get, key))] = row
+        self.rows.insert(position, row)
+        row.mark("Added")
+
+    def remove(self, row: Row) -> None:
+        if row.table is not self or row.status == "Detached":
+            raise net_error(
+                "System.IndexOutOfRangeException", "The given DataRow is not in the current DataRowCollection."
+            )
+        self.rows.remove(row)
+        self.forget_indexes()
+        row.mark("Detached")
+
+
+class Column(Tracked):
+    saved = (
+        *("name", "data_type", "expression", "table", "serial", "caption", "default", "allow_null", "unique"),
+        *("read_only", "max_length", "auto_increment", "seed", "step", "counted"),
+    )
+    _formula: tuple[str, Callable[[Row], Any]] | None = None
+
+    def __init__(self, name: str, data_type: NetType, expression: str) -> None:
+        self.name = name
+        self.data_type = data_type
+        self.expression = expression
+        self.table: Table | None = None
+        self.serial = -1
+        """Its key among a row's cells, which stays the same when columns are renamed or moved."""
+        self.caption: str | None = None
+        self.default: Any = DB_NULL
+        self.allow_null = True
+        self.unique = self.read_only = self.auto_increment = False
+        self.max_length = -1
+        self.seed, self.step, self.counted = 0, 1, 0
+
+    def to_string(self) -> str:
+        return f"{self.name} + {self.expression}" if self.expression else self.name
+
+    def admit(self, value: Any) -> Any:
+        if value is None or isinstance(value, DBNull):
+            return DB_NULL
+        stored = value if self.data_type.python is type(value) else try_convert(value, self.data_type)
+        if stored is MISSING or (value == "" and self.data_type.is_value_type):
+            expected = self.data_type.short_name
+            raise invalid_argument(
+                f"Couldn't store <{to_str(value)}> in {self.name} Column.  Expected type is {expected}."
+            )
+        if isinstance(stored, str) and 0 <= self.max_length < len(stored):
+            raise invalid_argument(
+                f"Cannot set column '{self.name}'. The value violates the MaxLength limit of this column."
+            )
+        return stored
+
+    def first_value(self) -> Any:
+        if not self.auto_increment:
+            return self.default
+        self.counted += 1
+        self.touch()
+        return self.admit(self.seed + self.step * (self.counted - 1))
+
+    def compute(self, row: Row) -> Any:
+        if self._formula is None or self._formula[0] != self.expression:
+            from interpreter.dotnet.collections.data_expressions import compile_expression
+
+            self._formula = self.expression, compile_expression(row.table, self.expression)
+        return self.admit(self._formula[1](row))
+
+
+class Row(Tracked):
+    saved = ("table", "cells", "status", "error")
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.cells = {column.serial: column.first_value() for column in table.columns}
+        self.status = "Detached"
+        self.error = ""
+
+    def mark(self, status: str) -> None:
+        self.status = status
+        self.touch()
+
+    def get(self, column: Column) -> Any:
+        return column.compute(self) if column.expression else self.cells.get(column.serial, column.default)
+
+    def set(self, values: Iterable[tuple[Column, Any]]) -> None:
+        changes = {}
+        for column, value in values:
+            if column.expression or (column.read_only and self.status != "Detached"):
+                raise data_error("ReadOnly", f"Column '{column.name}' is read only.")
+            changes[column.serial] = column.admit(value)
+        if self.status != "Detached":
+            self.table.check(self, changes)
+            if any(column.serial in changes for key in self.table.unique_keys() for column in key):
+                self.table.forget_indexes()
+        self.cells.update(changes)
+        self.mark("Modified" if self.status == "Unchanged" else self.status)
+
+    def fill(self, values: Sequence[Any]) -> None:
+        """Set the cells in order. A null leaves its cell as it is."""
+        if len(values) > len(self.table.columns):
+            raise invalid_argument("Input array is longer than the number of columns in this table.")
+        self.set((c, v) for c, v in zip(self.table.columns, values, strict=False) if v is not None and not c.expression)
+
+    def dynamic_names(self) -> Iterable[str]:
+        return [column.name for column in self.table.columns]
+
+    default_properties = dynamic_names
+
+    def get_dynamic(self, name: str) -> Any:
+        column = self.table.find_column(name)
+        return MISSING if column is None else self.get(column)
+
+    def set_dynamic(self, name: str, value: Any) -> bool:
+        column = self.table.find_column(name)
+        if column is not None:
+            try:
+                self.set([(column, value)])
+            except PSError as error:
+                raise _failed_to_set(name, error.record.exception) from None
+        return column is not None
+
+
+def _failed_to_set(name: str, cause: NetException) -> PSError:
+    kind = "System.Management.Automation.SetValueInvocationException"
+    return net_error(
+        kind, f'Exception setting "{name}": "{cause.message}"', "CatchFromBaseAdapterSetValue", inner=cause
+    )
+
+
+def expose(owner: NetType, name: str, attribute: str, net_type: NetType) -> None:
+    """Declare a property that reads and writes an attribute."""
+    owner.prop(name)(lambda target: getattr(target, attribute))
+    owner.setter(name)(lambda target, value: setattr(target, attribute, convert(value, net_type)))
+
+
+COLUMN = define_type("System.Data.DataColumn", Column)
+expose(COLUMN, "AllowDBNull", "allow_null", core.BOOLEAN)
+COLUMN.prop("AutoIncrement")(lambda column: column.auto_increment)
+expose(COLUMN, "AutoIncrementSeed", "seed", core.INT64)
+expose(COLUMN, "AutoIncrementStep", "step", core.INT64)
+COLUMN.prop("Caption")(lambda column: column.caption or column.name)
+expose(COLUMN, "ColumnName", "name", core.STRING)
+expose(COLUMN, "DataType", "data_type", core.TYPE)
+COLUMN.prop("DefaultValue")(lambda column: column.default)
+expose(COLUMN, "Expression", "expression", core.STRING)
+expose(COLUMN, "MaxLength", "max_length", core.INT32)
+COLUMN.prop("Ordinal")(lambda column: column.table.columns.index(column) if column.table else -1)
+expose(COLUMN, "ReadOnly", "read_only", core.BOOLEAN)
+COLUMN.prop("Table")(lambda column: column.table)
+expose(COLUMN, "Unique", "unique", core.BOOLEAN)
+COLUMN.lacks("ColumnMapping Container DateTimeMode DesignMode ExtendedProperties Namespace Prefix Site")
+
+
+@COLUMN.setter("Caption")
+def set_caption(column: Column, caption: str) -> None:
+    column.caption = caption
+
+
+@COLUMN.setter("DefaultValue")
+def set_default(column: Column, value: Any) -> None:
+    column.default = column.admit(value)
+
+
+@COLUMN.setter("AutoIncrement")
+def set_auto_increment(column: Column, counts: bool) -> None:
+    column.auto_increment = counts
+    if counts and not column.data_type.is_value_type:
+        column.data_type = core.INT32
+
+
+@COLUMN.constructor
+def new_column(_: NetType, name: str = "", data_type: NetType = core.STRING, expression: str = "") -> Column:
+    return Column(name, data_type, expression)
+
+
+@COLUMN.method("SetOrdinal")
+def set_ordinal(column: Column, position: int) -> None:
+    if column.table is None:
+        raise invalid_argument("Column must belong to a table.")
+    column.table.column(position)
+    column.table.columns.remove(column)
+    column.table.columns.insert(position, column)
+
+
+ROW = define_type("System.Data.DataRow", Row)
+expose(ROW, "RowError", "error", core.STRING)
+ROW.prop("RowState")(lambda row: ROW_STATE[row.status])
+ROW.prop("Table")(lambda row: row.table)
+ROW.prop("ItemArray")(lambda row: Array(map(row.get, row.table.columns)))
+ROW.prop("HasErrors")(lambda row: bool(row.error))
+
+
+@ROW.setter("ItemArray")
+def set_items(row: Row, values: Any) -> None:
+    row.fill(items_of(values))
+
+
+@ROW.method("get_Item")
+def get_item(row: Row, column: Any) -> Any:
+    return row.get(row.table.column(column))
+
+
+@ROW.method("set_Item")
+def set_item(row: Row, column: Any, value: Any) -> None:
+    row.set([(row.table.column(column), value)])
+
+
+@ROW.method("IsNull")
+def is_null(row: Row, column: Any) -> bool:
+    return isinstance(get_item(row, column), DBNull)
+
+
+@ROW.method("Delete")
+def delete(row: Row) -> None:
+    if row.status == "Added":
+        row.table.remove(row)
+    elif row.status != "Detached":
+        row.mark("Deleted")
+        row.table.forget_indexes()
+
+
+@ROW.method("AcceptChanges")
+def accept_changes(row: Row) -> None:
+    if row.status == "Deleted":
+        row.table.remove(row)
+    elif row.status != "Detached":
+        row.mark("Unchanged")

@@ -1,0 +1,99 @@
+"""A dictionary's keys, its values and its enumerator. They follow the dictionary as it changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from interpreter.dotnet import core
+from interpreter.dotnet.collections.common import Family, copy_into, fit, itself, position_of
+from interpreter.dotnet.collections.enumerators import ENUMERATOR, ListEnumerator
+from interpreter.dotnet.types import NetType, define_type
+from interpreter.errors import changed_while_enumerating
+from interpreter.values.arrays import Array
+from interpreter.values.base import MISSING, Tracked
+from interpreter.values.tables import Hashtable
+
+
+def _was_changed(table: Hashtable, size: int, key: Any, value: Any) -> bool:
+    """Whether .NET would refuse to go on after this entry. Dictionary[K,V] minds only additions."""
+    if table.net_type.arguments:
+        return len(table) > size and "Concurrent" not in table.net_type.name
+    now = table.get(key, MISSING)
+    return len(table) != size or (now is not value and now != value)
+
+
+class Part(Tracked, tag="dictionary part"):
+    saved = ("net_type", "table", "of_keys")
+
+    def __init__(self, net_type: NetType, table: Hashtable, of_keys: bool) -> None:
+        self.net_type = net_type
+        self.table = table
+        self.of_keys = of_keys
+
+    def to_list(self) -> list[Any]:
+        return list((self.table.keys if self.of_keys else self.table.values).values())
+
+    def elements(self) -> Iterator[Any]:
+        table, of_keys = self.table, self.of_keys
+        size = len(table)
+        for key, value in list(table.items()):
+            yield key if of_keys else value
+            if _was_changed(table, size, key, value):
+                raise changed_while_enumerating()
+
+
+KEYS = define_type("System.Collections.Hashtable+KeyCollection", interfaces=(core.ICOLLECTION,))
+VALUES = define_type("System.Collections.Hashtable+ValueCollection", interfaces=(core.ICOLLECTION,))
+INDEXED = define_type(
+    "System.Collections.Specialized.OrderedDictionary+OrderedDictionaryKeyValueCollection",
+    interfaces=(core.ICOLLECTION,),
+)
+PARTS = Family(KEYS, VALUES, INDEXED)
+
+PARTS.prop("Count")(lambda part: len(part.table))
+PARTS.flags(IsSynchronized=False)
+PARTS.prop("SyncRoot")(itself)
+
+
+@PARTS.method("CopyTo")
+def copy_to(part: Any, array: Array, index: int) -> None:
+    copy_into(part.to_list(), array, index)
+
+
+@PARTS.method("GetEnumerator")
+def get_enumerator(part: Any) -> ListEnumerator:
+    return ListEnumerator.watching(part.table, Array(part.to_list()))
+
+
+@INDEXED.method("get_Item")
+def get_item(part: Any, index: int) -> Any:
+    return part.to_list()[index] if -len(part.table) <= index < len(part.table) else None
+
+
+@INDEXED.method("IndexOf")
+def index_of(part: Any, item: Any) -> int:
+    table: Hashtable = part.table
+    if not part.of_keys:
+        return position_of(part.to_list(), fit(table.net_type, item, 1))
+    return list(table.keys).index(table.fold(item)) if item in table else -1
+
+
+@INDEXED.method("Contains")
+def contains(part: Any, item: Any) -> bool:
+    return index_of(part, item) >= 0
+
+
+class EntryEnumerator(ListEnumerator):
+    def move_next(self) -> bool:
+        entry = self.current()
+        if entry is not None and _was_changed(self.source, self.size, entry.key, entry.value):
+            raise changed_while_enumerating()
+        self.size = len(self.source)
+        return super().move_next()
+
+
+ENTRY_ENUMERATOR = define_type("System.Collections.Hashtable+HashtableEnumerator", EntryEnumerator, base=ENUMERATOR)
+ENTRY_ENUMERATOR.prop("Key")(lambda enumerator: (entry := enumerator.current()) and entry.key)
+ENTRY_ENUMERATOR.prop("Value")(lambda enumerator: (entry := enumerator.current()) and entry.value)
+ENTRY_ENUMERATOR.prop("Entry")(EntryEnumerator.current)

@@ -1,0 +1,103 @@
+"""The members and type names that a script adds to an object."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from typing import Any
+
+from interpreter import ambient
+from interpreter.conversion import to_str
+from interpreter.dotnet import core
+from interpreter.dotnet.types import NetType, type_of
+from interpreter.errors import unsupported
+from interpreter.members import type_names
+from interpreter.values.arrays import Array
+from interpreter.values.base import Frozen, Tracked, Value
+from interpreter.values.objects import Computed, PSObject
+from interpreter.values.scalars import DecoratedString, SpelledDouble, SpelledInt
+
+STANDARD_MEMBERS = "PSStandardMembers"
+
+
+def own_bag(target: Any) -> PSObject | None:
+    return target if type(target) is PSObject else getattr(target, "extended", None)
+
+
+def bags_of(target: Any) -> Iterator[PSObject]:
+    """The object's own added members, then those that Update-TypeData gave to its types."""
+    if (bag := own_bag(target)) is not None:
+        yield bag
+    session = ambient.current()
+    if session is not None and len(session.job.type_data):
+        yield from filter(None, map(session.job.type_data.get, type_names(target)))
+
+
+def is_shared(target: Any) -> bool:
+    """Whether the object is a plain value, so that only a copy of it can be given members."""
+    return own_bag(target) is None and (not isinstance(target, Value) or isinstance(target, Frozen))
+
+
+def decoratable(target: Any) -> Any:
+    """The object itself, or a copy of a plain value that can carry members."""
+    if not is_shared(target):
+        return target
+    net_type = type_of(target)
+    if net_type is core.STRING:
+        return DecoratedString(target)
+    if net_type is core.INT32 or net_type is core.DOUBLE:
+        number = SpelledInt(target) if net_type is core.INT32 else SpelledDouble(target)
+        number.spelling = to_str(target)
+        return number
+    if not can_decorate(target):
+        raise unsupported(f"adding members to a value of type [{net_type}]", "Put it in a [pscustomobject].")
+    return copy.copy(target)
+
+
+def can_decorate(target: Any) -> bool:
+    if isinstance(target, Value):
+        return not isinstance(target, NetType)
+    return type_of(target) in (core.STRING, core.INT32, core.DOUBLE)
+
+
+def writable_bag(target: Any) -> PSObject:
+    """Where to add members to an object that `decoratable` gave."""
+    bag = own_bag(target)
+    if bag is None:
+        bag = target.extended = PSObject({}, {})
+        if isinstance(target, Tracked):
+            target.touch()
+    return bag
+
+
+def put_member(bag: PSObject, name: str, member: Any) -> None:
+    """Add a note's value or a computed member. One that replaces another goes last, as in PowerShell."""
+    bag.remove(name)
+    if type(member) is Computed:
+        bag.put_computed(name, member)
+    else:
+        bag.put(name, member)
+
+
+def editable_type_names(target: Any) -> Array:
+    """`$target.pstypenames`. Until a script asks for it, the list may be shared with other objects."""
+    from interpreter.dotnet.collections.lists import COLLECTION, Collection
+
+    bag = None if is_shared(target) else writable_bag(target)
+    if bag is not None and type(bag.type_names) is Collection:
+        return bag.type_names
+    names = Collection.typed(COLLECTION.of_arguments(core.STRING), type_names(target))
+    if bag is not None:
+        bag.set_type_names(names)
+    return names
+
+
+def standard_member(target: Any, name: str) -> Any:
+    """A setting such as DefaultDisplayPropertySet, or None."""
+    key = name.lower()
+    for bag in bags_of(target):
+        settings = (bag.computed or {}).get(STANDARD_MEMBERS.lower())
+        if settings is not None and key in settings.getter.names:
+            members: PSObject = settings.getter
+            return members.values[key] if key in members.values else (members.computed or {})[key].getter
+    return None
