@@ -147,8 +147,6 @@ def to_base64(data: bytes, options: Options | None = None) -> str:
 
 @CONVERT.method("ToBase64String", static=True)
 def part_to_base64(data: bytes, start: int, count: int, options: Options | None = None) -> str:
-    data: bytes, start: int, count: int, options: Options | None = None
-) -> str:
     return to_base64(portion(data, start, count), options)
 
 
