@@ -41,7 +41,9 @@ class Pattern:
             # Its methods are called with positional arguments, since keywords double the cost of a short match.
             self.engine: Any = regex.compile(translation.pattern, flags | regex.VERSION0, cache_pattern=False)
         except regex.error as error:
-            raise unsupported(f"the regular expression '{source}' ({error.msg})") from None
+            raise unsupported(
+                f"the regular expression '{source}' ({error.args[0].partition(' at position')[0]})"
+            ) from None
         self.source = source
         self.options = options
         self.seconds = seconds
@@ -83,7 +85,7 @@ class Pattern:
         try:
             found: Found | None = self.engine.search(text, low, high, False, False, self.first_try)
         except TimeoutError:
-            return self._patiently(lambda shared, seconds: self.engine.search(text, low, high, shared, False, seconds))
+            found = self._patiently(lambda shared, seconds: self.engine.search(text, low, high, shared, False, seconds))
         return found
 
     def search_after(self, found: Found) -> Found | None:
@@ -184,7 +186,8 @@ def _substitution(pattern: Pattern, replacement: str) -> tuple[list[_Part], str 
         name, symbol = found[1] or found[2], found[3]
         part: _Part | None
         if symbol:
-            part = _AROUND.get(symbol) or {"$": "$", "&": 0, "+": pattern.indexes[max(pattern.indexes)]}[symbol]
+            symbols: dict[str, _Part] = {"$": "$", "&": 0, "+": pattern.indexes[max(pattern.indexes)], **_AROUND}
+            part = symbols[symbol]
         else:
             part = pattern.indexes.get(int(name) if re.fullmatch("[0-9]{1,9}", name) else pattern.numbers.get(name, -1))
         if part is not None:

@@ -6,7 +6,7 @@ They hold plain positions in the text's UTF-16 units, so that a checkpoint can k
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 from interpreter.dotnet.core import IENUMERABLE_OF, ILIST, STRING
 from interpreter.dotnet.text.faults import out_of_range
@@ -22,7 +22,7 @@ Span = tuple[int, int]
 
 
 class Capture(Frozen):
-    saved: tuple[str, ...] = ("text", "spans")  # type: ignore[misc]
+    saved: ClassVar[tuple[str, ...]] = ("text", "spans")
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__

@@ -1,0 +1,8 @@
+[uri]'https://example.com/a b?c=d#e'
+[uri]'a/b'
+[UriBuilder]::new('https', 'example.com', 8443, 'api')
+[ipaddress]'10.0.0.1'
+[ipaddress]'fe80::1%3'
+[mailaddress]'Ann Lee <ann@example.com>'
+[Collections.Specialized.NameValueCollection]::new()
+[Web.HttpUtility]::ParseQueryString('a=1&a=2&b=x+y')
