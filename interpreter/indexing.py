@@ -40,8 +40,8 @@ def get_index(target: Any, index: Any) -> Any:
             return Array([get_index(target, each) for each in several])
         found = _call_getter(target, _coordinates(target, several))
         return None if found is MISSING else found
-    if isinstance(target, str):
-        target = Array(map(Char, units(target)))
+    if not isinstance(target, Array | Hashtable | str) and _indexer(target, "get_item") is None:
+        return None
     picked = [_get_one(target, each) for each in several]
     return Array([found for found in picked if found is not MISSING])
 
@@ -58,9 +58,10 @@ def set_index(target: Any, index: Any, value: Any) -> None:
         several = list(indexes)
         if _takes_coordinates(target, "set_item", len(several) + 1):
             return _call_setter(target, [*_coordinates(target, several), value])
-        if not isinstance(target, Hashtable):
+        if isinstance(target, Array):
             message = f"Array assignment to [{_show(several)}] failed because assignment to slices is not supported."
             raise runtime_error(message, "ArraySliceAssignmentFailed")
+        raise _cannot_index(target)
     if type_of(target).rank > 1:
         _coordinates(target, [index])
     if isinstance(target, Array):

@@ -19,7 +19,7 @@ from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, elements
 from interpreter.values.enums import EnumType
 from interpreter.values.objects import PSObject, Reference
-from interpreter.values.scalars import INT32_MAX, INT32_MIN, OFF, ON, Char, Switch
+from interpreter.values.scalars import INT32_MAX, INT32_MIN, OFF, ON, BigInteger, Char, Switch
 from interpreter.values.tables import Hashtable
 
 Converter = Callable[[Any], Any]
@@ -89,7 +89,7 @@ def _to_char(value: Any) -> Char:
     number = numeric_value(value)
     if number is MISSING:
         raise no_conversion(value, core.CHAR)
-    if type(value) is bool or not isinstance(number, int):
+    if type(value) in (bool, BigInteger) or not isinstance(number, int):
         raise failed(value, core.CHAR, "InvalidCastIConvertible", not_convertible(value, core.CHAR))
     if not 0 <= number <= 0xFFFF:
         raise failed(value, core.CHAR, "InvalidCastIConvertible", overflow(core.CHAR))
@@ -135,6 +135,8 @@ def _to_array(target: NetType, element: NetType, value: Any) -> Any:
     except PSError as error:
         if error.record.error_id == "ConvertToFinalInvalidCastException":
             raise no_conversion(value, target) from None
+        if hasattr(value, "net_type"):
+            raise
         raise failed(value, target, "InvalidCastExceptionScalarToArray", error) from None
 
 

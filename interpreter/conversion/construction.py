@@ -82,11 +82,11 @@ def _routes(target: NetType, source: NetType) -> Iterator[tuple[str, Overload, t
 def _taking(method: Method | None, source: NetType) -> list[Overload]:
     """The overloads that take one `source` as it is, or widened."""
     overloads = method.overloads.all if method else []
+    wider = WIDENING.get(core.UINT16 if source is core.CHAR else getattr(source, "underlying", source), ())
     costs = [
         (conversion_cost(source, slots[0].type), order)
         for order, overload in enumerate(overloads)
-        if (slots := overload.slots_for(1))
-        and (source.is_a(slots[0].type) or slots[0].type in WIDENING.get(source, ()))
+        if (slots := overload.slots_for(1)) and (source.is_a(slots[0].type) or slots[0].type in wider)
     ]
     return [overloads[order] for _, order in sorted(costs)]
 

@@ -42,4 +42,7 @@ def from_real(value: float, digits: int) -> Decimal:
     """A Double or a Single, of which .NET trusts only so many digits. Raises OverflowError."""
     if not math.isfinite(value):
         raise OverflowError
-    return trimmed(fit(Decimal(f"{value:.{digits}g}")))
+    # .NET scales in floating point and rounds that, which settles near ties in its own way.
+    places = min(digits - 1 - Decimal(value).adjusted(), MAX_PLACES)
+    scaled = value * 10**places if places >= 0 else value / 10**-places
+    return trimmed(Decimal(round(scaled)).scaleb(-places, WIDE))

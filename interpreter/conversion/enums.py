@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from interpreter.conversion.failures import failed, invalid_cast, no_conversion, not_convertible
@@ -29,7 +31,10 @@ def to_enum(value: Any, enum: EnumType) -> EnumValue:
         return _defined(number, enum, "UndefinedIntegerToEnum")
     items = elements(value)
     if items is not None:
-        return _from_text(",".join(map(to_str, items)), enum)
+        parts = list(items)
+        if parts and all(type(part) is int for part in parts):
+            return to_enum(reduce(or_, parts), enum)
+        return _from_text(",".join(map(to_str, parts)), enum)
     if hasattr(value, "net_type"):
         raise no_conversion(value, enum)
     return _from_text(to_str(value), enum)
@@ -75,9 +80,7 @@ def _from_text(text: str, enum: EnumType) -> EnumValue:
 
 def _defined(number: int, enum: EnumType, error_id: str, text: str = "") -> EnumValue:
     numbers = enum.members.values()
-    known = 0
-    for bits in numbers:
-        known |= bits
+    known = reduce(or_, numbers, 0)
     # PowerShell does not check an enum that has a negative member.
     if number in numbers or known < 0 or (enum.flags and number & known == number):
         return enum.of(number)

@@ -42,6 +42,9 @@ def to_single(value: float) -> Single:
 
 
 def to_double(number: Any) -> float:
+    if type(number) is BigInteger and (spare := number.bit_length() - 53) > 0:
+        # .NET drops the bits that do not fit, where Python would round.
+        number = (abs(number) >> spare << spare) * (1 if number > 0 else -1)
     try:
         return float(number)
     except OverflowError:
@@ -102,14 +105,14 @@ def numeric_value(value: Any) -> Any:
     return 0 if value is None else MISSING
 
 
-def to_number(value: Any, fallback: NetType = core.INT32) -> Any:
-    """A number of whichever type the value suggests. Text that is no literal is converted to `fallback`."""
+def to_number(value: Any) -> Any:
+    """A number of whichever type the value suggests."""
     if type(value) is int or type(value) is float:
         return value
     number = numeric_value(value)
     if number is MISSING and isinstance(value, str):
         number = read_literal(value)
-    return cast_number(value, fallback) if number is MISSING else number
+    return cast_number(value, core.INT32) if number is MISSING else number
 
 
 def cast_number(value: Any, target: NetType) -> Any:
@@ -124,8 +127,8 @@ def cast_number(value: Any, target: NetType) -> Any:
             raise not_convertible(value, target)
         return change_type(number, target)
     except PSError as error:
-        explicit = core.BIG_INTEGER in (target, type_of(value))
-        error_id = "InvalidCastExceptionop_Explicit" if explicit else "InvalidCastIConvertible"
+        explicit = number is not MISSING and core.BIG_INTEGER in (target, type_of(value))
+        error_id = "InvalidCastTargetInvocationExceptionop_Explicit" if explicit else "InvalidCastIConvertible"
         raise failed(value, target, error_id, error) from None
 
 
@@ -175,7 +178,7 @@ def _from_other_notation(text: str, target: NetType) -> Any:
         bare = bare[-1] + bare[:-1]
     if bare in _NAMED_REALS and (target is core.DOUBLE or target is core.SINGLE):
         return change_type(_NAMED_REALS[bare], target)
-    if not re.fullmatch(_WITH_THOUSANDS, bare):
+    if not re.fullmatch(_WITH_THOUSANDS, bare) or (target is core.BIG_INTEGER and "." in bare):
         raise bad_number(text)
     digits = bare.replace(",", "")
     exact = target is core.DECIMAL or "e" not in digits

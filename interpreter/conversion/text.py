@@ -34,8 +34,11 @@ _SCALARS: dict[type, Callable[[Any], str]] = {
 }
 
 
+_PLAINLY_WRITTEN = frozenset({int, SpelledInt, SpelledDouble})
+
+
 def to_str(value: Any) -> str:
-    """The text of `"$value"`."""
+    """`[string]$value`"""
     kind = type(value)
     if kind is str:
         return value  # type: ignore[no-any-return]
@@ -52,10 +55,20 @@ def to_str(value: Any) -> str:
     return value.invariant_string() if isinstance(value, Value) else str(value)
 
 
+def interpolate(value: Any) -> str:
+    """The text of `"$value"`, which differs from `to_str` only in forgetting how a number was spelled."""
+    kind = type(value)
+    if kind is str or kind is int:
+        return str(value)
+    if kind is SpelledInt or kind is SpelledDouble:
+        value = int(value) if kind is SpelledInt else float(value)
+    return to_str(value)
+
+
 def net_string(value: Any, pattern: str = "") -> str:
     """The text of `'{0:pattern}' -f $value`."""
     kind = type(value)
-    if kind is str or value is None or (not pattern and kind is int) or kind is bool:
+    if kind is str or value is None or kind is bool or (not pattern and kind in _PLAINLY_WRITTEN):
         return to_str(value)
     if isinstance(value, int | float | Decimal):
         from interpreter.dotnet.numbers.formats import format_number

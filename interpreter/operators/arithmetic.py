@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from interpreter.conversion import convert, to_int, to_number, to_str
-from interpreter.conversion.decimals import WIDE, fit, trimmed
+from interpreter.conversion import convert, interpolate, to_bool, to_int, to_number, to_str
+from interpreter.conversion.decimals import WIDE, fit, places_of, trimmed
 from interpreter.conversion.failures import bad_number, overflow
-from interpreter.conversion.numbers import CLASSES, LIMITS, change_type, numeric_value, wrap
+from interpreter.conversion.numbers import CLASSES, LIMITS, change_type, numeric_value, read_literal, to_double, wrap
 from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
@@ -34,6 +34,14 @@ class Operation(NamedTuple):
     whole: Callable[[int, int], int | float]
     real: Callable[[float, float], float]
     decimal: Callable[[Decimal, Decimal], Decimal]
+
+
+def _multiply_decimal(left: Decimal, right: Decimal) -> Decimal:
+    product = WIDE.multiply(left, right)
+    # .NET keeps the places of a zero only when the digits of both factors fit in 32 bits.
+    if not product and any(side.scaleb(places_of(side), WIDE).copy_abs() >= 2**32 for side in (left, right)):
+        return Decimal(0)
+    return product
 
 
 def _divide_whole(left: int, right: int) -> int | float:
@@ -69,7 +77,7 @@ def _remainder_decimal(left: Decimal, right: Decimal) -> Decimal:
 
 ADD = Operation("op_Addition", operator.add, operator.add, WIDE.add)
 SUBTRACT = Operation("op_Subtraction", operator.sub, operator.sub, WIDE.subtract)
-MULTIPLY = Operation("op_Multiply", operator.mul, operator.mul, WIDE.multiply)
+MULTIPLY = Operation("op_Multiply", operator.mul, operator.mul, _multiply_decimal)
 DIVIDE = Operation("op_Division", _divide_whole, _divide_real, _divide_decimal)
 MODULO = Operation("op_Modulus", _remainder_whole, _remainder_real, _remainder_decimal)
 
@@ -84,7 +92,7 @@ def add(left: Any, right: Any) -> Any:
         if other is float:
             return left + right
     elif kind is str:
-        text = right if other is str else to_str(right)
+        text = right if other is str else interpolate(right)
         return left + text if text.isascii() else concat(left, text)
     elif kind is float and (other is float or other is int):
         return left + right
@@ -96,7 +104,7 @@ def add(left: Any, right: Any) -> Any:
     if left is None:
         return right
     if isinstance(left, str):
-        return concat(left, to_str(right))
+        return concat(left, interpolate(right))
     if isinstance(left, Hashtable):
         return _merge(left, right)
     return _calculate(ADD, left, right)
@@ -122,14 +130,10 @@ def multiply(left: Any, right: Any) -> Any:
     if left is None:
         return None
     if kind is bool or kind is Char:
-        if right is None or isinstance(right, int | float | Decimal | str | EnumValue):
-            message = (
-                f"The operation '[{type_of(left)}] * [{'null' if right is None else type_of(right)}]' is not defined."
-            )
-            raise runtime_error(message, "NotADefinedOperationForType")
-    elif isinstance(left, str):
+        raise _undefined(left, "*", right)
+    if isinstance(left, str):
         return _repeat_text(left, to_int(to_number(right) if isinstance(right, str) else right))
-    elif elements(left) is not None:
+    if elements(left) is not None:
         return _repeat_items(left, convert(to_number(right) if isinstance(right, str) else right, core.UINT32))
     return _calculate(MULTIPLY, left, right)
 
@@ -151,11 +155,9 @@ def modulo(left: Any, right: Any) -> Any:
 
 
 def negate(value: Any) -> Any:
-    if type(value) is float:
-        return -value
     if _has_operator(value, "op_UnaryNegation"):
         return call_operator("op_UnaryNegation", value)
-    return multiply(-1, value) if isinstance(value, float) else subtract(0, value)
+    return subtract(0, value)
 
 
 def plus(value: Any) -> Any:
@@ -173,6 +175,11 @@ def increment(value: Any, step: int) -> Any:
         message = f"The '{symbol}' operator works only on numbers. The operand is a '{type_of(value)}'."
         raise runtime_error(message, "OperatorRequiresNumber")
     return add(value, step)
+
+
+def _undefined(left: Any, symbol: str, right: Any) -> PSError:
+    operation = f"[{type_of(left)}] {symbol} [{'null' if right is None else type_of(right)}]"
+    return runtime_error(f"The operation '{operation}' is not defined.", "NotADefinedOperationForType")
 
 
 def _merge(left: Hashtable, right: Any) -> Hashtable:
@@ -221,43 +228,50 @@ _RANKS: dict[type, int] = {UInt32: 1, Int64: 2, UInt64: 3, Single: 4, float: 4, 
 _BY_RANK = (core.INT32, core.UINT32, core.INT64, core.UINT64, core.DOUBLE, core.DECIMAL, core.BIG_INTEGER)
 
 
+def _widest(left: Any, right: Any) -> NetType:
+    return _BY_RANK[max(_RANKS.get(type(left), 0), _RANKS.get(type(right), 0))]
+
+
 def common_type(left: Any, right: Any) -> NetType:
     """The type in which two numbers meet. An unsigned type gives way to a wider one if either is negative."""
-    wider = _BY_RANK[max(_RANKS.get(type(left), 0), _RANKS.get(type(right), 0))]
+    wider = _widest(left, right)
     if (wider is core.UINT32 or wider is core.UINT64) and (left < 0 or right < 0):
         return core.INT64 if wider is core.UINT32 else core.DECIMAL
     return wider
 
 
 def operand(value: Any, other: Any) -> Any:
-    """One side of an operator as a number, or MISSING. Text such as '1,000' takes the other side's type."""
+    """One side of an operator as a number, or MISSING. Text such as '1,000' or 'Monday' takes the other side's type."""
     number = numeric_value(value)
-    if number is MISSING and isinstance(value, str):
-        hint = core.INT32 if other is None else type_of(other)
-        return to_number(value, hint if hint in CLASSES else core.INT32)
+    if number is not MISSING or not isinstance(value, str):
+        return number
+    number = read_literal(value)
+    if number is MISSING:
+        takes_type = type(other) is EnumValue or (other is not None and type_of(other) in CLASSES)
+        return numeric_value(convert(value, type_of(other) if takes_type else core.INT32))
     return number
 
 
 def _operands(left: Any, right: Any) -> tuple[Any, Any] | None:
     """Both sides as numbers. None if either is of a type that brings its own operators."""
-    if any(numeric_value(side) is MISSING and not isinstance(side, str) for side in (left, right)):
-        return None
-    if type(left) is EnumValue and isinstance(right, str) and type(right) is not Char:
-        right = convert(right, left.net_type)
-    return operand(left, right), operand(right, left)
+    if type(left) is bool and type(right) is EnumValue:
+        right = to_bool(right)
+    first = operand(left, right)
+    second = MISSING if first is MISSING else operand(right, left)
+    return None if second is MISSING else (first, second)
 
 
 def _calculate(operation: Operation, left: Any, right: Any) -> Any:
     pair = (left, right) if type(left) in _PLAIN and type(right) in _PLAIN else _operands(left, right)
     if pair is None:
-        return call_operator(operation.method, left, right)
+        return call_operator(operation.method, operand(left, right) if type(left) is str else left, right)
     try:
         result = calculate_numbers(operation, *pair)
     except ZeroDivisionError:
         raise _wrapped(net_error("System.DivideByZeroException", "Attempted to divide by zero.")) from None
     except OverflowError:
         raise _wrapped(overflow(core.DECIMAL)) from None
-    return _as_left_enum(left, result)
+    return _as_left_enum(left, right, result)
 
 
 _PLAIN = frozenset({int, *_RANKS})
@@ -265,7 +279,7 @@ _PLAIN = frozenset({int, *_RANKS})
 
 def calculate_numbers(operation: Operation, left: Any, right: Any) -> Any:
     """Raises Python's ZeroDivisionError, and its OverflowError for a Decimal. Other types overflow into Double."""
-    common = common_type(left, right)
+    common = core.DECIMAL if type(left) is Decimal else common_type(left, right)
     if common is core.DOUBLE:
         return operation.real(float(left), float(right))
     if common is core.BIG_INTEGER:
@@ -277,13 +291,18 @@ def calculate_numbers(operation: Operation, left: Any, right: Any) -> Any:
         left, right = (side if type(side) is Decimal else change_type(side, common) for side in (left, right))
         return fit(operation.decimal(left, right))
     result = operation.whole(left, right)
-    return CLASSES[common](result) if type(result) is int and result in LIMITS[common] else float(result)
+    if type(result) is int and result in LIMITS[common]:
+        return CLASSES[common](result)
+    return to_double(BigInteger(result)) if operation is MULTIPLY else float(result)
 
 
-def _as_left_enum(left: Any, number: Any) -> Any:
-    if type(left) is not EnumValue:
+def _as_left_enum(left: Any, right: Any, number: Any) -> Any:
+    """The result is an enum if the left operand is one, or names a member of the right one's."""
+    if type(right) is EnumValue and type(left) is str and read_literal(left) is MISSING:
+        left = right
+    if type(left) is not EnumValue or not isinstance(number, int):
         return number
-    return left.net_type.of(wrap(int(number), left.net_type.underlying))
+    return left.net_type.of(wrap(number, left.net_type.underlying))
 
 
 def _wrapped(error: PSError) -> PSError:
@@ -297,7 +316,7 @@ def _has_operator(value: Any, name: str) -> bool:
 
 def call_operator(name: str, *operands: Any) -> Any:
     """An operator that a type declares as a static method. The first operand that is no number supplies it."""
-    owner = next(type_of(side) for side in operands if hasattr(side, "net_type") and type(side) is not EnumValue)
+    owner = next(type_of(side) for side in operands if hasattr(side, "net_type"))
     method = owner.static.methods.get(name.lower())
     if method is None:
         message = f"Method invocation failed because [{owner}] does not contain a method named '{name}'."
@@ -312,21 +331,23 @@ def call_operator(name: str, *operands: Any) -> Any:
 
 # Bits
 
+Bits = Callable[[int, int], int]
 
-def _bitwise(method: str, combine: Callable[[int, int], int]) -> Callable[[Any, Any], Any]:
+
+def _bitwise(method: str, combine: Bits) -> Callable[[Any, Any], Any]:
     def operate(left: Any, right: Any) -> Any:
         if type(left) is int and type(right) is int:
             return combine(left, right)
         pair = _operands(left, right)
         if pair is None:
             return call_operator(method, left, right)
-        common = common_type(*pair)
+        common = _widest(*pair)
         if common is core.BIG_INTEGER:
             return BigInteger(combine(*(change_type(side, common) for side in pair)))
-        if common not in LIMITS:
-            common = core.INT64 if pair[0] < 0 or pair[1] < 0 else core.UINT64
-        first, second = (side if isinstance(side, int) else convert(side, common) for side in pair)
-        return _as_left_enum(left, wrap(combine(first, second), common))
+        if all(isinstance(side, int) for side in pair):
+            return _as_left_enum(left, right, wrap(combine(*pair), common))
+        wide = core.INT64 if pair[0] < 0 or pair[1] < 0 else core.UINT64
+        return CLASSES[wide](combine(*(convert(change_type(side, common), wide) for side in pair)))
 
     return operate
 
@@ -354,16 +375,16 @@ def op_bnot(value: Any) -> Any:
     number = _narrowest_whole(number)
     if type(number) is BigInteger:
         return BigInteger(~number)
-    return _as_left_enum(value, wrap(~number, _BY_RANK[_RANKS.get(type(number), 0)]))
+    return _as_left_enum(value, None, wrap(~number, _BY_RANK[_RANKS.get(type(number), 0)]))
 
 
-def _shift(method: str, move: Callable[[int, int], int], back: Callable[[int, int], int]) -> Callable[[Any, Any], Any]:
+def _shift(symbol: str, method: str, move: Bits, back: Bits) -> Callable[[Any, Any], Any]:
     def operate(left: Any, right: Any) -> Any:
         if type(left) is int and type(right) is int:
             return (move(left, right & 31) + 0x80000000 & 0xFFFFFFFF) - 0x80000000
-        if left is None:
-            return None
-        number = operand(left, None)
+        if type(left) is bool or type(left) is Char:
+            raise _undefined(left, symbol, right)
+        number = operand(left, right)
         if number is MISSING:
             return call_operator(method, left, right)
         count, number = to_int(right), _narrowest_whole(number)
@@ -376,8 +397,8 @@ def _shift(method: str, move: Callable[[int, int], int], back: Callable[[int, in
     return operate
 
 
-op_shl = _shift("op_LeftShift", operator.lshift, operator.rshift)
-op_shr = _shift("op_RightShift", operator.rshift, operator.lshift)
+op_shl = _shift("-shl", "op_LeftShift", operator.lshift, operator.rshift)
+op_shr = _shift("-shr", "op_RightShift", operator.rshift, operator.lshift)
 
 
 # Ranges

@@ -7,15 +7,16 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from interpreter.conversion import convert, net_string, to_bool, to_str, try_convert
+from interpreter.conversion import convert, interpolate, net_string, to_bool, to_str, try_convert
 from interpreter.conversion.numbers import change_type, numeric_value
 from interpreter.conversion.text import script_method
 from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType, type_of
-from interpreter.errors import PSError, runtime_error
+from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
 from interpreter.operators.arithmetic import common_type, operand
 from interpreter.operators.collation import same_text
 from interpreter.operators.collation import text_key as text_key
+from interpreter.utf16 import upper
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, Frozen, Value, each, elements
 from interpreter.values.enums import EnumValue
@@ -34,12 +35,14 @@ def equals(left: Any, right: Any, case_sensitive: bool = False) -> bool:
         return bool(left == right)
     if left is None or right is None:
         return left is right
+    if kind is Char and isinstance(right, str):
+        return bool(left == right if case_sensitive else upper(left) == upper(right))
     if isinstance(left, str) and kind is not Char:
-        return same_text(left, to_str(right), case_sensitive)
+        return same_text(left, interpolate(right), case_sensitive)
     try:
         if isinstance(left, Value) and kind is not EnumValue:
             return _objects_equal(left, right)
-        first, second = _scalar_keys(left, right, case_sensitive)
+        first, second = _scalar_keys(left, right)
     except PSError as error:
         if error.fatal:
             raise
@@ -101,21 +104,19 @@ class _ScriptKey:
 def _objects_equal(left: Value, right: Any) -> bool:
     if net_equals(left, right):
         return True
-    if type(left) is PSObject or type_of(right).is_a(left.net_type):
+    by_identity = type(left).__eq__ is object.__eq__ and script_method(left.net_type, "equals") is None
+    if by_identity or type_of(right).is_a(left.net_type):
         return False
-    return net_equals(left, convert(right, core.TYPE if isinstance(left, NetType) else left.net_type))
+    return net_equals(left, convert(right, left.net_type))
 
 
-def _scalar_keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
+def _scalar_keys(left: Any, right: Any) -> tuple[Any, Any]:
     """For a number, Boolean, character or enum on the left."""
     kind = type(left)
     if kind is bool:
         return left, to_bool(right)
-    if kind is Char and isinstance(right, str):
-        right = convert(right, core.CHAR)
-        return (left, right) if case_sensitive else (left.upper(), right.upper())
-    if kind is EnumValue and (isinstance(right, str) or numeric_value(right) is MISSING):
-        return left.number, convert(right, left.net_type).number
+    if kind is Char:
+        return left, convert(right, core.CHAR)
     first, second = numeric_value(left), operand(right, left)
     if second is MISSING:
         second = numeric_value(convert(right, type_of(left)))
@@ -126,6 +127,7 @@ def _scalar_keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]
         return first, convert(second, type_of(first))
     if common is core.DECIMAL:
         try:
+            first, second = (float(side) if isinstance(side, float) else side for side in (first, second))
             return change_type(first, common), change_type(second, common)
         except PSError:
             return float(first), float(second)
@@ -137,15 +139,15 @@ def _keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
     if left is None or right is None:
         return _beside_null(left), _beside_null(right)
     if isinstance(left, str) and type(left) is not Char:
-        return text_key(left, case_sensitive), text_key(to_str(right), case_sensitive)
+        return text_key(left, case_sensitive), text_key(interpolate(right), case_sensitive)
     try:
         if not isinstance(left, Value) or type(left) is EnumValue:
-            return _scalar_keys(left, right, case_sensitive)
+            return _scalar_keys(left, right)
         key, overloads = left.sort_key(), script_method(left.net_type, "compareto")
         if overloads is None and key is not MISSING:
             return key, convert(right, left.net_type).sort_key()
     except PSError as error:
-        if error.fatal or error.record.error_id.startswith("InvalidCastFromStringTo"):
+        if error.fatal or (type(right) is str and type(left) is not Char and numeric_value(left) is not MISSING):
             raise
         cause = error.record.exception
         message = f'Could not compare "{to_str(left)}" to "{to_str(right)}". Error: "{cause.message}"'
@@ -154,6 +156,12 @@ def _keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
         return overloads.call((left,), (right,)), 0
     if left is right:
         return 0, 0
+    if type(left) is PSObject:
+        message = (
+            f'Cannot compare "{to_str(left)}" to "{to_str(right)}" because the objects are not the same type '
+            f'or the object "{to_str(left)}" does not implement "IComparable".'
+        )
+        raise net_error(f"{AUTOMATION}.ExtendedTypeSystemException", message, "PSObjectCompareTo")
     raise runtime_error(f'Cannot compare "{net_string(left)}" because it is not IComparable.', "NotIcomparable")
 
 
@@ -252,7 +260,7 @@ def op_is(left: Any, right: Any) -> bool:
         return False
     if net_type is core.PSOBJECT:
         return type(left) is PSObject or getattr(left, "extended", None) is not None
-    return type_of(left).is_a(net_type.arguments[0] if net_type.definition is core.NULLABLE else net_type)
+    return type_of(left).is_a(net_type)
 
 
 def op_isnot(left: Any, right: Any) -> bool:
@@ -260,8 +268,16 @@ def op_isnot(left: Any, right: Any) -> bool:
 
 
 def op_as(left: Any, right: Any) -> Any:
-    converted = try_convert(left, _type_operand(right, "as"))
+    net_type = _type_operand(right, "as")
+    if core.STRING in (net_type, net_type.element):
+        left = Array(map(_in_culture, left)) if type(left) is Array else _in_culture(left)
+    converted = try_convert(left, net_type)
     return None if converted is MISSING or converted is NOTHING else converted
+
+
+def _in_culture(value: Any) -> Any:
+    """Unlike a cast, `-as` writes a date as the culture does."""
+    return value.to_string() if isinstance(value, Frozen) and not isinstance(value, NetType) else value
 
 
 def _type_operand(value: Any, name: str) -> NetType:

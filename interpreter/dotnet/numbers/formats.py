@@ -106,8 +106,11 @@ def _general(value: Any, letter: str, precision: int | None) -> str:
     if isinstance(value, float) and (not precision or letter in "Rr"):
         legacy = ambient.dialect().fifteen_digit_doubles and letter in "Gg"
         shown = (trusted_digits(value) if legacy else _shortest(value)).copy_abs().normalize(EXACT)
-        precision = max(len(shown.as_tuple().digits), 7 if type(value) is Single else 15)
+        widest, trusted = (9, 7) if type(value) is Single else (17, 15)
+        precision = trusted if legacy else widest
         negative = math.copysign(1, value) < 0
+    elif type(value) is BigInteger:
+        return format_number(value, f"D{precision or ''}")
     elif not precision and (precision is None or isinstance(value, int)):
         return format(Decimal(value), "f")
     else:

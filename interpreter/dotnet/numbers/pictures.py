@@ -41,11 +41,11 @@ class Section:
         shown = to_places(number.scaleb(-exponent, EXACT), self.most_places)
         if shown and shown.adjusted() >= self.whole_slots:
             return to_places(shown.scaleb(-1, EXACT), self.most_places), exponent + 1
-        return shown, exponent
+        return shown, exponent if shown else 0
 
     def draw(self, shown: Decimal, exponent: int) -> str:
         whole, _, fraction = format(shown, "f").partition(".")
-        whole = whole.lstrip("0").rjust(self.least_whole, "0")
+        whole = whole.lstrip("0").rjust(self.whole_slots if self.scientific else self.least_whole, "0")
         fraction = fraction.rstrip("0").ljust(self.least_places, "0")
         cells = [
             digit + "," * (self.grouped and left > 0 and left % 3 == 0)
