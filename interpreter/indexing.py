@@ -18,16 +18,19 @@ from interpreter.values.tables import Hashtable, OrderedDictionary
 
 # What a type's own indexer throws for an index that it does not have.
 _NO_SUCH_INDEX = ("ArgumentOutOfRangeException", "IndexOutOfRangeException", "KeyNotFoundException")
+_ASCII = {chr(code): Char(chr(code)) for code in range(128)}
 
 
 def get_index(target: Any, index: Any) -> Any:
     kind = type(target)
     if type(index) is int:
-        if kind is Array and -len(target) <= index < len(target):
+        if isinstance(target, Array) and -len(target) <= index < len(target):
             return target[index]
         if kind is Hashtable:
             return target.values.get(index)
-    elif kind is Hashtable and type(index) is str:
+        if kind is str and target.isascii() and -len(target) <= index < len(target):
+            return _ASCII[target[index]]
+    elif (kind is Hashtable or kind is OrderedDictionary) and type(index) is str:
         return target.values.get(index if target.case_sensitive else index.lower())
     _refuse_null(target, index)
     indexes = elements(index)
@@ -35,6 +38,9 @@ def get_index(target: Any, index: Any) -> Any:
         found = _get_one(target, index)
         return None if found is MISSING else found
     several = list(indexes)
+    if isinstance(target, Array) and set(map(type, several)) == {int} and not _is_strict():
+        size = len(target)
+        return Array([target[position] for position in several if -size <= position < size])
     if _takes_coordinates(target, "get_item", len(several)):
         if any(elements(each) is not None for each in several):
             return Array([get_index(target, each) for each in several])
@@ -48,7 +54,7 @@ def get_index(target: Any, index: Any) -> Any:
 
 def set_index(target: Any, index: Any, value: Any) -> None:
     kind = type(target)
-    if kind is Hashtable and (type(index) is str or type(index) is int):
+    if (kind is Hashtable and type(index) is int) or (type(index) is str and kind in (Hashtable, OrderedDictionary)):
         return target.put(index, value)  # type: ignore[no-any-return]
     if kind is Array and type(index) is int and target.net_type is core.OBJECT_ARRAY and 0 <= index < len(target):
         return target.put(index, value)  # type: ignore[no-any-return]
@@ -118,8 +124,8 @@ def _look_up(table: Hashtable, key: Any) -> Any:
     kind = type(table)
     if kind is OrderedDictionary and type(key) is int:
         return _at(table, list(table.values.values()), key)
-    if table.net_type.arguments and (key := try_convert(key, table.net_type.arguments[0])) is MISSING:
-        return None
+    if table.net_type.arguments:
+        key = convert(key, table.net_type.arguments[0])
     if kind is Hashtable or kind is OrderedDictionary or _indexer(table, "get_item") is None:
         return table.get(key)
     found = _call_getter(table, [key])

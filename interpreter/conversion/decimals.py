@@ -43,6 +43,8 @@ def from_real(value: float, digits: int) -> Decimal:
     if not math.isfinite(value):
         raise OverflowError
     # .NET scales in floating point and rounds that, which settles near ties in its own way.
-    places = min(digits - 1 - Decimal(value).adjusted(), MAX_PLACES)
+    places = min(digits - 1 - math.floor(math.frexp(value)[1] * math.log10(2)), MAX_PLACES)
     scaled = value * 10**places if places >= 0 else value / 10**-places
+    if abs(scaled) < 10 ** (digits - 1) and places < MAX_PLACES:
+        scaled, places = scaled * 10, places + 1
     return trimmed(Decimal(round(scaled)).scaleb(-places, WIDE))

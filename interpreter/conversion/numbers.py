@@ -96,7 +96,7 @@ def numeric_value(value: Any) -> Any:
     kind = type(value)
     if kind is bool or kind is scalars.SpelledInt:
         return int(value)
-    if isinstance(value, int | float | Decimal):
+    if isinstance(value, (int, float, Decimal)):
         return float(value) if kind is scalars.SpelledDouble else value
     if kind is EnumValue:
         return underlying(value)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from interpreter import ambient
 from interpreter.dotnet.types import NetType
 from interpreter.values.base import MISSING, NOTHING, Value, elements
+from interpreter.values.enums import EnumValue
 from interpreter.values.objects import PSObject
-from interpreter.values.scalars import BigInteger, Single, SpelledDouble, SpelledInt
+from interpreter.values.scalars import BigInteger, Byte, Char, Int64, Single, SpelledDouble, SpelledInt
 
 _NOT_FINITE = {"INF": "Infinity", "-INF": "-Infinity", "NAN": "NaN"}
 
@@ -23,6 +25,9 @@ def _real(value: float, digits: str = ".15G") -> str:
 _SCALARS: dict[type, Callable[[Any], str]] = {
     int: str,
     bool: str,
+    Char: str,
+    Byte: str,
+    Int64: str,
     float: _real,
     Single: lambda value: _real(value, ".7G"),
     Decimal: "{:f}".format,
@@ -34,6 +39,7 @@ _SCALARS: dict[type, Callable[[Any], str]] = {
 }
 
 
+_NUMBERS = (int, float, Decimal)
 _PLAINLY_WRITTEN = frozenset({int, SpelledInt, SpelledDouble})
 
 
@@ -70,10 +76,8 @@ def net_string(value: Any, pattern: str = "") -> str:
     kind = type(value)
     if kind is str or value is None or kind is bool or (not pattern and kind in _PLAINLY_WRITTEN):
         return to_str(value)
-    if isinstance(value, int | float | Decimal):
-        from interpreter.dotnet.numbers.formats import format_number
-
-        return format_number(value, pattern)
+    if isinstance(value, _NUMBERS):
+        return _number_formatter()(value, pattern)
     text = _scripted(value)
     if text is not None:
         return text
@@ -83,11 +87,19 @@ def net_string(value: Any, pattern: str = "") -> str:
         return str(value)
     if not pattern:
         return value.to_string()
-    if hasattr(value.net_type, "name_of"):
+    if isinstance(value, EnumValue):
         from interpreter.dotnet.numbers.enums import format_enum
 
-        return format_enum(value, pattern)  # type: ignore[arg-type]
+        return format_enum(value, pattern)
     return value.format(pattern)
+
+
+@cache
+def _number_formatter() -> Callable[[Any, str], str]:
+    """Imported on first use, and not by a statement that would run for every number."""
+    from interpreter.dotnet.numbers.formats import format_number
+
+    return format_number
 
 
 def script_method(net_type: NetType, key: str) -> Any:

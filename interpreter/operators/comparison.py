@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import product
 from typing import Any
 
 from interpreter.conversion import convert, interpolate, net_string, to_bool, to_str, try_convert
@@ -13,17 +14,21 @@ from interpreter.conversion.text import script_method
 from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
-from interpreter.operators.arithmetic import common_type, operand
 from interpreter.operators.collation import same_text
 from interpreter.operators.collation import text_key as text_key
+from interpreter.operators.operands import common_type, operand
 from interpreter.utf16 import upper
-from interpreter.values.arrays import Array
+from interpreter.values.arrays import Array, ArrayList
 from interpreter.values.base import MISSING, NOTHING, Frozen, Value, each, elements
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import PSObject
-from interpreter.values.scalars import Char, DecoratedString, SpelledDouble, SpelledInt
+from interpreter.values.scalars import Byte, Char, DecoratedString, Int64, SpelledDouble, SpelledInt, UInt32, UInt64
 
 Operator = Callable[[Any, Any], Any]
+
+_COMPARED_AS_IS = frozenset(
+    {(bool, bool), *product((int, float), repeat=2), *product((int, Byte, UInt32, Int64, UInt64, Decimal), repeat=2)}
+)
 
 
 def equals(left: Any, right: Any, case_sensitive: bool = False) -> bool:
@@ -31,7 +36,7 @@ def equals(left: Any, right: Any, case_sensitive: bool = False) -> bool:
     kind, other = type(left), type(right)
     if kind is str and other is str:
         return same_text(left, right, case_sensitive)
-    if kind is other and (kind is int or kind is float or kind is bool):
+    if (kind, other) in _COMPARED_AS_IS:
         return bool(left == right)
     if left is None or right is None:
         return left is right
@@ -136,6 +141,8 @@ def _scalar_keys(left: Any, right: Any) -> tuple[Any, Any]:
 
 def _keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
     """Two Python values that are in the same order as the operands."""
+    if (type(left), type(right)) in _COMPARED_AS_IS:
+        return left, right
     if left is None or right is None:
         return _beside_null(left), _beside_null(right)
     if isinstance(left, str) and type(left) is not Char:
@@ -154,7 +161,7 @@ def _keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
         raise runtime_error(message, "ComparisonFailure", inner=cause.inner) from None
     if overloads is not None:
         return overloads.call((left,), (right,)), 0
-    if left is right:
+    if equals(left, right):
         return 0, 0
     if type(left) is PSObject:
         message = (
@@ -192,7 +199,7 @@ def _equality(wanted: bool, case_sensitive: bool) -> Operator:
 
 def _order(holds: Operator, case_sensitive: bool) -> Operator:
     def operate(left: Any, right: Any) -> Any:
-        if type(left) in _COMPARED_AS_IS and type(right) in _COMPARED_AS_IS:
+        if (type(left) is int and type(right) is int) or (type(left), type(right)) in _COMPARED_AS_IS:
             return holds(left, right)
         items = elements(left)
         if items is None:
@@ -201,8 +208,6 @@ def _order(holds: Operator, case_sensitive: bool) -> Operator:
 
     return operate
 
-
-_COMPARED_AS_IS = frozenset({int, float})
 
 op_eq = op_ieq = _equality(wanted=True, case_sensitive=False)
 op_ne = op_ine = _equality(wanted=False, case_sensitive=False)
@@ -219,7 +224,17 @@ op_cge = _order(operator.ge, case_sensitive=True)
 
 
 def _contains(collection: Any, value: Any, case_sensitive: bool) -> bool:
-    return any(equals(item, value, case_sensitive) for item in each(collection))
+    items = collection if isinstance(collection, ArrayList) else each(collection)
+    if isinstance(items, Array) and (type(value) is str or type(value) is int):
+        if value in items:
+            return True
+        if set(map(type, items)) == {type(value)}:
+            if type(value) is int:
+                return False
+            # Plain ASCII can be searched all at once, as lines.
+            if (both := "".join([*items, value])).isascii() and both.isprintable():
+                return not case_sensitive and f"\n{value}\n".lower() in "\n".join(["", *items, ""]).lower()
+    return any(equals(item, value, case_sensitive) for item in items)
 
 
 def op_contains(left: Any, right: Any) -> bool:

@@ -9,8 +9,8 @@ from interpreter.dotnet.numbers import maths
 from interpreter.dotnet.numbers.arguments import out_of_range
 from interpreter.dotnet.numbers.primitives import calculate
 from interpreter.dotnet.types import NetType
-from interpreter.operators.arithmetic import DIVIDE, MODULO, check_big_integer_size
 from interpreter.operators.comparison import compare
+from interpreter.operators.operands import DIVIDE, MODULO, check_big_integer_size
 from interpreter.values.arrays import Array, byte_array
 from interpreter.values.objects import Reference
 from interpreter.values.scalars import BigInteger, Int64

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_HALF_EVEN, ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 from typing import Any
 
 from interpreter import ambient
@@ -22,15 +23,12 @@ _STANDARD = re.compile("([A-Za-z])([0-9]*)")
 def format_number(value: Any, pattern: str = "", culture: NumberCulture = EN_US) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         return "NaN" if value != value else "-" * (value < 0) + culture.infinity
-    standard = _STANDARD.fullmatch(pattern or "G")
+    standard = _read_standard(pattern or "G")
     if standard is None:
         from interpreter.dotnet.numbers.pictures import format_picture
 
         return format_picture(value, pattern)
-    letter, digits = standard.groups()
-    if len(digits) > 9 or int(digits or 0) > MAX_PRECISION:
-        raise _invalid(f"Precision cannot be larger than {MAX_PRECISION:,}.")
-    precision = int(digits) if digits else None
+    letter, precision = standard
     kind = letter.upper()
     if kind in "FNPC":
         return _fixed(value, kind, precision, culture)
@@ -43,6 +41,17 @@ def format_number(value: Any, pattern: str = "", culture: NumberCulture = EN_US)
     if kind in "XB" and isinstance(value, int):
         return _bits(value, "b" if kind == "B" else letter, precision or 0)
     raise _invalid("Format specifier was invalid.")
+
+
+@lru_cache(maxsize=256)
+def _read_standard(pattern: str) -> tuple[str, int | None] | None:
+    standard = _STANDARD.fullmatch(pattern)
+    if standard is None:
+        return None
+    letter, digits = standard.groups()
+    if len(digits) > 9 or int(digits or 0) > MAX_PRECISION:
+        raise _invalid(f"Precision cannot be larger than {MAX_PRECISION:,}.")
+    return letter, int(digits) if digits else None
 
 
 def _invalid(message: str) -> PSError:
@@ -77,6 +86,10 @@ def is_negative(value: Any, shown: Decimal) -> bool:
 def _fixed(value: Any, kind: str, precision: int | None, culture: NumberCulture) -> str:
     if precision is None:
         precision = 2 if kind == "C" else culture.places
+    if kind in "FN" and (
+        type(value) is int or (type(value) is float and not ambient.dialect().formats_round_half_away)
+    ):
+        return format(value, f"{',' * (kind == 'N')}.{precision}f")
     number, rounding = _digits(value)
     shown = to_places(number.scaleb(2, EXACT) if kind == "P" else number, precision, rounding).copy_abs()
     text, negative = format(shown, "f" if kind == "F" else ",f"), is_negative(value, shown)
@@ -103,6 +116,9 @@ def _scientific(value: Any, letter: str, precision: int) -> str:
 
 
 def _general(value: Any, letter: str, precision: int | None) -> str:
+    if type(value) is float and not precision and 1e-4 <= abs(value) < 1e15:
+        legacy = ambient.dialect().fifteen_digit_doubles and letter in "Gg"
+        return format(value, f".15{letter}") if legacy else repr(value).removesuffix(".0")
     if isinstance(value, float) and (not precision or letter in "Rr"):
         legacy = ambient.dialect().fifteen_digit_doubles and letter in "Gg"
         shown = (trusted_digits(value) if legacy else _shortest(value)).copy_abs().normalize(EXACT)

@@ -15,7 +15,7 @@ from interpreter.dotnet import core
 from interpreter.dotnet.numbers.arguments import bad_argument, divided_by_zero, out_of_range
 from interpreter.dotnet.types import NetType, define_type, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error
-from interpreter.operators.arithmetic import DIVIDE, MODULO
+from interpreter.operators.operands import DIVIDE, MODULO
 from interpreter.values.enums import EnumValue, define_enum
 from interpreter.values.objects import Reference
 from interpreter.values.scalars import Int16, Int64, SByte, Single

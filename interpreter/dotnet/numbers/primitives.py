@@ -20,7 +20,7 @@ from interpreter.dotnet.numbers.formats import format_number
 from interpreter.dotnet.numbers.parsing import NUMBER_STYLES, parse_number
 from interpreter.dotnet.types import NetType
 from interpreter.errors import PSError
-from interpreter.operators import arithmetic
+from interpreter.operators import operands
 from interpreter.operators.comparison import compare
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import Reference
@@ -184,17 +184,17 @@ def to_int64(value: Decimal) -> Any:
     return change_type(int(value), core.INT64)
 
 
-def calculate(operation: arithmetic.Operation, left: Any, right: Any) -> Any:
+def calculate(operation: operands.Operation, left: Any, right: Any) -> Any:
     """An operator called as a method, whose errors are .NET's own."""
     try:
-        return arithmetic.calculate_numbers(operation, left, right)
+        return operands.calculate_numbers(operation, left, right)
     except ZeroDivisionError:
         raise divided_by_zero() from None
     except OverflowError:
         raise overflow(DECIMAL) from None
 
 
-def _declare_operation(name: str, operation: arithmetic.Operation) -> None:
+def _declare_operation(name: str, operation: operands.Operation) -> None:
     @DECIMAL.method(name, static=True)
     def on_decimals(left: Decimal, right: Decimal) -> Any:
         return calculate(operation, left, right)
@@ -204,8 +204,8 @@ def _declare_operation(name: str, operation: arithmetic.Operation) -> None:
         return calculate(operation, left, right)
 
 
-_declare_operation("Add", arithmetic.ADD)
-_declare_operation("Subtract", arithmetic.SUBTRACT)
-_declare_operation("Multiply", arithmetic.MULTIPLY)
-_declare_operation("Divide", arithmetic.DIVIDE)
-_declare_operation("Remainder", arithmetic.MODULO)
+_declare_operation("Add", operands.ADD)
+_declare_operation("Subtract", operands.SUBTRACT)
+_declare_operation("Multiply", operands.MULTIPLY)
+_declare_operation("Divide", operands.DIVIDE)
+_declare_operation("Remainder", operands.MODULO)
