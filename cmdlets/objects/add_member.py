@@ -142,7 +142,7 @@ def update_type_data(
     call: Call,
     *,
     type_name: Annotated[str, Param(pipeline=True)],
-    member_type: Annotated[EnumValue | None, Param(type=MEMBER_TYPES)] = None,
+    member_type: Annotated[EnumValue | None, MEMBER_TYPES] = None,
     member_name: str = "",
     value: Any = None,
     second_value: Any = None,

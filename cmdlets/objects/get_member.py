@@ -28,7 +28,7 @@ def get_member(
     call: Call,
     *,
     name: Annotated[list[str] | None, Param(position=0)] = None,
-    member_type: Annotated[EnumValue, Param(type=MEMBER_TYPES, aliases="Type")] = MEMBER_TYPES["All"],
+    member_type: Annotated[EnumValue, MEMBER_TYPES, Param(aliases="Type")] = MEMBER_TYPES["All"],
     view: Annotated[str, Param(choices=("Extended", "Adapted", "Base", "All"))] = "All",
     static: bool = False,
     force: bool = False,

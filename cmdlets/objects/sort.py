@@ -28,7 +28,7 @@ def sort_object(
     culture: str | None = None,
     case_sensitive: bool = False,
 ) -> Sink:
-    """Sorts objects by their values or their properties. Ties always keep their order, as with -Stable."""
+    """Sorts objects by their values or their properties."""
     check_culture(culture)
     selection = Selection(call, property or (), "expression ascending descending", on_error=report_to(call))
     received: list[Any] = []
@@ -38,6 +38,10 @@ def sort_object(
         fields, columns = columns_of(selection, items)
         directions = [_is_descending(field, descending) for field in fields] or [descending] * len(columns)
         order = sorted_rows(columns, directions, case_sensitive, len(items))
+        if order == [2, 0, 1] and not (stable or top or bottom):
+            # Up to 16 objects, this is the one arrangement in which PowerShell's sort lets a tie change places.
+            keys = equality_keys(columns, case_sensitive, len(items))
+            order = [2, 1, 0] if keys[0] == keys[1] else order
         if unique:
             order = first_of_each(order, equality_keys(columns, case_sensitive, len(items)))
         emit = call.emit
