@@ -7,9 +7,11 @@ from typing import Any
 from interpreter import utf16
 from interpreter.dotnet.core import IDISPOSABLE
 from interpreter.dotnet.types import NetType, define_interface, define_type
-from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.values.base import MISSING, Tracked
 from interpreter.values.scalars import Char
+
+_WINDOWS_PROTECTED = "01000000d08c9ddf0115d1118c7a00c04fc297eb"
 
 
 class SecureString(Tracked):
@@ -18,6 +20,18 @@ class SecureString(Tracked):
     def __init__(self, text: str = "") -> None:
         self.text = text
         self.read_only = False
+
+    @classmethod
+    def from_hex(cls, digits: str) -> SecureString:
+        """Raises ValueError for other text."""
+        if digits.lower().startswith(_WINDOWS_PROTECTED):
+            remedy = "Only the Windows account that saved it can read it. Store the secret in an asset instead."
+            raise unsupported("a secure string that Windows has encrypted (DPAPI)", remedy)
+        return cls(bytes.fromhex(digits).decode("utf-16-le", "surrogatepass"))
+
+    def to_hex(self) -> str:
+        """As PowerShell writes it with no key, away from Windows. This hides nothing."""
+        return self.text.encode("utf-16-le", "surrogatepass").hex()
 
     def replace(self, text: str) -> None:
         if self.read_only:
