@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from interpreter.conversion import convert, net_string, to_bool, to_int, to_str
-from interpreter.dotnet.core import STRING
+from interpreter.dotnet.core import IENUMERATOR, STRING
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
-from interpreter.patterns.composite import format_composite
+from interpreter.patterns.composite import format_composite, format_values
 from interpreter.patterns.wildcard import wildcard
 from interpreter.utf16 import WHITESPACE, rejoin, units
 from interpreter.values.arrays import Array
@@ -209,8 +209,8 @@ def unary_split(operand: Any) -> Array:
 
 def op_join(left: Any, right: Any) -> str:
     items = elements(left)
-    if items is None:
-        return to_str(left)
+    if items is None or (type(left) is not Array and left.net_type.is_a(IENUMERATOR)):
+        return to_str(left)  # An enumerator such as $input is one value here, though it is many to the other operators.
     separator = right if type(right) is str else to_str(right)
     joined = separator.join([item if type(item) is str else _element_text(item) for item in items])
     return joined if joined.isascii() else rejoin(joined)
@@ -228,9 +228,8 @@ def unary_join(operand: Any) -> str:
 
 
 def op_f(left: Any, right: Any) -> str:
-    values = right if type(right) is Array else list(each(right))
     try:
-        return format_composite(left if type(left) is str else to_str(left), values)
+        return format_composite(left if type(left) is str else to_str(left), format_values(right))
     except PSError as error:
         if error.record.exception.net_type.name != "System.FormatException":
             raise

@@ -8,9 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from interpreter.conversion import net_string
+from interpreter.dotnet.core import OBJECT_ARRAY
 from interpreter.dotnet.text.faults import bad_format
 from interpreter.errors import PSError
 from interpreter.utf16 import length, rejoin
+from interpreter.values.arrays import Array
 
 _TOKEN = re.compile(r"([^{}]+)|\{\{|\}\}|\{([0-9]{1,7}) *(?:, *(-?[0-9]{1,7}) *)?(?::([^{}]*))?\}")
 _SOUND_START = re.compile(r"\{(?:[0-9]+ *(?:, *-?(?:[0-9]+ *)?)?(?::[^{}]*)?)?")
@@ -43,6 +45,12 @@ def _malformed(template: str, position: int) -> PSError:
     else:
         reason = "Unexpected closing brace without a corresponding opening brace."
     return bad_format(f"Input string was not in a correct format. Failure to parse near offset {offset}. {reason}")
+
+
+def format_values(argument: Any) -> Sequence[Any]:
+    """What one argument stands for. Only an array of objects is opened: not an Int32[], nor a list."""
+    is_objects = isinstance(argument, Array) and argument.net_type.is_a(OBJECT_ARRAY)
+    return argument if is_objects else (argument,)
 
 
 def format_composite(template: str, values: Sequence[Any], show: Callable[[Any, str], str] = net_string) -> str:

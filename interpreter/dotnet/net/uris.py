@@ -183,12 +183,12 @@ class Uri(Frozen):
         return unescape(self.absolute_uri, RESERVED + "%\\") if self.is_absolute else self.original
 
     def resolve(self, relative: str) -> Uri:
-        if Uri(relative).is_absolute:
-            return Uri(relative)
+        if not relative or Uri(relative).is_absolute:
+            return Uri(relative) if relative else self
         start, authority, path, query, _ = self.parts.pieces()
         if relative.startswith("//"):
             return Uri(start + relative[2:])
-        if relative[:1] in ("", "#"):
+        if relative[0] == "#":
             path += query
         elif relative[0] != "?":
             path = "" if relative[0] in "/\\" else path[: path.rfind("/") + 1]

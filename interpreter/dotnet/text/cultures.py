@@ -99,7 +99,7 @@ def _calendar(_: Culture) -> Any:
     return Calendar()
 
 
-def _keep_current(culture: Culture) -> None:
+def keep_current(culture: Culture) -> None:
     if required(culture, "value") != CURRENT:
         raise unsupported("changing the current culture from en-US", "Pass the culture to ToString or Parse.")
 
@@ -107,7 +107,7 @@ def _keep_current(culture: Culture) -> None:
 CULTURE.constant("InvariantCulture", INVARIANT)
 for _name in ("CurrentCulture", "CurrentUICulture", "InstalledUICulture"):
     CULTURE.constant(_name, CURRENT)
-    CULTURE.setter(_name, static=True)(_keep_current)
+    CULTURE.setter(_name, static=True)(keep_current)
 CULTURE.prop("Parent")(lambda culture: Culture("en" if culture == CURRENT else ""))
 for _name, _values in _FACTS.items():
     CULTURE.prop(_name)(lambda culture, values=_values: values[_NAMES.index(culture.culture)])

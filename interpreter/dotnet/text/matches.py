@@ -43,6 +43,7 @@ class Capture(Frozen):
 
 class Group(Capture):
     saved = ("text", "spans", "name")
+    listed_by_name = True
 
     def __init__(self, text: str, spans: list[Span], name: str) -> None:
         self.text = text
@@ -92,17 +93,12 @@ class Groups(Frozen):
         return [self.match.group(number) for number in self.match.pattern.names] if self.match.found else [self.match]
 
 
-class Captures(Frozen):
+class Captures(Array):
     """A MatchCollection or a CaptureCollection."""
 
-    saved = ("net_type", "items")
-
     def __init__(self, net_type: NetType, items: Iterable[Capture]) -> None:
+        super().__init__(items)
         self.net_type = net_type
-        self.items = tuple(items)
-
-    def elements(self) -> tuple[Capture, ...]:
-        return self.items
 
 
 def _collection(name: str, python: type | None, element: NetType) -> NetType:
@@ -172,7 +168,7 @@ def has_group(groups: Groups, name: str) -> bool:
 
 @MATCHES.method("get_Item")
 @CAPTURES.method("get_Item")
-def capture_at(collection: Captures, index: int) -> Capture:
-    if not 0 <= index < len(collection.items):
+def capture_at(collection: Captures, index: int) -> Any:
+    if not 0 <= index < len(collection):
         raise out_of_range("Specified argument was out of the range of valid values.", "i")
-    return collection.items[index]
+    return collection[index]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Annotated, Any
 
 from interpreter import ambient
@@ -24,9 +25,12 @@ Comparison = Annotated[EnumValue, STRING_COMPARISON]
 _BY_CULTURE, _ORDINAL = STRING_COMPARISON["CurrentCulture"], STRING_COMPARISON["Ordinal"]
 
 
+_upper = lru_cache(maxsize=8)(upper)  # A loop that searches on through one long text changes its case once.
+
+
 def _folded(text: str, comparison: EnumValue) -> str:
     """The units to search, at their own positions. The odd members of StringComparison ignore case."""
-    return units(upper(text) if comparison.number & 1 else text)
+    return units(_upper(text) if comparison.number & 1 else text)
 
 
 def _by_flag(ignore_case: bool) -> EnumValue:

@@ -8,12 +8,12 @@ from typing import Annotated, Any
 
 from interpreter import utf16
 from interpreter.conversion import net_string, to_str
-from interpreter.dotnet.core import CHAR, STRING
+from interpreter.dotnet.core import CHAR, IENUMERABLE_OF, STRING
 from interpreter.dotnet.text import searching, splitting
 from interpreter.dotnet.text.faults import at_most, not_negative, out_of_range, required
-from interpreter.dotnet.types import NetType
+from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import net_error
-from interpreter.patterns.composite import format_composite
+from interpreter.patterns.composite import format_composite, format_values
 from interpreter.utf16 import WHITESPACE, length, rejoin, units
 from interpreter.values.arrays import Array
 from interpreter.values.base import each, elements
@@ -178,9 +178,17 @@ def is_normalized(text: str, form: Form = _FORM_C) -> bool:
     return normalize(text, form) == text
 
 
+def _is_generic_sequence(value: Any) -> bool:
+    """Join has no overload for an ArrayList or a hashtable's keys, so it takes those for one object."""
+    net_type = type_of(value)
+    return bool(net_type.element or net_type.arguments) or any(
+        interface.definition is IENUMERABLE_OF for interface in net_type.interfaces
+    )
+
+
 @STRING.method("Join", static=True)
 def join(separator: str, first: Any, *rest: Any) -> str:
-    values = (first, *rest) if rest else each(required(first, "values"))
+    values = (first, *rest) if rest or not _is_generic_sequence(required(first, "values")) else each(first)
     return rejoin(separator.join([value if type(value) is str else net_string(value) for value in values]))
 
 
@@ -198,13 +206,13 @@ def concat(first: Any, *rest: Any) -> str:
 
 
 def format_arguments(arguments: Sequence[Any]) -> str:
-    """String.Format, whose format string may follow a culture. A collection by itself stands for its elements."""
+    """String.Format, whose format string may follow a culture."""
     provider = None
     if len(arguments) > 1 and (arguments[0] is None or hasattr(arguments[0], "culture")):
         provider, *arguments = arguments
     template, *values = arguments
-    if len(values) == 1 and isinstance(values[0], Array):
-        values = values[0]
+    if len(values) == 1:
+        values = list(format_values(values[0]))
     if provider is None or provider.culture:
         return format_composite(to_str(template), values)
     return format_composite(to_str(template), values, _invariant_text)

@@ -19,7 +19,7 @@ MONTH_NAMES = (
     *("July", "August", "September", "October", "November", "December"),
 )
 
-_TOKEN = re.compile(r"""([dfFghHmMstyz])\1*|K|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\\.|%[^%]|.""", re.S)
+_TOKEN = re.compile(r"""([dfFghHmMstyz])\1*|K|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\\.|%[^%\\'"]|.""", re.S)
 _RFC_1123 = "ddd, dd MMM yyyy HH':'mm':'ss 'GMT'"
 _ROUND_TRIP = "yyyy'-'MM'-'dd'T'HH':'mm':'ss'.'fffffffK"
 

@@ -13,7 +13,7 @@ from interpreter.dotnet.time.dates import DATE_TIME, DATE_TIME_KIND, LOCAL, UTC,
 from interpreter.dotnet.time.moments import PARTS, checked_ticks, file_time, file_time_ticks, fraction_ticks, shift
 from interpreter.dotnet.time.spans import DAY, MILLISECOND, TimeSpan
 from interpreter.dotnet.types import NetType
-from interpreter.formatting.views import ListView, TextView, add_views
+from interpreter.formatting.views import TextView, add_views
 from interpreter.values.enums import EnumValue
 from interpreter.values.scalars import Int64
 
@@ -41,8 +41,7 @@ for _name, _letter in {"ShortDate": "d", "LongDate": "D", "ShortTime": "t", "Lon
     DATE_TIME.method(f"To{_name}String")((lambda letter: lambda moment: moment.format(letter))(_letter))
 
 moments.declare_shared(DATE_TIME, DateTime(0), Reading.date_time)
-_text_form, *_others = (prop.name for prop in DATE_TIME.own.properties.values())
-add_views(DATE_TIME, TextView(long_text), ListView(*_others, _text_form))
+add_views(DATE_TIME, TextView(long_text))
 
 DATE_TIME.constant("UnixEpoch", DateTime(UNIX_EPOCH, UTC))
 DATE_TIME.prop("Now", static=True)(DateTime.now)

@@ -40,9 +40,10 @@ _KNOWN_WORDS = {*_MONTHS, *_WEEKDAYS, "am", "pm", "t", "z", "gmt"}
 _LONGEST = 200
 
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,7}))?)?(Z|[-+]\d\d:\d\d)?)?", re.A)
-_TIME = r"""(?x) (?: (?<=[0-9])t | (?<![0-9]) ) ([0-9]{1,2})
-    (?: :\s*([0-9]{1,2}) (?: :\s*([0-9]{1,2}) (?:[.,]([0-9]+))? )? (?![0-9]) | (?=\s*[ap]m\b) )
-    \s* ([ap]m\b)? \s* (z\b | gmt\b(?!\s*[-+]) | (?:gmt\s*)? [-+][0-9]{1,2}(?::?[0-9]{2})?(?![0-9]))?"""
+_TIME = r"""(?x) (?: (?<=[0-9])t(?=[0-9]{2}:) | (?<![^\s,]) ) ([0-9]{1,2})
+    (?: :([0-9]{1,2}) (?: :([0-9]{1,2}) (?:[.,]([0-9]+))? )? (?![0-9]) | (?=\s*[ap]m\b) )
+    \s* ([ap]m\b)? \s* (z\b | gmt\b | [-+][0-9]{1,2}(?::?[0-9]{2})?(?![0-9]))?"""
+_FIELD = r"[0-9]+|[a-z]+"
 _ZONE_ALONE = r"(?:(?<![a-z])(?:z|gmt)|[-+][0-9]{2}:[0-9]{2})\s*$"
 
 
@@ -133,7 +134,7 @@ def read_date(text: str, styles: int = 0) -> Reading:
     rest, time, zone = _take_time(text)
     if not re.fullmatch(r"[-/.,\sa-z0-9]*", rest):
         raise _unrecognized(text)
-    fields = re.findall(r"[0-9]+|[a-z]+", rest)
+    fields = re.findall(_FIELD, rest)
     weekday = next((field for field in fields if field in _WEEKDAYS), "")
     if weekday:
         fields.remove(weekday)
@@ -155,9 +156,16 @@ def _take_time(text: str) -> tuple[str, int | None, str]:
     found = re.search(_TIME, re.sub(r"^(\s*[0-9]{1,2})\.(?=[0-9]{2}\s*[ap]m)", r"\1:", rest))
     if found is None:
         return rest, None, ""
+    before, after = rest[: found.start()], rest[found.end() :]
+    if (before.strip() and after.strip(" ,")) or before.rstrip().endswith("-"):
+        raise _unrecognized(text)
+    if 0 < len([field for field in re.findall(_FIELD, before) if field not in _WEEKDAYS]) < 3:
+        raise _unrecognized(text)  # .NET does too, or else takes the hour for the missing part of the date.
+    if found[0].startswith("t") and not re.fullmatch(r"\s*[0-9]{4}[-/.][0-9]+[-/.][0-9]+", before):
+        raise _unrecognized(text)
     hour, minute, second, fraction, half, written_zone = found.groups("")
     time = _time_of_day(text, int(hour), int(minute or 0), int(second or 0), fraction, half)
-    return f"{rest[: found.start()]} {rest[found.end() :]}", time, written_zone
+    return before + after, time, written_zone
 
 
 def _arrange(fields: list[str], styles: int) -> tuple[int, int, int]:

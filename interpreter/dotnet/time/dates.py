@@ -143,6 +143,11 @@ class DateTime(Moment):
     def dynamic_names(self) -> Iterable[str]:
         return () if self.hint is None else ("DisplayHint",)
 
+    def default_properties(self) -> list[str]:
+        """DateTime, which PowerShell adds to the type, is listed first and shown last."""
+        added, *own = (prop.name for prop in DATE_TIME.instance.properties.values())
+        return [*self.dynamic_names(), *own, added]
+
     def get_dynamic(self, name: str) -> Any:
         return DISPLAY_HINT.of(self.hint) if self.hint is not None and name.lower() == "displayhint" else MISSING
 
