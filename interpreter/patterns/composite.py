@@ -62,7 +62,8 @@ def format_composite(template: str, values: Sequence[Any], show: Callable[[Any, 
                 "Index (zero based) must be greater than or equal to zero and less than the size of the argument list."
             )
         value = values[index]
-        text = value if type(value) is str else "" if value is None else show(value, pattern)
+        kind = type(value)
+        text = value if kind is str else str(value) if kind is int and not pattern else show(value, pattern)
         if width:
             padding = " " * (abs(width) - length(text))
             text = padding + text if width > 0 else text + padding

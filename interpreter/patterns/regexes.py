@@ -145,6 +145,9 @@ class Pattern:
 
     def split(self, text: str, most_pieces: int = 0, start: int | None = None) -> list[str]:
         """What groups captured is put between the pieces, and does not count among them."""
+        is_plain = len(self.indexes) == 1 and not (most_pieces or start or self.backwards or self.skips_after_empty)
+        if is_plain and text.isascii():
+            return self._patiently(lambda shared, limit: list(self.engine.split(text, 0, shared, limit)))
         indexes = list(self.indexes.values())[1:]
         pieces = self._cut(
             units(text),

@@ -37,8 +37,8 @@ class Capture(Frozen):
         return self.spans[-1] if self.spans else (0, 0)
 
     def to_string(self) -> str:
-        start, end = self.span
-        return rejoin(self.text[start:end])
+        start, end = self.spans[-1] if self.spans else (0, 0)
+        return self.text[start:end] if self.text.isascii() else rejoin(self.text[start:end])
 
 
 class Group(Capture):

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from math import modf
-from typing import Annotated
+from typing import Annotated, Any
 
 from interpreter.dotnet.text.faults import bad_argument
 from interpreter.dotnet.time import moments
 from interpreter.dotnet.time.clocks import LOCAL_CLOCK, UNIX_EPOCH, utc_now
-from interpreter.dotnet.time.date_parsing import Reading
+from interpreter.dotnet.time.date_parsing import Reading, read_date
 from interpreter.dotnet.time.dates import DATE_TIME, DATE_TIME_KIND, LOCAL, UTC, DateTime, ticks_of
 from interpreter.dotnet.time.moments import PARTS, checked_ticks, file_time, file_time_ticks, fraction_ticks, shift
 from interpreter.dotnet.time.spans import DAY, MILLISECOND, TimeSpan
 from interpreter.dotnet.types import NetType
 from interpreter.formatting.views import TextView, add_views
+from interpreter.values.base import MISSING
 from interpreter.values.enums import EnumValue
 from interpreter.values.scalars import Int64
 
@@ -56,6 +57,11 @@ DATE_TIME.method("IsDaylightSavingTime")(
     lambda moment: moment.kind != UTC and LOCAL_CLOCK.is_daylight(moment.utc_ticks)
 )
 DATE_TIME.lacks("GetDateTimeFormats")
+
+
+@DATE_TIME.conversion
+def from_text(_: NetType, value: Any) -> Any:
+    return read_date(value).date_time() if type(value) is str else MISSING
 
 
 @DATE_TIME.constructor

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from interpreter.dotnet.text.faults import bad_format
 from interpreter.dotnet.time.clocks import LOCAL_CLOCK, clamp
 from interpreter.dotnet.time.date_formats import DAY_NAMES, MONTH_NAMES, standard_pattern, tokens
 from interpreter.dotnet.time.dates import LOCAL, UTC, DateTime, DateTimeOffset, ticks_of
-from interpreter.dotnet.time.spans import DAY, HOUR, MINUTE
+from interpreter.dotnet.time.spans import DAY, HOUR, MINUTE, SECOND
 from interpreter.errors import PSError
 from interpreter.values.enums import define_enum
 
@@ -37,9 +38,21 @@ _LEADING, _TRAILING, _INNER, _NO_TODAY, _TO_UTC, _ASSUME_LOCAL, _ASSUME_UTC, _RO
 _MONTHS = {name.lower()[:size]: n for n, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)}
 _WEEKDAYS = {name.lower()[:size]: n for n, name in enumerate(DAY_NAMES) for size in (3, 9)}
 _KNOWN_WORDS = {*_MONTHS, *_WEEKDAYS, "am", "pm", "t", "z", "gmt"}
+_ORDERS = {
+    **dict.fromkeys(("nnn", "nnY", "Mnn", "MnY"), "mdy"),
+    **dict.fromkeys(("Ynn", "YMn"), "ymd"),
+    **dict.fromkeys(("nMn", "nMY"), "dmy"),
+    "nn": "md", "Mn": "md", "nM": "dm", "Yn": "ym", "YM": "ym", "nY": "my", "MY": "my",
+    "YnM": "ydm", "MYn": "myd", "nYM": "dym", "nYn": "myd",
+}
+"""What the fields of a date mean, by their shape: a month's name, a number of three digits or more, a smaller one."""
+_ONE_SECOND = timedelta(seconds=1)
 _LONGEST = 200
 
-_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,7}))?)?(Z|[-+]\d\d:\d\d)?)?", re.A)
+_ISO = re.compile(
+    r"(\d{4}-\d\d-\d\d(?:[T ](?!24)\d\d:\d\d(?::\d\d)?)?)(?:(?<=:\d\d:\d\d)\.(\d{1,7}))?(Z|[-+]\d\d:\d\d)?", re.A
+)
+_AMERICAN = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})(?: (\d\d?):(\d\d)(?::(\d\d))?(?:[ \u202f]([AP]M))?)?", re.A)
 _TIME = r"""(?x) (?: (?<=[0-9])t(?=[0-9]{2}:) | (?<![^\s,]) ) ([0-9]{1,2})
     (?: :([0-9]{1,2}) (?: :([0-9]{1,2}) (?:[.,]([0-9]+))? )? (?![0-9]) | (?=\s*[ap]m\b) )
     \s* ([ap]m\b)? \s* (z\b | gmt\b | [-+][0-9]{1,2}(?::?[0-9]{2})?(?![0-9]))?"""
@@ -103,7 +116,8 @@ def _time_of_day(text: str, hour: int, minute: int, second: int, fraction: str, 
         raise _not_in_calendar(text)
     if half:
         hour = hour % 12 + 12 * half.startswith("p")
-    return ticks_of(1, 1, 1, hour, minute, second) + (int(fraction[:8].ljust(8, "0")) + 5) // 10
+    ticks = hour * HOUR + minute * MINUTE + second * SECOND
+    return ticks + (int(fraction[:8].ljust(8, "0")) + 5) // 10 if fraction else ticks
 
 
 def _checked(text: str, ticks: int, weekday: str, zone: str) -> Reading:
@@ -115,16 +129,26 @@ def _checked(text: str, ticks: int, weekday: str, zone: str) -> Reading:
     return reading
 
 
+def _read_quickly(text: str) -> Reading | None:
+    """The two forms that programs write. Whatever is wrong with one, the general way has the message."""
+    try:
+        if found := _ISO.fullmatch(text):
+            whole, fraction, zone = found.groups("")
+            ticks = (datetime.fromisoformat(whole) - datetime.min) // _ONE_SECOND * SECOND + int(fraction.ljust(7, "0"))
+            return _checked(text, ticks, "", zone.lower()) if zone else Reading(ticks, "")
+        if found := _AMERICAN.fullmatch(text):
+            month, day, year, hour, minute, second, half = found.groups("")
+            time = _time_of_day(text, int(hour or 0), int(minute or 0), int(second or 0), "", half.lower())
+            return Reading(ticks_of(int(year), int(month), int(day)) + time, "")
+    except (PSError, ValueError):
+        pass
+    return None
+
+
 def read_date(text: str, styles: int = 0) -> Reading:
     """The month comes before the day, as in the United States, unless it is a name."""
-    if iso := _ISO.fullmatch(text):
-        *numbers, fraction, zone = iso.groups("")
-        try:
-            ticks = ticks_of(*[int(number or 0) for number in numbers]) + int(fraction.ljust(7, "0"))
-        except PSError:
-            pass  # The general way has the message.
-        else:
-            return _checked(text, ticks, "", zone.lower())
+    if reading := _read_quickly(text):
+        return reading
     if len(text) > _LONGEST:
         raise _unrecognized(text[:_LONGEST] + "...")
     for word in re.finditer(r"[^\W\d_]+", text):
@@ -171,25 +195,9 @@ def _take_time(text: str) -> tuple[str, int | None, str]:
 def _arrange(fields: list[str], styles: int) -> tuple[int, int, int]:
     """The year, month and day that the fields stand for; zeros if they are no date."""
     shape = "".join("M" if f in _MONTHS else "?" if not f.isdigit() else "Y" if len(f) > 2 else "n" for f in fields)
-    orders = {
-        **dict.fromkeys(("nnn", "nnY", "Mnn", "MnY"), "mdy"),
-        **dict.fromkeys(("Ynn", "YMn"), "ymd"),
-        **dict.fromkeys(("nMn", "nMY"), "dmy"),
-        "nn": "md",
-        "Mn": "md",
-        "nM": "dm",
-        "Yn": "ym",
-        "YM": "ym",
-        "nY": "my",
-        "MY": "my",
-        "YnM": "ydm",
-        "MYn": "myd",
-        "nYM": "dym",
-        "nYn": "myd",
-    }
-    if shape not in orders:
+    if shape not in _ORDERS:
         return 0, 0, 0
-    order = "ymd" if shape == "nMn" and int(fields[0]) > 31 else orders[shape]
+    order = "ymd" if shape == "nMn" and int(fields[0]) > 31 else _ORDERS[shape]
     parts = dict(zip(order, fields, strict=True))
     year = full_year(parts["y"]) if "y" in parts else _today(styles)[0]
     return year, _MONTHS.get(parts["m"]) or int(parts["m"]), int(parts.get("d", 1))
@@ -248,7 +256,7 @@ def read_exact_date(text: str, patterns: Iterable[str], invariant: bool, styles:
 
 
 def _exact_reading(text: str, fields: dict[str, str], styles: int) -> Reading:
-    if fields.keys().isdisjoint("yMd"):
+    if not ("y" in fields or "M" in fields or "d" in fields):
         day = _today(styles)
     else:
         year = full_year(fields["y"]) if "y" in fields else _today(styles)[0]
