@@ -1,0 +1,5 @@
+"""Commands by the module that declares them."""
+
+COMMANDS: dict[str, tuple[str, ...]] = {}
+
+ALIASES: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Types by the module that declares them."""
+
+TYPES: dict[str, tuple[str, ...]] = {}
