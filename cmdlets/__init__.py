@@ -2,6 +2,6 @@
 
 from interpreter.commands.catalog import Catalog
 
-GROUPS = ("core", "data", "files", "formatting", "objects", "security", "sma", "system", "text", "web")
+GROUPS = ("core", "data", "files", "formatting", "objects", "security", "session", "sma", "system", "text", "web")
 
 CATALOG = Catalog(f"cmdlets.{group}" for group in GROUPS)

@@ -18,7 +18,8 @@ class Node:
     end: int
 
     def children(self) -> Iterator[Node]:
-        for name in self.__match_args__[2:]:
+        names: tuple[str, ...] = self.__match_args__
+        for name in names[2:]:
             field = getattr(self, name)
             if isinstance(field, Node):
                 yield field

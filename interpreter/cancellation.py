@@ -32,27 +32,31 @@ class Cancellation:
     @contextmanager
     def on_cancel(self, unblock: Callable[[], object]) -> Iterator[None]:
         """Run a blocking call that `unblock` can end from another thread, and raise the abort if it did."""
+        with self.notifying(unblock):
+            try:
+                if self.abort is not None:
+                    unblock()
+                self.check()
+                yield
+            finally:
+                self.check()
+
+    @contextmanager
+    def notifying(self, callback: Callable[[], object]) -> Iterator[None]:
         ticket = object()
-        self._callbacks[ticket] = unblock
+        self._callbacks[ticket] = callback
         try:
-            if self.abort is not None:
-                unblock()
-            self.check()
             yield
         finally:
             del self._callbacks[ticket]
-            self.check()
 
     @contextmanager
     def child(self) -> Iterator[Cancellation]:
         """One that this cancels too, and that can be cancelled alone."""
-        child, ticket = Cancellation(), object()
-        self._callbacks[ticket] = lambda: self.abort and child.cancel(self.abort)
-        child.abort = self.abort
-        try:
+        child = Cancellation()
+        with self.notifying(lambda: self.abort and child.cancel(self.abort)):
+            child.abort = child.abort or self.abort
             yield child
-        finally:
-            del self._callbacks[ticket]
 
     def sleep(self, seconds: float) -> None:
         woken = threading.Event()

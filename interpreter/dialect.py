@@ -24,6 +24,10 @@ class Dialect:
         """'{0:N0}' -f 2.5 is 3."""
         self.compares_control_characters = legacy
         """Comparisons do not ignore control characters."""
+        self.plain_space_before_pm = legacy
+        """U+0020, not U+202F."""
+        self.empty_variable_is_unset = legacy
+        """$env:X = '' removes X."""
         self.two_digit_years_end_at_2029 = legacy
         self.custom_object_has_no_count = legacy
         self.splat_takes_positions = legacy

@@ -14,6 +14,9 @@ def _windows_habits() -> dict[str, str]:
 
     habits = {"TEMP": tempfile.gettempdir(), "TMP": tempfile.gettempdir(), "USERPROFILE": os.path.expanduser("~")}
     habits["COMPUTERNAME"] = socket.gethostname().partition(".")[0].upper()
+    # Unset, "$env:SystemDrive\\tmp" would mean /tmp. As drive paths they are mapped to a folder, or refused.
+    habits |= {"SystemDrive": "C:", "SystemRoot": "C:\\Windows", "ProgramFiles": "C:\\Program Files"}
+    habits["ProgramData"] = "C:\\ProgramData"
     if user := os.environ.get("USER") or os.environ.get("LOGNAME"):
         habits["USERNAME"] = user
     return habits

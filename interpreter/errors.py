@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from interpreter.dotnet.names import require_type
+from interpreter.dotnet.names import families, require_type
 from interpreter.dotnet.types import NetType, define_type
-from interpreter.values.base import Tracked
+from interpreter.values.base import MISSING, Tracked
 
 if TYPE_CHECKING:
     from interpreter.program import Place
@@ -16,7 +16,9 @@ AUTOMATION = "System.Management.Automation"
 
 
 class NetException(Tracked):
-    saved = ("net_type", "message", "inner", "fields")
+    saved = ("net_type", "message", "inner", "fields", "record")
+    record: ErrorRecord | None = None
+    """Set once a workflow has caught it. There `$_` is the exception, and answers for this record as well."""
 
     def __init__(self, net_type: NetType, message: str, inner: NetException | None = None, **fields: Any) -> None:
         self.net_type = net_type
@@ -28,6 +30,26 @@ class NetException(Tracked):
     def to_string(self) -> str:
         inner = f"\n ---> {self.inner.to_string()}" if self.inner else ""
         return f"{self.net_type}: {self.message}{inner}"
+
+    def stand_for(self, record: ErrorRecord) -> None:
+        self.record = record
+        self.touch()
+
+    def invariant_string(self) -> str:
+        return self.record.to_string() if self.record else self.to_string()
+
+    def dynamic_names(self) -> Iterable[str]:
+        return self.fields if self.net_type.name.lower() in families() else ()
+
+    def get_dynamic(self, name: str) -> Any:
+        key = name.lower()
+        if key not in self.net_type.instance.properties:
+            for field, value in self.fields.items():
+                if field.lower() == key:
+                    return value
+            if self.record and (prop := ERROR_RECORD.instance.properties.get(key)):
+                return prop.get(self.record)
+        return MISSING
 
 
 class ErrorRecord(Tracked):
@@ -52,6 +74,11 @@ class ErrorRecord(Tracked):
     def to_string(self) -> str:
         return self.details or self.exception.message
 
+    def with_exception(self, exception: NetException) -> ErrorRecord:
+        record = ErrorRecord(exception)
+        record.load({**self.state(), "exception": exception})
+        return record
+
     def describe(self) -> str:
         """One line for the error stream and for a job's reason."""
         parts = (str(self.place.position) if self.place else "", self.command, self.to_string())
@@ -65,12 +92,23 @@ ERROR_RECORD = define_type(f"{AUTOMATION}.ErrorRecord", ErrorRecord)
 class PSError(Exception):
     """A terminating error on its way to a `catch`, a `trap`, or the end of its statement."""
 
+    thrown = False
+    """By a `throw` statement."""
+    leaves_branch = False
+    """Thrown by the statements of the workflow or branch that it is in, so that it ends a parallel block."""
+    from_workflow = False
+    """It came out of a workflow, so that uncaught it suspends the job."""
+
     def __init__(self, record: ErrorRecord, *, fatal: bool = False) -> None:
         self.record = record
         self.fatal = fatal
         """Uncaught, it ends the script and not only its statement: `throw`, or an error under Stop."""
-        self.noted = False
-        """Whether $Error has it yet."""
+
+    @property
+    def cause(self) -> NetException:
+        """The exception, less the RuntimeException in which the language reports a failed conversion."""
+        exception = self.record.exception
+        return exception.inner if exception.inner and exception.net_type.short_name == "RuntimeException" else exception
 
     def __str__(self) -> str:
         return self.record.describe()

@@ -25,9 +25,9 @@ class Continue(Jump):
 
 
 class Return(Flow):
-    """`return`. A value has been written already, except in a method, where it is carried."""
+    """`return`. It carries NOTHING where its value has been written already."""
 
-    def __init__(self, value: Any = None) -> None:
+    def __init__(self, value: Any) -> None:
         self.value = value
 
 

@@ -90,6 +90,8 @@ class Ending(Enum):
     """At a checkpoint: by Suspend-Workflow, or because the host asked."""
     FAULTED = "faulted"
     """An uncaught exception came out of a workflow. The last checkpoint stands."""
+    STOPPED = "stopped"
+    """By the workflow's own time limit."""
 
 
 class Outcome(NamedTuple):

@@ -12,7 +12,7 @@ from typing import Any
 from interpreter import ambient
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import TYPES_BY_CLASS, Members, Method, NetType, Property, type_of
-from interpreter.errors import AUTOMATION, PSError, nearest, net_error, runtime_error, unsupported
+from interpreter.errors import AUTOMATION, EXCEPTION, PSError, nearest, net_error, runtime_error, unsupported
 from interpreter.values.arrays import Array, collapse, value_of
 from interpreter.values.base import MISSING, NOTHING, Tracked, Value, elements, write
 from interpreter.values.objects import Computed, PSObject
@@ -64,7 +64,9 @@ def _from_bag(target: Any, bag: PSObject, key: str) -> Any:
     member = (bag.computed or {})[key]
     if member.kind == "AliasProperty":
         return get_member(target, member.getter)
-    return member.getter.evaluate(this=target) if member.kind == "ScriptProperty" else MISSING
+    if member.kind == "ScriptProperty":
+        return member.getter.evaluate(this=target)
+    return MISSING if member.kind == "ScriptMethod" else member.getter
 
 
 def _type_data(target: Any) -> list[PSObject]:
@@ -139,9 +141,7 @@ def set_member(target: Any, name: str, value: Any) -> None:
             if key in (holder.computed or ()):
                 return _set_computed(target, name, (holder.computed or {})[key], value)
         _refuse_if_lacking(type_of(target), key)
-    message = (
-        f"The property '{name}' cannot be found on this object. Verify that the property exists and can be set."
-    )
+    message = f"The property '{name}' cannot be found on this object. Verify that the property exists and can be set."
     if type(target) is PSObject:
         wrapped = f'Exception setting "{name}": "{message}"'
         raise net_error(f"{AUTOMATION}.SetValueInvocationException", wrapped, "ExceptionWhenSetting")
@@ -167,7 +167,7 @@ def _set(prop: Property, receiver: tuple[Any, ...], value: Any) -> None:
     except PSError as error:
         if error.fatal:
             raise
-        cause = error.record.exception
+        cause = error.cause
         message = f'Exception setting "{prop.name}": "{cause.message}"'
         raise net_error(
             f"{AUTOMATION}.SetValueInvocationException", message, "ExceptionWhenSetting", inner=cause
@@ -183,12 +183,16 @@ def call_method(target: Any, name: str, arguments: Sequence[Any] = ()) -> Any:
 
 def call(target: Any, key: str, name: str, arguments: Sequence[Any]) -> Any:
     """`call_method` with the name already folded."""
-    if target is None:
+    if target is None and key not in ("foreach", "where"):
         raise runtime_error("You cannot call a method on a null-valued expression.", "InvokeMethodOnNull")
+    if target is None:
+        target = Array()
     result = _call(target, key, name, arguments)
     if result is not MISSING:
         return result
     items = elements(target)
+    if hasattr(target, "lost"):
+        raise target.lost(f"Its method '{name}' cannot be called")
     if items is None:
         raise _no_method(type_of(target), type_of(target).instance, name)
     results: list[Any] = []
@@ -282,8 +286,10 @@ def call_static(target: Any, name: str, arguments: Sequence[Any]) -> Any:
 
 
 def constructors_of(net_type: NetType) -> Method:
-    """An array type's constructors are those declared on System.Array."""
+    """Array types share the constructors of System.Array, and exceptions those of their base."""
     owner = require_type("System.Array") if net_type.element else net_type
+    if net_type.is_a(EXCEPTION):
+        owner = next((each for each in net_type.ancestry() if each.constructors.functions), EXCEPTION)
     _ = owner.static  # loads the family that declares them
     return owner.constructors
 
@@ -307,8 +313,8 @@ def property_names(target: Any) -> list[str]:
 def _listed(target: Any) -> Iterator[str]:
     own = target if type(target) is PSObject else getattr(target, "extended", None)
     for bag in filter(None, [own, *_type_data(target)]):
-        methods = {key for key, member in (bag.computed or {}).items() if member.kind == "ScriptMethod"}
-        yield from (name for key, name in bag.names.items() if key not in methods)
+        others = {key for key, member in (bag.computed or {}).items() if not member.kind.endswith("Property")}
+        yield from (name for key, name in bag.names.items() if key not in others)
     dynamic = list(target.dynamic_names()) if isinstance(target, Value) else []
     yield from dynamic
     yield from (prop.name for prop in type_of(target).instance.properties.values() if not prop.hidden)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from interpreter.conversion import convert
+from interpreter.automatic import automatic_variable
+from interpreter.conversion import convert, to_str
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
 from interpreter.values.base import MISSING, NOTHING, Tracked, Value
 
@@ -40,12 +41,14 @@ class Rule(Tracked, tag="variable rule"):
             try:
                 value = convert(value, self.type)
             except PSError as error:
-                cause = error.record.exception
+                cause = error.cause
                 kind = f"{AUTOMATION}.ArgumentTransformationMetadataException"
-                raise net_error(kind, cause.message, "RuntimeException", category="MetadataError", inner=cause) from None
+                raise net_error(
+                    kind, cause.message, "RuntimeException", category="MetadataError", inner=cause
+                ) from None
         for validator in self.validators:
             if validator.complaint(value):
-                message = f"The variable cannot be validated because the value {value} is not a valid value for the {key} variable."  # noqa: E501
+                message = f"The variable cannot be validated because the value {to_str(value)} is not a valid value for the {key} variable."  # noqa: E501
                 kind = f"{AUTOMATION}.ValidationMetadataException"
                 raise net_error(kind, message, "ValidateSetFailure", category="MetadataError")
         return value
@@ -60,7 +63,8 @@ def not_writable(name: str) -> PSError:
 class Definitions(Tracked, tag="definitions"):
     """The functions and aliases of one scope. Scopes that define none share their parent's."""
 
-    saved = ("parent", "owner", "functions", "aliases")
+    saved = ("parent", "functions", "aliases")
+    owner: Scope | None = None
 
     def __init__(self, parent: Definitions | None, owner: Scope | None = None) -> None:
         self.parent = parent
@@ -95,7 +99,7 @@ EPOCH = [object()]
 """Replaced when any definition changes, which is when call sites must look their command up again."""
 
 
-class Realm(Tracked, tag="realm"):
+class Realm(Value, tag="realm"):
     """What `$script:` and `$global:` mean in a run of scopes. It never changes."""
 
     saved = ("script", "globals", "module", "outside", "is_body")
@@ -124,6 +128,7 @@ NO_RULES: dict[str, Rule] = {}
 class Scope(dict[str, Any], Value, tag="scope"):
     """`scope[key]` reads a variable as `$key` does. Writing it directly is right only if `key not in rules`."""
 
+    is_shared = True
     __slots__ = ("definitions", "empty", "parent", "realm", "rules")
     __eq__ = object.__eq__
     __ne__ = object.__ne__
@@ -187,9 +192,13 @@ class Scope(dict[str, Any], Value, tag="scope"):
         holder = self.holder(key)
         if holder is not None:
             return holder.get(key)
-        from interpreter.automatic import automatic_variable
-
         return automatic_variable(self, key)
+
+    def own(self, key: str) -> Any:
+        """`$local:key`, or `$script:key` of the script's scope."""
+        if key in self or self.parent is None:
+            return self[key]
+        return None if self.has(key) or self.holder(key) else self[key]
 
     def raw(self, key: str) -> Any:
         """The value of `$key`, which may be NOTHING."""
@@ -214,7 +223,7 @@ class Scope(dict[str, Any], Value, tag="scope"):
         """`[type]$key = value`: replace the variable's rule, and assign. Accepts NOTHING."""
         old = self.rules.get(key)
         if old is not None and old.options:
-            old.admit(key, value) if "Private" not in old.options else None
+            Rule(options=old.options).admit(key, value)
             rule = Rule(rule.type, rule.validators, old.options) if rule else Rule(options=old.options)
         value = None if value is NOTHING else value
         self[key] = value = rule.admit(key, value) if rule else value
@@ -244,8 +253,11 @@ class Scope(dict[str, Any], Value, tag="scope"):
         return holder[STRICT_MODE] if holder is not None else 0
 
     def state(self) -> Any:
-        return [self.parent, self.realm, self.definitions, self.rules, self.empty, dict(self)]
+        owns = self.definitions.owner is self
+        return [self.parent, self.realm, self.definitions, owns, self.rules, self.empty, dict(self)]
 
     def load(self, state: Any) -> None:
-        self.parent, self.realm, self.definitions, self.rules, self.empty, variables = state
+        self.parent, self.realm, self.definitions, owns, self.rules, self.empty, variables = state
+        if owns:
+            self.definitions.owner = self
         self.update(variables)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from interpreter.values.base import Tracked
 
@@ -31,3 +33,13 @@ class Secrets(Tracked, tag="secrets"):
         if pattern is None:
             pattern = self._pattern = re.compile("|".join(map(re.escape, sorted(self.known, key=len, reverse=True))))
         return pattern.sub(MASK, text)
+
+
+def secrets_in(values: Iterable[Any]) -> Iterator[str]:
+    """The text of each secure string among the values, and of each credential's password."""
+    for value in values:
+        kind = getattr(value, "tag", "")
+        if kind == "System.Management.Automation.PSCredential":
+            yield from secrets_in([value.password])
+        elif kind == "System.Security.SecureString":
+            yield value.text

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from interpreter import streams
@@ -12,17 +14,21 @@ from interpreter.dialect import CORE, Dialect
 from interpreter.environment import Environment
 from interpreter.errors import AUTOMATION, ErrorRecord, PSError, net_error, unsupported
 from interpreter.formatting.display import Display
-from interpreter.host import Effect, Host, Progress, Stream
+from interpreter.host import Abort, Effect, Host, Progress, Stream
 from interpreter.scope import Scope
 from interpreter.secrets import Secrets
 from interpreter.streams import ACTION_PREFERENCE, ERROR, INFORMATION, PREFERENCE_KEYS, Route, Streams
-from interpreter.values.arrays import Array, ArrayList
+from interpreter.values.arrays import ArrayList
 from interpreter.values.enums import EnumValue
 from interpreter.values.tables import Hashtable
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from interpreter.commands.call import Call
     from interpreter.commands.catalog import Catalog
     from interpreter.dotnet.types import NetType
+    from interpreter.program import Program
 
 MAX_REMEMBERED_ERRORS = 256
 _HOST_STREAMS = (Stream.ERROR, Stream.WARNING, Stream.VERBOSE, Stream.DEBUG, Stream.HOST)
@@ -31,9 +37,14 @@ _HOST_STREAMS = (Stream.ERROR, Stream.WARNING, Stream.VERBOSE, Stream.DEBUG, Str
 class Job:
     """What all the branches and activities of one run share."""
 
-    def __init__(self, host: Host, catalog: Catalog) -> None:
+    def __init__(self, host: Host, catalog: Catalog, id: str, name: str, cache: Path | None) -> None:
+        self.id = id
+        self.name = name
+        self.cache = cache
         self.host = host
         self.catalog = catalog
+        self.cancel = Cancellation()
+        self.globals = Scope.root()
         self.secrets = Secrets()
         self.environment = Environment()
         self.types: dict[str, NetType] = {}
@@ -48,6 +59,22 @@ class Job:
         """How variables were spelled, by key."""
         self.display = Display(lambda text: host.write(Stream.OUTPUT, text), lambda text: self.secrets.mask(text))
         self.host_lock = threading.RLock()
+
+    def settle(self, *, closing: bool) -> None:
+        """Before a checkpoint or the end: write the rows that are held back, and sync the files that were changed."""
+        with self.host_lock:
+            self.display.close() if closing else self.display.flush()
+        if "changed files" in self.transient or "open writers" in self.transient:
+            from interpreter.file_access import make_durable
+
+            make_durable(self)
+
+    def release(self) -> None:
+        """End whatever is still running for the job, such as its background jobs."""
+        self.cancel.cancel(Abort("The job has ended."))
+
+    def learn_spellings(self, program: Program) -> None:
+        self.spellings = program.compiled.spellings | self.spellings
 
     def output(self, value: Any) -> None:
         """The end of the output stream."""
@@ -81,9 +108,9 @@ class Session:
     """One thread of execution: a script, or one branch of a workflow."""
 
     __slots__ = (
+        "calls",
         "cancel",
         "catching",
-        "depth",
         "dialect",
         "errors",
         "job",
@@ -108,13 +135,23 @@ class Session:
         """$?"""
         self.catching = 0
         """How many `try` blocks and traps are waiting. With none, an error ends only its own statement."""
-        self.depth = 0
+        self.calls: list[Call] = []
+        """The functions and scripts that are running, the innermost last."""
 
     def fork(self, scope: Scope, cancel: Cancellation) -> Session:
         """A session for another thread, with the same streams and location."""
         forked = Session(self.job, scope, self.location, cancel, self.dialect)
         forked.streams = self.streams
+        forked.calls = self.calls.copy()
         return forked
+
+    @contextmanager
+    def routing(self, streams: Streams) -> Iterator[None]:
+        outer, self.streams = self.streams, streams
+        try:
+            yield
+        finally:
+            self.streams = outer
 
     def admit(self, effect: Effect, target: str) -> None:
         """The gate. Call it just before anything that changes the outside or reaches another system."""
@@ -163,16 +200,3 @@ def preference(scope: Scope, stream: int) -> str:
         return "Continue" if stream <= streams.WARNING else "SilentlyContinue"
     action: EnumValue = value if type(value) is EnumValue else convert(value, ACTION_PREFERENCE)
     return action.name
-
-
-def new_capture(scope: Scope, name: str) -> Array:
-    """The list for `-OutVariable name` or `-ErrorVariable +name`."""
-    from interpreter.variables import holder_and_key
-
-    holder, key = holder_and_key(scope, name.removeprefix("+"))
-    old = holder.get(key) if name.startswith("+") else None
-    if type(old) is ArrayList:
-        return old
-    capture = ArrayList(old if isinstance(old, Array) else [] if old is None else [old])
-    holder.assign(key, capture)
-    return capture

@@ -1,7 +1,16 @@
 import os
 import shutil
+import time
 
 import pytest
+
+from tests.casefiles import ENVIRONMENT
+
+
+def pytest_configure():
+    os.environ.update(ENVIRONMENT)
+    if hasattr(time, "tzset"):
+        time.tzset()
 
 
 @pytest.fixture(scope="session")

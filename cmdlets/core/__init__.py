@@ -1,5 +1,26 @@
 """Commands by the module that declares them."""
 
-COMMANDS: dict[str, tuple[str, ...]] = {}
+COMMANDS: dict[str, tuple[str, ...]] = {
+    "writing": (
+        "Write-Output",
+        "Write-Host",
+        "Write-Error",
+        "Write-Warning",
+        "Write-Verbose",
+        "Write-Debug",
+        "Write-Information",
+        "Write-Progress",
+        "Read-Host",
+    ),
+    "running": ("Start-Sleep", "Invoke-Expression", "Invoke-Command", "Set-StrictMode", "Get-PSCallStack"),
+    "workflow_data": ("Get-PSWorkflowData", "Set-PSWorkflowData"),
+}
 
-ALIASES: dict[str, str] = {}
+ALIASES: dict[str, str] = {
+    "echo": "Write-Output",
+    "write": "Write-Output",
+    "sleep": "Start-Sleep",
+    "iex": "Invoke-Expression",
+    "icm": "Invoke-Command",
+    "gcs": "Get-PSCallStack",
+}

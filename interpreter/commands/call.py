@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from interpreter import streams
@@ -15,9 +16,12 @@ from interpreter.streams import CONFIRM_IMPACT, DEBUG, ERROR, INFORMATION, PREFE
 from interpreter.values.base import Out, write
 
 if TYPE_CHECKING:
-    from interpreter.commands.model import Command
+    from interpreter.commands.model import Command, Sink
+    from interpreter.commands.signature import Parameter
     from interpreter.dialect import Dialect
     from interpreter.program import Place
+    from interpreter.snapshot.copying import Copier
+    from interpreter.values.arrays import Array
 
 _NONE: dict[str, Any] = {}
 
@@ -33,8 +37,19 @@ class Call:
     """Whether another stage comes before this one."""
     dotted = False
     """Whether it was called with the dot operator."""
-    to_screen = False
-    """Whether `emit` leads straight to the job's output, with nothing to capture or process it."""
+    arguments: Array | None = None
+    """Those that no parameter took."""
+    streams: streams.Streams | None = None
+    """Where its streams lead, if a redirection or a common parameter has changed that."""
+    delayed: dict[Parameter, Any] | None = None
+    """Script blocks that stand for a parameter's value, to be run for each piped object."""
+    emits_bytes = False
+    """Whether `emit` leads to a sink that takes bytes."""
+    copies_input: Copier | None = None
+    """For plain code under a workflow, what must copy the objects that are piped to it."""
+    sleep: Callable[[float], object] | None = None
+    """In a workflow's body, what takes over a sleep, so that no thread has to wait."""
+    prompt_for: Callable[[Parameter], Any] | None = None
     failed = False
     _block_scope: Scope | None = None
 
@@ -56,6 +71,11 @@ class Call:
         return self.session.dialect
 
     @property
+    def to_screen(self) -> bool:
+        """Whether `emit` leads straight to the job's output, with nothing to capture or process it."""
+        return self.emit == self.session.job.output
+
+    @property
     def block_scope(self) -> Scope:
         """Where script block arguments run: the caller's scope, or one that keeps them from assigning a workflow's."""
         if not self.scope.realm.is_body:
@@ -69,6 +89,11 @@ class Call:
     def admit(self, effect: Effect, target: str) -> None:
         """The gate. Call it just before anything that changes the outside or reaches another system."""
         self.session.admit(effect, target)
+
+    def routed(self, sink: Sink) -> Sink:
+        """The command's sink, taking its steps with the streams that this call has."""
+        routes = self.streams
+        return sink if routes is None else sink.within(lambda: self.session.routing(routes))
 
     def emit_all(self, value: Any) -> None:
         """Write a value as an expression statement does. Accepts NOTHING."""
@@ -94,7 +119,9 @@ class Call:
         if isinstance(error, PSError) and error.fatal:
             raise error
         self.failed = True
-        self.session.report(ERROR, self.claim(error.record if isinstance(error, PSError) else error), self.action(ERROR))
+        self.session.report(
+            ERROR, self.claim(error.record if isinstance(error, PSError) else error), self.action(ERROR)
+        )
 
     def warning(self, text: str) -> None:
         self.session.report(WARNING, streams.WarningRecord(text), self.action(WARNING))
@@ -120,7 +147,8 @@ class Call:
             self.session.job.write(Stream.HOST, f"What if: {description}\n")
             return False
         threshold = convert(self.preferences.get("confirmpreference", self.scope["confirmpreference"]), CONFIRM_IMPACT)
-        if 0 < threshold.number <= CONFIRM_IMPACT[self.command.signature.confirm_impact].number:
+        signature = self.command.signature(self)
+        if 0 < threshold.number <= CONFIRM_IMPACT[signature.confirm_impact if signature else "Medium"].number:
             return self.confirm(description)
         if self.action(VERBOSE) != "SilentlyContinue":
             self.verbose(description)

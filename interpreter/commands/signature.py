@@ -13,6 +13,7 @@ from interpreter.streams import ACTION_PREFERENCE
 
 if TYPE_CHECKING:
     from interpreter.commands.validation import Validator
+    from interpreter.scope import Rule
 
 ALL_SETS = "__AllParameterSets"
 
@@ -31,10 +32,15 @@ class Usage(NamedTuple):
 class Parameter:
     default: Any = None
     """For a script's parameter, the compiled expression."""
+    blank: Any = None
+    """For a script's parameter with no default, its value when it is not given."""
+    rule: Rule | None = None
+    """For a script's parameter, what later assignments must satisfy."""
     allow_null = False
     allow_empty_string = False
     allow_empty_collection = False
     is_common = False
+    is_scripted = False
     is_lacking = False
     """PowerShell's command has it and ours does not, so using it is an error that says so."""
 
@@ -54,6 +60,7 @@ class Parameter:
         self.aliases = tuple(aliases)
         self.validators = validators
         self.is_switch = type is core.SWITCH
+        self.takes_anything = type is core.OBJECT and not validators
 
     def usage(self, parameter_set: str) -> Usage | None:
         return self.sets.get(parameter_set) or self.sets.get(ALL_SETS)
@@ -86,6 +93,7 @@ class Signature:
         named_sets = (name for parameter in self.declared for name in parameter.sets if name != ALL_SETS)
         self.sets = tuple(dict.fromkeys(filter(None, (default_set, *named_sets)))) or (ALL_SETS,)
         self.piped = [p for p in self.declared if any(use.pipeline or use.by_name for use in p.sets.values())]
+        self.rules = {parameter.key: parameter.rule for parameter in self.declared if parameter.rule}
         self.plans: dict[Any, Any] = {}
         """The binder's memory of call shapes that it has worked out."""
 

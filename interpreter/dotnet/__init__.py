@@ -4,4 +4,17 @@ Each subpackage's `TYPES` says which of its modules declares each type, or the m
 A module is imported when a script first needs one of them.
 """
 
-GROUPS = ("automation", "collections", "data", "io", "net", "numbers", "security", "text", "time", "web")
+GROUPS = (
+    "automation",
+    "collections",
+    "data",
+    "io",
+    "net",
+    "numbers",
+    "reflection",
+    "security",
+    "session",
+    "text",
+    "time",
+    "web",
+)

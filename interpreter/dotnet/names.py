@@ -82,10 +82,10 @@ def load_family(key: str) -> None:
         import_module(families()[key][1])
 
 
-def find_type(name: str, namespaces: tuple[str, ...] = ()) -> NetType | None:
-    """The type that `[name]` means, where the script is `using` those namespaces."""
+def find_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, NetType] | None = None) -> NetType | None:
+    """The type that `[name]` means, where the script is `using` those namespaces and defines `own` types."""
     session = ambient.current()
-    defined = session.job.types if session else {}
+    defined = (session.job.types if session else {}) | (own or {})
     if not defined and name in _built_in:
         return _built_in[name]
     found = _resolve(name.replace(" ", ""), namespaces, defined)
@@ -94,8 +94,8 @@ def find_type(name: str, namespaces: tuple[str, ...] = ()) -> NetType | None:
     return found
 
 
-def require_type(name: str, namespaces: tuple[str, ...] = ()) -> NetType:
-    found = find_type(name, namespaces)
+def require_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, NetType] | None = None) -> NetType:
+    found = find_type(name, namespaces, own)
     if found is None:
         from interpreter.errors import nearest, runtime_error
 

@@ -81,7 +81,9 @@ class Overload(NamedTuple):
         rest = None
         if code.co_flags & _VARARGS:
             rest = read_annotation(hints.get(code.co_varnames[code.co_argcount + code.co_kwonlyargcount], Any))
-        return cls(function, slots, len(slots) - len(function.__defaults__ or ()), rest, hints.get("return") is NoneType)
+        return cls(
+            function, slots, len(slots) - len(function.__defaults__ or ()), rest, hints.get("return") is NoneType
+        )
 
     def slots_for(self, count: int) -> Sequence[Slot] | None:
         extra = count - len(self.slots)
@@ -109,6 +111,8 @@ class Overloads:
         try:
             result = overload.function(*receiver, *arguments)
         except PSError as error:
+            if hasattr(overload.function, "overload"):
+                raise  # A script class's own errors pass as they are.
             raise self._wrap(error, len(arguments)) from None
         return NOTHING if overload.void else result
 
@@ -160,7 +164,7 @@ class Overloads:
             return net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")
         if failure.fatal:
             return failure
-        cause = failure.record.exception
+        cause = failure.cause
         message = f'Cannot convert an argument for "{name}": "{cause.message}"'
         return net_error(
             f"{AUTOMATION}.MethodException", message, "MethodArgumentConversionInvalidCastArgument", inner=cause
@@ -168,7 +172,7 @@ class Overloads:
 
     def _wrap(self, error: PSError, count: int) -> PSError:
         cause = error.record.exception
-        if error.fatal or error.record.place is not None:
-            return error  # It comes from script code that the method ran, or says what smaflow lacks.
+        if error.record.error_id == "NotSupportedBySmaflow" or cause.net_type.short_name == "MethodException":
+            return error
         message = f'Exception calling "{self.name}" with "{count}" argument(s): "{cause.message}"'
         return net_error(f"{AUTOMATION}.MethodInvocationException", message, cause.net_type.short_name, inner=cause)

@@ -52,6 +52,8 @@ class Value:
     entry: Entry | None = None
     """This object's place in the job's checkpoints, once it has been in one."""
 
+    is_shared: ClassVar[bool] = False
+    """Whether a deep copy refers to the same object, as it does to code."""
     tag: ClassVar[str]
     """The class's name in stored data: that of its .NET type unless given. It must never change."""
     saved: ClassVar[tuple[str, ...] | None] = None

@@ -10,18 +10,18 @@ from interpreter.values.base import Tracked
 if TYPE_CHECKING:
     from interpreter.values.arrays import Array
 
+MemberKind = Literal["AliasProperty", "ScriptProperty", "ScriptMethod", "MemberSet", "PropertySet"]
+
 
 class Computed(Tracked, tag="computed member"):
     """A member that is worked out on each use. It never changes."""
 
     saved = ("kind", "getter", "setter")
 
-    def __init__(
-        self, kind: Literal["AliasProperty", "ScriptProperty", "ScriptMethod"], getter: Any, setter: Any = None
-    ) -> None:
+    def __init__(self, kind: MemberKind, getter: Any, setter: Any = None) -> None:
         self.kind = kind
         self.getter = getter
-        """The other property's name, or a script block."""
+        """The other property's name, a script block, or the set itself."""
         self.setter = setter
 
 

@@ -1,0 +1,114 @@
+"""The commands that run code, pause it, or change how it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from interpreter.commands.arguments import binding_error
+from interpreter.commands.declaring import Call, Param, Sink, cmdlet
+from interpreter.commands.functions import run_block
+from interpreter.conversion import convert, to_str
+from interpreter.dotnet.names import require_type
+from interpreter.members import get_member
+from interpreter.scope import STRICT_MODE
+from interpreter.scriptblock import ScriptBlock
+from interpreter.values.arrays import Array
+from interpreter.values.objects import PSObject
+
+_LONGEST_SLEEP_SECONDS = 2_147_483
+_REMOTING = (
+    "ComputerName Session Credential Port UseSSL ConfigurationName ApplicationName ThrottleLimit ConnectionUri AsJob "
+    "InDisconnectedSession SessionName HideComputerName JobName FilePath AllowRedirection SessionOption Authentication "
+    "EnableNetworkAccess RunAsAdministrator HostName UserName KeyFilePath Subsystem ConnectingTimeout SSHTransport "
+    "SSHConnection Options RemoteDebug VMId VMName ContainerId CertificateThumbprint"
+)
+
+
+@cmdlet("Start-Sleep", default_set="Seconds")
+def start_sleep(
+    call: Call,
+    *,
+    seconds: Annotated[
+        float,
+        Param(
+            position=0, mandatory=True, sets="Seconds", pipeline=True, by_name=True, limits=(0, _LONGEST_SLEEP_SECONDS)
+        ),
+    ] = 0,
+    milliseconds: Annotated[
+        int, Param(mandatory=True, sets="Milliseconds", by_name=True, aliases="ms", limits=(0, 2**31 - 1))
+    ] = 0,
+    duration: Annotated[Any, Param(mandatory=True, sets="FromTimeSpan", by_name=True, aliases="ts")] = None,
+) -> None:
+    """Waits. In a workflow's body, a checkpoint that another branch takes keeps the time at which to wake."""
+    if duration is not None:
+        seconds = get_member(convert(duration, require_type("timespan")), "TotalSeconds")
+    (call.sleep or call.session.cancel.sleep)(seconds + milliseconds / 1000)
+
+
+@cmdlet("Invoke-Expression")
+def invoke_expression(call: Call, *, command: Annotated[str, Param(position=0, pipeline=True)]) -> None:
+    """Runs text as script, in the caller's scope."""
+    from interpreter.evaluation import create_block
+
+    create_block(command).dot(call.session, call.block_scope, call.emit)
+
+
+@cmdlet("Invoke-Command", input=Param(name="InputObject"), lacks=_REMOTING)
+def invoke_command(
+    call: Call,
+    *,
+    script_block: Annotated[ScriptBlock, Param(position=0, aliases="Command")],
+    argument_list: Annotated[list[Any] | None, Param(aliases="Args")] = None,
+    no_new_scope: bool = False,
+) -> Sink:
+    """Runs a script block on this computer."""
+    piped: list[Any] = []
+
+    def run() -> None:
+        scope = script_block.home(call.block_scope) if no_new_scope else script_block.new_scope(call.block_scope)
+        if not no_new_scope:
+            scope.update(call.preferences)
+        run_block(script_block, call.session, scope, call.emit, argument_list or (), piped)
+
+    return Sink(piped.append, run)
+
+
+@cmdlet("Set-StrictMode", default_set="Version")
+def set_strict_mode(
+    call: Call,
+    *,
+    version: Annotated[Any, Param(mandatory=True, sets="Version", aliases="v")] = None,
+    off: Annotated[bool, Param(mandatory=True, sets="Off")] = False,
+) -> None:
+    """Makes errors of unset variables (1), of missing properties too (2), and of indexes out of range too (3)."""
+    major = "0" if off else to_str(version).lower().partition(".")[0].replace("latest", "3")
+    if not major.isdecimal() or not (off or 1 <= int(major) <= 7):
+        message = f"Cannot validate argument on parameter 'Version'. '{to_str(version)}' is not 1, 2, 3 or Latest."
+        raise binding_error(message, "ParameterArgumentValidationError")
+    call.scope[STRICT_MODE] = min(int(major), 3)
+
+
+@cmdlet("Get-PSCallStack")
+def get_call_stack(call: Call) -> Iterator[PSObject]:
+    """Lists the running functions and scripts, the innermost first."""
+    from interpreter.dotnet.automation.invocation import Invocation
+
+    place = call.place
+    for caller in reversed(call.session.calls):
+        name = caller.command.name or "<ScriptBlock>"
+        path, line = (place.program.path, place.position.line) if place else ("", 0)
+        given = Array(f"{key}={to_str(value)}" for key, value in caller.bound.items())
+        frame = PSObject.of(
+            [
+                ("Command", name),
+                ("Arguments", f"{{{', '.join(given)}}}"),
+                ("Location", f"{path.replace(chr(92), '/').rpartition('/')[2] or '<No file>'}: line {line}"),
+                ("FunctionName", "<ScriptBlock>" if caller.command.kind == "ExternalScript" else name),
+                ("ScriptName", path or None),
+                ("ScriptLineNumber", line),
+                ("InvocationInfo", Invocation.of(caller)),
+            ]
+        )
+        yield frame
+        place = caller.place or place

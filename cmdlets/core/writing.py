@@ -1,0 +1,175 @@
+"""The commands that write to a stream, and the one that reads from the terminal."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from interpreter.commands.declaring import Call, Param, cmdlet
+from interpreter.conversion import convert, to_str
+from interpreter.dotnet.core import STRING
+from interpreter.dotnet.names import require_type
+from interpreter.errors import ErrorRecord, NetException, net_error
+from interpreter.host import Progress
+from interpreter.streams import ERROR, InformationRecord
+from interpreter.values.arrays import Array
+from interpreter.values.base import elements
+
+Message = Annotated[str, Param(position=0, pipeline=True, aliases="Msg", allow_empty=True)]
+
+
+@cmdlet("Write-Output")
+def write_output(
+    call: Call,
+    *,
+    input_object: Annotated[Any, Param(position=0, pipeline=True, remaining=True, allow_empty=True)],
+    no_enumerate: bool = False,
+) -> None:
+    """Writes objects to the output."""
+    (call.emit if no_enumerate else call.emit_all)(input_object)
+
+
+@cmdlet("Write-Host")
+def write_host(
+    call: Call,
+    *,
+    object: Annotated[Any, Param(position=0, pipeline=True, remaining=True, aliases="Msg Message")] = None,
+    no_newline: bool = False,
+    separator: Any = " ",
+    foreground_color: Any = None,
+    background_color: Any = None,
+) -> None:
+    """Writes text for the screen. A job's records are plain text, so colours are checked and not shown."""
+    for colour in (foreground_color, background_color):
+        if colour is not None:
+            convert(colour, require_type("System.ConsoleColor"))
+    text = _host_text(object, to_str(separator))
+    call.information(InformationRecord(text, Array(["PSHOST"]), "Write-Host", newline=not no_newline))
+
+
+def _host_text(value: Any, separator: str) -> str:
+    items = elements(value)
+    if items is None and hasattr(value, "items") and hasattr(value, "fold"):
+        return separator.join(f"[{to_str(key)}, {to_str(item)}]" for key, item in value.items())
+    if items is not None:
+        return separator.join(_host_text(item, separator) for item in items)
+    if isinstance(value, str) or value is None:
+        return value or ""
+    from interpreter.conversion import net_string
+
+    return net_string(value) or to_str(value)
+
+
+@cmdlet(
+    "Write-Error",
+    default_set="NoException",
+    lacks="CategoryActivity CategoryReason CategoryTargetName CategoryTargetType",
+)
+def write_error(
+    call: Call,
+    *,
+    message: Annotated[
+        str | None,
+        Param(position=0, pipeline=True, mandatory=True, sets="NoException", aliases="Msg", allow_empty=True),
+        Param(sets="WithException"),
+    ] = None,
+    exception: Annotated[NetException | None, Param(position=0, mandatory=True, sets="WithException")] = None,
+    error_record: Annotated[ErrorRecord | None, Param(position=0, mandatory=True, sets="ErrorRecord")] = None,
+    category: Annotated[Any, Param(sets="NoException WithException")] = "NotSpecified",
+    error_id: Annotated[str, Param(sets="NoException WithException")] = "",
+    target_object: Annotated[Any, Param(sets="NoException WithException")] = None,
+    recommended_action: str = "",
+) -> None:
+    """Writes a non-terminating error."""
+    if error_record is not None:
+        record = error_record.with_exception(error_record.exception)
+    else:
+        kind = "Microsoft.PowerShell.Commands.WriteErrorException"
+        cause = exception or net_error(kind, message or "The Write-Error cmdlet reported an error.").record.exception
+        category = convert(category, require_type("Management.Automation.ErrorCategory")).name
+        record = ErrorRecord(cause, error_id or cause.net_type.name, category, target_object)
+        record.details = message if exception and message else None
+    if recommended_action:
+        record.exception.fields["RecommendedAction"] = recommended_action
+    # The error is the calling function's, not this command's.
+    caller = call.session.calls[-1].command.name if call.session.calls else ""
+    record.command_id, record.place = caller, call.place
+    record.command = record.command or "Write-Error"
+    call.failed = True
+    call.session.report(ERROR, record, call.action(ERROR))
+
+
+@cmdlet("Write-Warning")
+def write_warning(call: Call, *, message: Message) -> None:
+    """Writes a warning."""
+    call.warning(message)
+
+
+@cmdlet("Write-Verbose")
+def write_verbose(call: Call, *, message: Message) -> None:
+    """Writes to the verbose stream, if that is turned on."""
+    call.verbose(message)
+
+
+@cmdlet("Write-Debug")
+def write_debug(call: Call, *, message: Message) -> None:
+    """Writes to the debug stream, if that is turned on."""
+    call.debug(message)
+
+
+@cmdlet("Write-Information")
+def write_information(
+    call: Call,
+    *,
+    message_data: Annotated[Any, Param(position=0, pipeline=True, aliases="Msg Message", allow_empty=True)],
+    tags: Annotated[list[str] | None, Param(position=1)] = None,
+) -> None:
+    """Writes an object to the information stream."""
+    source = call.place.program.path if call.place else ""
+    call.information(InformationRecord(message_data, Array.of(STRING, tags or ()), source or "Write-Information"))
+
+
+@cmdlet("Write-Progress")
+def write_progress(
+    call: Call,
+    *,
+    activity: Annotated[str, Param(position=0)] = "",
+    status: Annotated[str, Param(position=1)] = "Processing",
+    id: Annotated[int, Param(position=2, limits=(0, 2**31 - 1))] = 0,
+    percent_complete: Annotated[int, Param(limits=(-1, 100))] = -1,
+    seconds_remaining: int = -1,
+    current_operation: str = "",
+    parent_id: int = -1,
+    source_id: int = 0,
+    completed: bool = False,
+) -> None:
+    """Draws a progress bar on a terminal. Progress is not kept among a job's records."""
+    if to_str(call.preferences.get("progresspreference") or call.scope["progresspreference"]) in (
+        "SilentlyContinue",
+        "Ignore",
+        "0",
+    ):
+        return
+    left = f"{seconds_remaining} s left" if seconds_remaining >= 0 else ""
+    title = f"  {activity}" if parent_id >= 0 else activity
+    percent = percent_complete if percent_complete >= 0 else None
+    details = ", ".join(filter(None, (status, current_operation, left)))
+    call.session.job.progress(Progress((source_id << 32) + id, title, details, percent, completed))
+
+
+@cmdlet("Read-Host")
+def read_host(
+    call: Call,
+    *,
+    prompt: Annotated[Any, Param(position=0, remaining=True)] = "",
+    as_secure_string: bool = False,
+    mask_input: bool = False,
+) -> Any:
+    """Asks the person at the terminal. It is an error where there is none."""
+    answer = call.ask(to_str(prompt), secret=as_secure_string or mask_input)
+    if as_secure_string or mask_input:
+        call.session.job.secrets.add(answer)
+    if not as_secure_string:
+        return answer
+    from interpreter.dotnet.security.credentials import SecureString
+
+    return SecureString(answer)

@@ -1,0 +1,119 @@
+"""One argument on its way into one parameter: converted, validated, or refused."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from interpreter.commands.signature import Parameter
+from interpreter.conversion import to_str
+from interpreter.dotnet import core
+from interpreter.dotnet.types import type_of
+from interpreter.errors import AUTOMATION, NetException, PSError, net_error
+from interpreter.values.arrays import Array
+from interpreter.values.base import each
+from interpreter.values.scalars import Switch
+
+
+def binding_error(
+    message: str,
+    error_id: str,
+    *,
+    kind: str = "ParameterBindingException",
+    category: str = "InvalidArgument",
+    target: Any = None,
+    inner: NetException | None = None,
+    **fields: Any,
+) -> PSError:
+    return net_error(f"{AUTOMATION}.{kind}", message, error_id, category=category, target=target, inner=inner, **fields)
+
+
+def accept(parameter: Parameter, value: Any, advanced: bool) -> Any:
+    """The value that the parameter takes for this argument."""
+    if parameter.type is not core.OBJECT and parameter.type.python is not type(value):
+        value = _convert(parameter, value, advanced)
+    for validator in parameter.validators:
+        if cause := validator.complaint(value):
+            if validator.name == "pstypename":
+                message = f"Cannot bind argument to parameter '{parameter.name}'. {cause.message}"
+                raise binding_error(message, "MismatchedPSTypeName", ParameterName=parameter.name)
+            message = f"Cannot validate argument on parameter '{parameter.name}'. {cause.message}"
+            raise _invalid(parameter, message, "ParameterArgumentValidationError", cause)
+    return value
+
+
+def _convert(parameter: Parameter, value: Any, advanced: bool) -> Any:
+    wanted = parameter.type
+    try:
+        # Every string is true, so 'false' for a Boolean is refused and not misread.
+        if (wanted is core.BOOLEAN or parameter.is_switch) and not isinstance(value, int | float | Switch):
+            if value is not None or wanted is core.BOOLEAN:
+                raise _cannot_convert(
+                    f'Cannot convert value "{"" if value is None else type_of(value)}" to type "{wanted}". Boolean '
+                    "parameters accept only Boolean values and numbers, such as $True, $False, 1 or 0."
+                )
+        if advanced and wanted is core.STRING and isinstance(value, Array):
+            raise _cannot_convert(f"Cannot convert value to type {wanted}.")
+        if value is None and not parameter.is_scripted and not wanted.is_value_type and wanted is not core.STRING:
+            return None
+        return parameter.convert(value)
+    except PSError as error:
+        if error.fatal:
+            raise
+        cause = error.cause
+    if not parameter.is_scripted:
+        error_id = "CannotConvertArgument" if isinstance(value, Array) else "CannotConvertArgumentNoMessage"
+        message = f"Cannot bind parameter '{parameter.name}'. {cause.message}"
+        raise binding_error(message, error_id, inner=cause, ParameterName=parameter.name)
+    raise binding_error(
+        f"Cannot process argument transformation on parameter '{parameter.name}'. {cause.message}",
+        "ParameterArgumentTransformationError",
+        kind="ParameterBindingArgumentTransformationException",
+        category="InvalidData",
+        inner=cause,
+        ParameterName=parameter.name,
+    )
+
+
+def _cannot_convert(message: str) -> PSError:
+    return net_error(f"{AUTOMATION}.PSInvalidCastException", message)
+
+
+def _invalid(parameter: Parameter, message: str, error_id: str, cause: NetException | None = None) -> PSError:
+    kind = "ParameterBindingValidationException"
+    return binding_error(
+        message, error_id, kind=kind, category="InvalidData", inner=cause, ParameterName=parameter.name
+    )
+
+
+def require_value(parameter: Parameter, value: Any) -> None:
+    """A mandatory parameter takes no null and nothing empty, unless it says so."""
+    is_collection = (
+        isinstance(value, Array) and parameter.type is not core.OBJECT and parameter.type is not core.PSOBJECT
+    )
+    if is_collection and not value and not parameter.allow_empty_collection:
+        raise _empty(parameter, "an empty array", "EmptyArray")
+    for item in each(value) if is_collection else (value,):
+        if item is None and not parameter.allow_null:
+            raise _empty(parameter, "null", "Null")
+        if item == "" and core.STRING in (parameter.type, parameter.type.element) and not parameter.allow_empty_string:
+            raise _empty(parameter, "an empty string", "EmptyString")
+
+
+def _empty(parameter: Parameter, what: str, suffix: str) -> PSError:
+    message = f"Cannot bind argument to parameter '{parameter.name}' because it is {what}."
+    return _invalid(parameter, message, f"ParameterArgumentValidationError{suffix}NotAllowed")
+
+
+def fits(parameter: Parameter, value: Any) -> bool:
+    """Whether the value needs no conversion, apart from becoming an array of one."""
+    wanted = parameter.type
+    if wanted is core.OBJECT or wanted is core.PSOBJECT:
+        return True
+    if value is None:
+        return not wanted.is_value_type
+    given = type_of(value)
+    return given.is_a(wanted) or (wanted.element is not None and given.is_a(wanted.element))
+
+
+def describe(value: Any) -> str:
+    return "$null" if value is None else str(type_of(value)) if isinstance(value, Array) else to_str(value)

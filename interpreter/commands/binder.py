@@ -1,0 +1,293 @@
+"""The one parameter binder, for functions, scripts, workflows and cmdlets.
+
+Matching names and positions depends only on how a call is written, so it is worked out once for each
+shape of call and kept as a plan. Only a position that several parameter sets claim depends on the values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from interpreter.commands.arguments import accept, binding_error, describe, fits, require_value
+from interpreter.commands.call import Call
+from interpreter.commands.model import Shape
+from interpreter.commands.signature import Parameter, Signature, Usage
+from interpreter.errors import PSError, nearest, unsupported
+from interpreter.scriptblock import ScriptBlock
+from interpreter.values.arrays import Array
+from interpreter.values.scalars import ON
+
+
+class Arguments(Array, tag="arguments"):
+    """`$args`, which remembers which of its strings were parameter names, so that splatting passes them on as such."""
+
+    names: frozenset[int] = frozenset()
+
+
+class Plan(NamedTuple):
+    taken: list[tuple[Parameter, int]]
+    """Each parameter with the index of its value; -1 for a switch that stands alone."""
+    loose: list[int]
+    """The arguments that no parameter took."""
+    rest: Parameter | None
+    """The parameter that takes those."""
+    sets: tuple[str, ...]
+    """The parameter sets that remain possible, the default first."""
+    mandatory: list[Parameter]
+    """Those that the one remaining set requires of the command line."""
+    has_common: bool
+
+
+def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) -> Plan:
+    """Fill `call.bound` and `call.parameter_set`, and apply the common parameters."""
+    try:
+        if signature.advanced and "psdefaultparametervalues" in call.session.job.spellings:
+            from interpreter.commands.defaults import with_default_values
+
+            shape, values = with_default_values(call, signature, shape, values)
+        plan: Plan = signature.plans.get((shape, call.piped)) or plan_for(signature, shape, values, call.piped)
+        advanced = signature.advanced
+        bound = call.bound = {}
+        for parameter, index in plan.taken:
+            value = values[index] if index >= 0 else ON
+            if call.piped and _is_delayed(signature, parameter, value):
+                call.delayed = {**(call.delayed or {}), parameter: value}
+                continue
+            bound[parameter.key] = value if parameter.takes_anything else accept(parameter, value, advanced)
+        if plan.loose:
+            call.arguments = leftovers(plan, shape, values)
+        if not advanced:
+            return plan
+        if plan.rest and plan.loose:
+            bound[plan.rest.key] = accept(plan.rest, _remaining(plan.rest, call.arguments or ()), False)
+        for parameter in plan.mandatory:
+            if parameter in (call.delayed or ()):
+                continue
+            if parameter.key not in bound:
+                bound[parameter.key] = _ask_for(call, parameter, plan)
+            require_value(parameter, bound[parameter.key])
+        call.parameter_set = plan.sets[0]
+        if plan.has_common:
+            from interpreter.commands.common import apply_common
+
+            apply_common(call, {p.key: bound[p.key] for p, _ in plan.taken if p.is_common})
+    except PSError as error:
+        call.claim(error.record)
+        raise
+    return plan
+
+
+def _remaining(parameter: Parameter, arguments: Sequence[Any]) -> Any:
+    takes_one = not parameter.is_scripted and parameter.type.element is None
+    return arguments[0] if len(arguments) == 1 and (takes_one or isinstance(arguments[0], Array)) else Array(arguments)
+
+
+def _is_delayed(signature: Signature, parameter: Parameter, value: Any) -> bool:
+    return type(value) is ScriptBlock and parameter in signature.piped and not fits(parameter, value)
+
+
+def leftovers(plan: Plan, shape: Shape, values: Sequence[Any]) -> Arguments:
+    arguments, names = Arguments(), []
+    for index in plan.loose:
+        form = shape[index].lstrip("@")
+        if form.startswith("-") and not form.startswith("--"):
+            names.append(len(arguments))
+            arguments.append(form)
+        if not form or form.endswith(":") or form == "--%":
+            arguments.append(values[index])
+    if names:
+        arguments.names = frozenset(names)
+    return arguments
+
+
+def find_parameter(signature: Signature, name: str) -> Parameter | None:
+    """The parameter with this name or alias, or the only one that begins with it."""
+    key = name.lower()
+    if key in signature.names:
+        return signature.names[key]
+    matches = list(dict.fromkeys(p for spelling, p in signature.names.items() if spelling.startswith(key)))
+    own = [parameter for parameter in matches if not parameter.is_common]
+    if len(own) == 1 or len(matches) <= 1:
+        return next(iter(own or matches), None)
+    listed = " ".join(f"-{parameter.name}" for parameter in matches)
+    message = f"Parameter cannot be processed because the parameter name '{name}' is ambiguous. Possible matches include: {listed}."
+    raise binding_error(message, "AmbiguousParameter")
+
+
+def match_names(signature: Signature, shape: Shape) -> tuple[dict[Parameter, int], list[int]]:
+    """The parameters that are given by name, and the indexes of all other arguments."""
+    taken: dict[Parameter, int] = {}
+    loose: list[int] = []
+    splatted: set[Parameter] = set()
+    indexes = iter(range(len(shape)))
+    for index in indexes:
+        form = shape[index]
+        if form == "--":
+            loose += indexes
+            break
+        name = form.lstrip("@")[1:].removesuffix(":")
+        parameter = find_parameter(signature, name) if form and form != "--%" else None
+        if parameter is None:
+            loose.append(index)
+            continue
+        if not form.endswith(":"):
+            index = -1 if parameter.is_switch else _value_after(signature, parameter, shape, next(indexes, None))
+        if parameter in taken and (parameter in splatted) == form.startswith("@"):
+            message = f"Cannot bind parameter because parameter '{parameter.name}' is specified more than once."
+            raise binding_error(message, "ParameterAlreadyBound")
+        if form.startswith("@"):
+            splatted.add(parameter)
+            taken.setdefault(parameter, index)  # what is written out overrides what is splatted
+        else:
+            splatted.discard(parameter)
+            taken[parameter] = index
+    return taken, loose
+
+
+def _value_after(signature: Signature, parameter: Parameter, shape: Shape, index: int | None) -> int:
+    if index is None or shape[index].endswith(":") or (shape[index] and find_parameter(signature, shape[index][1:])):
+        message = (
+            f"Missing an argument for parameter '{parameter.name}'. "
+            f"Specify a parameter of type '{parameter.type}' and try again."
+        )
+        raise binding_error(message, "MissingArgument")
+    return index
+
+
+def plan_for(signature: Signature, shape: Shape, values: Sequence[Any], piped: bool) -> Plan:
+    taken, loose = match_names(signature, shape)
+    sets = signature.sets
+    for parameter in taken:
+        if parameter.is_lacking:
+            raise unsupported(f"the parameter -{parameter.name} of this command")
+        sets = narrow(sets, parameter)
+    sets, loose, by_value = _match_positions(signature, shape, values, taken, loose, sets)
+    remaining = (p for p in signature.declared if p not in taken and any(_usage(p, name).remaining for name in sets))
+    rest = next(remaining, None)
+    if loose and rest:
+        sets = narrow(sets, rest)
+    elif loose and signature.advanced:
+        raise _unwanted(signature, shape, values, loose)
+    given = {parameter.key for parameter in (*taken, *([rest] if rest and loose else []))}
+    if not (piped and signature.piped):
+        sets = (choose_set(signature, sets, given),)
+    mandatory = [
+        parameter
+        for parameter in signature.declared
+        if all(_usage(parameter, name).mandatory for name in sets)
+        and (parameter.key in given or not (piped and parameter in signature.piped))
+    ]
+    plan = Plan(list(taken.items()), loose, rest, sets, mandatory, any(parameter.is_common for parameter in taken))
+    if not by_value:
+        signature.plans[shape, piped] = plan
+    return plan
+
+
+def _usage(parameter: Parameter, parameter_set: str) -> Usage:
+    return parameter.usage(parameter_set) or Usage()
+
+
+def narrow(sets: tuple[str, ...], parameter: Parameter) -> tuple[str, ...]:
+    narrowed = tuple(name for name in sets if parameter.usage(name))
+    if not narrowed:
+        raise _ambiguous()
+    return narrowed
+
+
+def _match_positions(
+    signature: Signature,
+    shape: Shape,
+    values: Sequence[Any],
+    taken: dict[Parameter, int],
+    loose: list[int],
+    sets: tuple[str, ...],
+) -> tuple[tuple[str, ...], list[int], bool]:
+    """Add to `taken`. Returns the sets and the arguments that are left, and whether the values mattered."""
+    names_end = shape.index("--") if "--" in shape else len(shape)
+    # The value after an unknown name belongs to that name.
+    bare = [
+        index
+        for index in loose
+        if index > names_end
+        or (not shape[index] and not (index - 1 in loose and shape[index - 1] and not shape[index - 1].endswith(":")))
+    ]
+    positions = sorted(
+        {usage.position for p in signature.declared for usage in p.sets.values() if usage.position is not None}
+    )
+    by_value = False
+    for position in positions:
+        claims: dict[Parameter, list[str]] = {}
+        for name in sets:
+            for parameter in signature.declared:
+                usage = _usage(parameter, name)
+                if parameter not in taken and usage.position == position and not usage.remaining:
+                    claims.setdefault(parameter, []).append(name)
+        if not claims or not bare:
+            continue
+        index = bare.pop(0)
+        by_value |= len(claims) > 1
+        parameter = _best_for(list(claims), values[index], signature) if len(claims) > 1 else next(iter(claims))
+        taken[parameter], sets = index, tuple(claims[parameter])
+        loose = [other for other in loose if other != index]
+    return sets, loose, by_value
+
+
+def _best_for(candidates: list[Parameter], value: Any, signature: Signature) -> Parameter:
+    for parameter in candidates:
+        if fits(parameter, value):
+            return parameter
+    for parameter in candidates:
+        try:
+            accept(parameter, value, signature.advanced)
+        except PSError:
+            continue
+        return parameter
+    return candidates[0]
+
+
+def _unwanted(signature: Signature, shape: Shape, values: Sequence[Any], loose: list[int]) -> PSError:
+    for index in loose:
+        if shape[index] and "--" not in shape[:index]:
+            name = shape[index].lstrip("@")[1:].removesuffix(":")
+            hint = nearest(name, (parameter.name for parameter in signature.parameters.values()), "-{}".format)
+            message = f"A parameter cannot be found that matches parameter name '{name}'.{hint}"
+            return binding_error(message, "NamedParameterNotFound", ParameterName=name)
+    message = f"A positional parameter cannot be found that accepts argument '{describe(values[loose[0]])}'."
+    return binding_error(message, "PositionalParameterNotFound")
+
+
+def choose_set(signature: Signature, sets: tuple[str, ...], given: set[str] | dict[str, Any]) -> str:
+    """The one set that is left, the default, or the only one whose mandatory parameters are all given."""
+    if len(sets) == 1:
+        return sets[0]
+    complete = [name for name in sets if not missing(signature, name, given)]
+    if signature.default_set in complete:
+        return signature.default_set
+    if len(complete) == 1:
+        return complete[0]
+    if signature.default_set in sets:
+        return signature.default_set
+    raise _ambiguous()
+
+
+def missing(signature: Signature, parameter_set: str, given: set[str] | dict[str, Any]) -> list[Parameter]:
+    return [p for p in signature.declared if p.key not in given and _usage(p, parameter_set).mandatory]
+
+
+def _ambiguous() -> PSError:
+    message = (
+        "Parameter set cannot be resolved using the specified named parameters. One or more parameters issued "
+        "cannot be used together or an insufficient number of parameters were provided."
+    )
+    return binding_error(message, "AmbiguousParameterSet")
+
+
+def _ask_for(call: Call, parameter: Parameter, plan: Plan) -> Any:
+    """Only a job's own parameters are prompted for: a runbook must not stop midway to wait at a terminal."""
+    answer = call.prompt_for(parameter) if call.prompt_for else None
+    if answer is None:
+        names = " ".join(other.name for other in plan.mandatory if other.key not in call.bound)
+        message = f"Cannot process command because of one or more missing mandatory parameters: {names}."
+        raise binding_error(message, "MissingMandatoryParameter", ParameterName=names)
+    return accept(parameter, answer, True)

@@ -1,0 +1,253 @@
+"""Commands written in PowerShell: functions, script files, and script blocks that are called."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from interpreter.commands.binder import Plan, bind
+from interpreter.commands.call import Call
+from interpreter.commands.model import Command, Shape, Sink
+from interpreter.commands.signature import Signature
+from interpreter.conversion import convert
+from interpreter.flow import DownstreamError, Exit
+from interpreter.handling import depth_exceeded, restore_item, swap_item
+from interpreter.program import BlockCode, Body
+from interpreter.scope import NO_RULES, Realm, Scope
+from interpreter.scriptblock import ScriptBlock
+from interpreter.session import Session
+from interpreter.values.arrays import Array
+from interpreter.values.base import Out
+
+MAX_CALL_DEPTH = 4_000
+
+
+class Function(Command, tag="function"):
+    saved = ("name", "kind", "block")
+
+    def __init__(self, name: str, block: ScriptBlock, kind: str = "Function") -> None:
+        self.name = name
+        self.block = block
+        self.kind = kind
+
+    @property
+    def module_name(self) -> str:  # type: ignore[override]
+        return self.block.module.name if self.block.module else ""
+
+    def signature(self, call: Call) -> Signature:
+        return self.block.code.signature(call.session, call.scope)
+
+    def run(self, call: Call, shape: Shape, values: Sequence[Any]) -> None:
+        code = self.block.code
+        if code.begin or code.process or code.clean or code.dynamic_parameters or call.scope.realm.is_body:
+            return super().run(call, shape, values)
+        signature = code.signature(call.session, call.scope)
+        plan = bind(call, signature, shape, values)
+        if call.streams is not None:
+            return call.routed(self.stages(call, signature, plan, self.enter(call, signature))).run()
+        scope = self.block.new_scope(call.scope)
+        take_arguments(call, code, signature, scope)
+        return run_body(call, scope, code.end)
+
+    def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
+        signature = self.signature(call)
+        if self.block.code.dynamic_parameters:
+            from interpreter.commands.dynamic import with_dynamic_parameters
+
+            signature = with_dynamic_parameters(self.block, call, signature, shape, values)
+        plan = bind(call, signature, shape, values)
+        if call.scope.realm.is_body and self.kind != "Script":
+            from interpreter.workflow.plain import open_isolated
+
+            return open_isolated(self, call, signature, plan)
+        return self.stages(call, signature, plan, self.enter(call, signature))
+
+    def enter(self, call: Call, signature: Signature) -> Scope:
+        """The scope in which this call runs, with its arguments."""
+        scope = self.block.home(call.scope) if call.dotted else self.block.new_scope(call.scope)
+        take_arguments(call, self.block.code, signature, scope)
+        return scope
+
+    def stages(self, call: Call, signature: Signature, plan: Plan, scope: Scope) -> Sink:
+        return block_sink(call, self.block.code, signature, plan, scope)
+
+
+class ScriptFile(Function, tag="script file"):
+    def enter(self, call: Call, signature: Signature) -> Scope:
+        scope = call.scope
+        if not call.dotted:
+            scope = Scope(call.scope)
+            scope.realm = Realm(scope, scope.realm.globals, scope.realm.module, scope.realm.outside)
+            scope.own_definitions()
+        take_arguments(call, self.block.code, signature, scope)
+        return scope
+
+    def signature(self, call: Call) -> Signature:
+        run_prelude(self.block.code, call.session, call.scope)
+        return super().signature(call)
+
+    def run(self, call: Call, shape: Shape, values: Sequence[Any]) -> None:
+        Command.run(self, call, shape, values)
+
+    def stages(self, call: Call, signature: Signature, plan: Plan, scope: Scope) -> Sink:
+        from contextlib import contextmanager
+
+        from interpreter.commands.lookup import hoist
+
+        @contextmanager
+        def ending_at_exit() -> Any:
+            try:
+                yield
+            except Exit as leaving:
+                scope.realm.globals.assign("lastexitcode", leaving.code)
+                call.failed |= leaving.code != 0
+
+        hoist(self.block.code, scope)
+        return super().stages(call, signature, plan, scope).within(ending_at_exit)
+
+
+def run_prelude(code: BlockCode, session: Session, scope: Scope) -> None:
+    if code.prelude:
+        code.prelude(session, scope, session.job.output)
+
+
+def take_arguments(call: Call, code: BlockCode, signature: Signature, scope: Scope) -> None:
+    """Make the parameters, and the variables that describe the call, in the scope where it runs."""
+    if call.preferences and (not call.dotted or call.place is None):
+        scope.update(call.preferences)
+    if code.uses:
+        from interpreter.commands.reflection import describe_call
+
+        describe_call(call, code, signature, scope)
+    if not signature.declared:
+        return
+    bound, defaulted = call.bound, False
+    for parameter in signature.declared:
+        key = parameter.key
+        if key in bound:
+            scope[key] = bound[key]
+        elif parameter.default is None:
+            scope[key] = parameter.blank
+        else:
+            defaulted = True
+    if scope.rules is NO_RULES:
+        scope.rules = signature.rules
+    else:
+        kept = {key: rule for key, rule in scope.rules.items() if key not in signature.parameters}
+        scope.rules = kept | signature.rules
+    if defaulted:
+        for parameter in signature.declared:
+            if parameter.default is not None and parameter.key not in bound:
+                value = parameter.default(call.session, scope)
+                scope[parameter.key] = value if parameter.takes_anything else convert(value, parameter.type)
+
+
+def run_body(call: Call, scope: Scope, body: Body | None) -> None:
+    session = call.session
+    calls, outer = session.calls, session.scope
+    if session.cancel.abort:
+        session.cancel.check()
+    if len(calls) >= MAX_CALL_DEPTH:
+        raise depth_exceeded()
+    if body is not None:
+        calls.append(call)
+        session.scope = scope
+        try:
+            body(session, scope, call.emit)
+        except DownstreamError as passing:
+            if passing.pipeline is not call:
+                raise
+            raise passing.error from None
+        finally:
+            calls.pop()
+            session.scope = outer
+
+
+def block_sink(call: Call, code: BlockCode, signature: Signature, plan: Plan, scope: Scope) -> Sink:
+    """The `begin`, `process`, `end` and `clean` of a block whose arguments are in `scope`."""
+    reads_input = "input" in code.uses
+    held: list[Any] = []
+    rebind = _rebinder(call, code, signature, plan, scope)
+
+    def set_input(items: list[Any]) -> None:
+        from interpreter.dotnet.collections.enumerators import ListEnumerator
+
+        scope["input"] = ListEnumerator(items)
+
+    def process(item: Any) -> None:
+        if rebind is not None and not rebind(item):
+            return
+        if code.process is None:
+            if reads_input:
+                held.append(item)
+            return
+        if reads_input:
+            set_input([item])
+        outer = swap_item(scope, item)
+        try:
+            run_body(call, scope, code.process)
+        finally:
+            if call.dotted:
+                restore_item(scope, outer)
+
+    def end() -> None:
+        if reads_input:
+            set_input(held)
+        if code.process and not call.piped:
+            run_body(call, scope, code.process)
+        run_body(call, scope, code.end)
+
+    def clean() -> None:
+        if not call.session.cancel.abort:
+            call.emit = lambda item: None
+            run_body(call, scope, code.clean)
+
+    begin = (lambda: run_body(call, scope, code.begin)) if code.begin else None
+    return Sink(process, end, begin=begin, close=clean if code.clean else None)
+
+
+def _rebinder(call: Call, code: BlockCode, signature: Signature, plan: Plan, scope: Scope) -> Any:
+    """What puts each piped object into an advanced function's parameters, and says whether it went."""
+    if not (call.piped and signature.advanced):
+        return None
+    from interpreter.commands.piped import PipedBinder
+
+    binder = PipedBinder(call, signature, plan)
+    initial = {parameter.key: scope.get(parameter.key) for parameter in (*binder.open, *binder.delayed)}
+
+    def rebind(item: Any) -> bool:
+        if not binder.bind(item):
+            return False
+        bound = call.bound
+        for key, value in initial.items():
+            scope[key] = bound.get(key, value)
+        if "psboundparameters" in code.uses:
+            from interpreter.commands.reflection import bound_parameters
+
+            scope["psboundparameters"] = bound_parameters(call, signature)
+        return True
+
+    return rebind
+
+
+def run_block(
+    block: ScriptBlock, session: Session, scope: Scope, out: Out, arguments: Sequence[Any], piped: Sequence[Any] = ()
+) -> None:
+    """Run a block in `scope` for a .NET method or a cmdlet, which pass their arguments by position alone."""
+    code = block.code
+    call = Call(Function("", block, "Script"), session, scope, out, None)
+    call.piped = bool(piped)
+    run_prelude(code, session, scope)
+    signature = code.signature(session, scope)
+    declared = signature.declared
+    call.bound = {p.key: convert(value, p.type) for p, value in zip(declared, arguments, strict=False)}
+    call.arguments = Array(arguments[len(declared) :])
+    take_arguments(call, code, signature, scope)
+    if code.hoisted:
+        from interpreter.commands.lookup import hoist
+
+        hoist(code, scope)
+    if code.begin or code.process or code.clean or "input" in code.uses:
+        block_sink(call, code, signature, Plan([], [], None, signature.sets, [], False), scope).run(piped)
+    else:
+        run_body(call, scope, code.end)

@@ -1,0 +1,96 @@
+"""Binding each piped object to the parameters that take one."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from interpreter.commands.arguments import accept, binding_error, fits, require_value
+from interpreter.commands.binder import Plan, choose_set, missing
+from interpreter.commands.call import Call
+from interpreter.commands.signature import Parameter, Signature
+from interpreter.errors import PSError
+from interpreter.members import find_property
+from interpreter.scriptblock import ScriptBlock
+from interpreter.values.base import MISSING
+
+_PASSES = ((False, False), (True, False), (False, True), (True, True))
+"""By value and then by property name, first only where no conversion is needed."""
+
+
+class PipedBinder:
+    def __init__(self, call: Call, signature: Signature, plan: Plan) -> None:
+        self.call = call
+        self.signature = signature
+        self.sets = plan.sets
+        self.delayed: dict[Parameter, ScriptBlock] = call.delayed or {}
+        self.given = call.bound
+        self.open = [p for p in signature.piped if p.key not in self.given and p not in self.delayed]
+        usages = [p.usage(name) for p in self.open for name in self.sets]
+        only = usages[0] if len(usages) == 1 and not self.delayed else None
+        self.only = only if only and only.pipeline and not only.by_name else None
+        """The usage of the one parameter that takes each object, where there is nothing to choose."""
+
+    def bind(self, item: Any) -> bool:
+        """Set the call's arguments for this object. If it does not bind, write the error and return False."""
+        call = self.call
+        try:
+            if self.only is not None and (self.open[0].takes_anything or fits(self.open[0], item)):
+                parameter = self.open[0]
+                value = item if parameter.takes_anything else accept(parameter, item, True)
+                if self.only.mandatory and (value is None or not parameter.takes_anything):
+                    require_value(parameter, value)
+                call.bound = {**self.given, parameter.key: value}
+            else:
+                call.bound, call.parameter_set = self._search(item)
+        except PSError as error:
+            call.error(error)
+            return False
+        return True
+
+    def _search(self, item: Any) -> tuple[dict[str, Any], str]:
+        found = {p: accept(p, block.evaluate(item, item=item), True) for p, block in self.delayed.items()}
+        sets = self.sets
+        for by_name, converting in _PASSES:
+            for name in sets:
+                for parameter in self.open:
+                    usage = parameter.usage(name) if name in sets and parameter not in found else None
+                    if usage and (usage.by_name if by_name else usage.pipeline):
+                        value = _take(parameter, _property(parameter, item) if by_name else item, converting)
+                        if value is not MISSING:
+                            found[parameter] = value
+                            sets = tuple(other for other in sets if parameter.usage(other))
+        if not found:
+            message = (
+                "The input object cannot be bound to any parameters for the command either because the command does "
+                "not take pipeline input or the input and its properties do not match any of the parameters that "
+                "take pipeline input."
+            )
+            raise binding_error(message, "InputObjectNotBound", target=item)
+        bound = self.given | {parameter.key: value for parameter, value in found.items()}
+        chosen = choose_set(self.signature, sets, bound)
+        if lacking := missing(self.signature, chosen, bound):
+            message = (
+                "The input object cannot be bound because it did not contain the information required to bind all "
+                f"mandatory parameters:  {' '.join(parameter.name for parameter in lacking)}"
+            )
+            raise binding_error(message, "InputObjectMissingMandatory", target=item)
+        for parameter, value in found.items():
+            if (usage := parameter.usage(chosen)) and usage.mandatory:
+                require_value(parameter, value)
+        return bound, chosen
+
+
+def _property(parameter: Parameter, item: Any) -> Any:
+    values = (find_property(item, name) for name in (parameter.name, *parameter.aliases))
+    return next((value for value in values if value is not MISSING), MISSING)
+
+
+def _take(parameter: Parameter, value: Any, converting: bool) -> Any:
+    if value is MISSING or not (converting or fits(parameter, value)):
+        return MISSING
+    try:
+        return accept(parameter, value, True)
+    except PSError as error:
+        if error.fatal or error.record.error_id == "ParameterArgumentValidationError":
+            raise
+        return MISSING

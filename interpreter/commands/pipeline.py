@@ -1,0 +1,240 @@
+"""Running commands, alone or as the stages of a pipeline. Objects are pushed: a stage's `emit` is the next one's input."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from interpreter.commands.binder import Arguments
+from interpreter.commands.call import Call
+from interpreter.commands.lookup import find_defined, resolve
+from interpreter.commands.model import Command, Shape, Sink
+from interpreter.conversion import to_str
+from interpreter.errors import PSError
+from interpreter.flow import DownstreamError, StopUpstream
+from interpreter.program import Place, Program
+from interpreter.scope import EPOCH, Scope
+from interpreter.session import Session
+from interpreter.values.arrays import collapse
+from interpreter.values.base import Out, each, write
+from interpreter.values.tables import Hashtable
+
+if TYPE_CHECKING:
+    from interpreter.commands.common import Redirect
+
+Stage = tuple["Site", Any, Sequence[Any], Sequence[Any]]
+"""A command as it is reached: its site, its name or block, its arguments, and the targets of its redirections."""
+
+
+class Site:
+    """A command as it is written. `@` in its shape stands for a splatted variable."""
+
+    __slots__ = ("_found", "dotted", "name", "place", "redirects", "shape", "written")
+
+    def __init__(
+        self,
+        program: Program,
+        offset: int,
+        name: str | None,
+        shape: Shape,
+        redirects: Sequence[Redirect] = (),
+        dotted: bool = False,
+    ) -> None:
+        self.place = Place(program, offset)
+        self.name = name
+        self.written = shape
+        self.shape = tuple("" if form == "," else form for form in shape)
+        self.redirects = redirects
+        self.dotted = dotted
+        self._found: tuple[Any, Any, Any] = (None, None, None)
+
+    def find(self, session: Session, scope: Scope, target: Any) -> Command:
+        definitions, epoch, command = self._found
+        if definitions is scope.definitions and epoch is EPOCH[0]:
+            return command  # type: ignore[no-any-return]
+        if self.name is not None:
+            epoch = EPOCH[0]
+            if found := find_defined(session, scope, self.name)[0]:
+                self._found = scope.definitions, epoch, found
+                return found
+        try:
+            return resolve(session, scope, target)
+        except PSError as error:
+            error.record.place = error.record.place or self.place
+            raise
+
+    def call(self, session: Session, scope: Scope, out: Out, target: Any, piped: bool = False) -> Call:
+        call = Call(self.find(session, scope, target), session, scope, out, self.place)
+        call.invoked_as = "." if self.dotted else self.name or "&"
+        call.piped = piped
+        call.dotted = self.dotted
+        return call
+
+    def run(self, session: Session, scope: Scope, out: Out, values: Sequence[Any]) -> None:
+        """The common case: one command with a constant name, and no splatting or redirection."""
+        definitions, epoch, command = self._found
+        if definitions is not scope.definitions or epoch is not EPOCH[0]:
+            command = self.find(session, scope, self.name)
+        call = Call(command, session, scope, out, self.place)
+        call.invoked_as = self.name or ""
+        command.run(call, self.written if command.kind == "Application" else self.shape, values)
+        session.succeeded = not call.failed
+
+    def value(self, session: Session, scope: Scope, values: Sequence[Any]) -> Any:
+        """`run`, for the output. It may be NOTHING."""
+        output: list[Any] = []
+        self.run(session, scope, output.append, values)
+        return output[0] if len(output) == 1 else collapse(output)
+
+    def arguments(self, command: Command, values: Sequence[Any]) -> tuple[Shape, Sequence[Any]]:
+        shape = self.written if command.kind == "Application" else self.shape
+        if "@" not in shape:
+            return shape, values
+        pairs: list[tuple[str, Any]] = []
+        for form, value in zip(shape, values, strict=True):
+            pairs += _splat(value) if form == "@" else [(form, value)]
+        return tuple(form for form, _ in pairs), [value for _, value in pairs]
+
+
+def _splat(value: Any) -> list[tuple[str, Any]]:
+    if isinstance(value, Hashtable):
+        return [(f"@-{to_str(name).removeprefix('-')}:", item) for name, item in value.items()]
+    names = value.names if isinstance(value, Arguments) else ()
+    pairs: list[tuple[str, Any]] = []
+    for index, item in enumerate(each(value)):
+        if index - 1 in names and pairs[-1][0].endswith(":"):
+            pairs[-1] = (pairs[-1][0], item)
+        else:
+            pairs.append((item if index in names else "", item))
+    return pairs
+
+
+def open_call(
+    call: Call, shape: Shape, values: Sequence[Any], redirects: Sequence[Redirect], targets: Sequence[Any]
+) -> Sink:
+    if not redirects:
+        return call.routed(call.command.open(call, shape, values))
+    from interpreter.commands.common import redirect, with_files
+
+    files = redirect(call, redirects, targets)
+    return with_files(call.routed(call.command.open(call, shape, values)), files)
+
+
+class _Link:
+    """The way into one stage. It holds objects back until the stage has begun, and marks the stage's errors as its own."""
+
+    __slots__ = ("call", "deliver", "held", "pipeline", "sink")
+
+    def __init__(self, pipeline: object, call: Call, sink: Sink) -> None:
+        self.pipeline = pipeline
+        self.call = call
+        self.sink = sink
+        self.held: list[Any] = []
+        self.deliver: Out = self.held.append if sink.begin else sink.process
+
+    def push(self, item: Any) -> None:
+        try:
+            self.deliver(item)
+        except Exception as error:
+            raise DownstreamError(self.pipeline, self.claimed(error)) from None
+
+    def claimed(self, error: Exception) -> Exception:
+        if isinstance(error, PSError):
+            self.call.claim(error.record)
+        return error
+
+    def begin(self) -> None:
+        if self.sink.begin:
+            self.sink.begin()
+            self.deliver = self.sink.process
+            for item in self.held:
+                self.deliver(item)
+
+
+def run_pipeline(
+    session: Session, scope: Scope, out: Out, items: Iterable[Any] | None, stages: Sequence[Stage]
+) -> None:
+    """`items` is None unless the pipeline starts with an expression."""
+    links: list[_Link] = []
+    try:
+        for index in range(len(stages) - 1, -1, -1):
+            site, target, values, targets = stages[index]
+            call = site.call(session, scope, out, target, piped=index > 0 or items is not None)
+            call.emits_bytes = bool(links) and links[0].sink.takes_bytes
+            sink = open_call(call, *site.arguments(call.command, values), site.redirects, targets)
+            links.insert(0, _Link(links, call, sink))
+            out = links[0].push
+        _drive(session, links, items)
+    except DownstreamError as passing:
+        if passing.pipeline is not links:
+            raise
+        raise passing.error from None
+    finally:
+        for link in links:
+            if link.sink.close:
+                link.sink.close()
+    session.succeeded = not any(link.call.failed for link in links)
+
+
+def _drive(session: Session, links: list[_Link], items: Iterable[Any] | None) -> None:
+    link, ending = links[0], 0
+    try:
+        try:
+            for link in links:
+                link.begin()
+            link, process, cancel = links[0], links[0].deliver, session.cancel
+            for item in items or ():
+                if cancel.abort:
+                    cancel.check()
+                process(item)
+        except StopUpstream as stop:
+            ending = _stopper(links, stop)
+        while ending < len(links):
+            link, ending = links[ending], ending + 1
+            try:
+                if link.sink.end:
+                    link.sink.end()
+            except StopUpstream as stop:
+                ending = max(ending, _stopper(links, stop))
+    except PSError as error:
+        link.claimed(error)
+        raise
+
+
+def _stopper(links: list[_Link], stop: StopUpstream) -> int:
+    for index, link in enumerate(links):
+        if link.call is stop.stage:
+            return index
+    raise stop
+
+
+def pipeline_value(session: Session, scope: Scope, items: Iterable[Any] | None, stages: Sequence[Stage]) -> Any:
+    """The output, which may be NOTHING."""
+    output: list[Any] = []
+    run_pipeline(session, scope, output.append, items, stages)
+    return collapse(output)
+
+
+class _Expression(Command):
+    """Stands for an expression at the head of a pipeline, where it has redirections."""
+
+    name = ""
+    kind = "Script"
+
+    def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
+        return Sink(call.emit, lambda: write(call.emit, values[0](call.session, call.scope, call.emit)))
+
+
+EXPRESSION = _Expression()
+
+
+def invoke(caller: Call, name: Any, parameters: Mapping[str, Any], input: Iterable[Any] | None = None) -> list[Any]:
+    """Run another command from a cmdlet, and return its output."""
+    output: list[Any] = []
+    session, scope = caller.session, caller.scope
+    call = Call(resolve(session, scope, name), session, scope, output.append, caller.place)
+    call.piped, call.preferences = input is not None, caller.preferences
+    sink = call.command.open(call, tuple(f"-{key}:" for key in parameters), list(parameters.values()))
+    call.routed(sink).run(input or ())
+    caller.failed |= call.failed
+    return output

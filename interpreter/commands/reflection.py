@@ -1,0 +1,46 @@
+"""The variables through which a function sees its own call. They are made only for code that mentions them."""
+
+from __future__ import annotations
+
+from interpreter.commands.call import Call
+from interpreter.commands.signature import Signature
+from interpreter.dotnet import core
+from interpreter.dotnet.types import define_type
+from interpreter.errors import AUTOMATION
+from interpreter.program import BlockCode
+from interpreter.scope import Scope
+from interpreter.values.arrays import Array
+from interpreter.values.tables import Hashtable
+
+
+class BoundParameters(Hashtable):
+    pass
+
+
+BOUND_PARAMETERS = define_type(
+    f"{AUTOMATION}.PSBoundParametersDictionary", BoundParameters, interfaces=(core.IDICTIONARY,)
+)
+
+
+def bound_parameters(call: Call, signature: Signature) -> BoundParameters:
+    return BoundParameters((signature.parameters[key].name, value) for key, value in call.bound.items())
+
+
+def describe_call(call: Call, code: BlockCode, signature: Signature, scope: Scope) -> None:
+    uses = code.uses
+    if "args" in uses and not signature.advanced and (call.arguments or not call.dotted):
+        scope["args"] = Array() if call.arguments is None else call.arguments
+    if "psboundparameters" in uses and (call.command.name or signature.declared):
+        scope["psboundparameters"] = bound_parameters(call, signature)
+    if "input" in uses:
+        from interpreter.dotnet.collections.enumerators import ListEnumerator
+
+        scope["input"] = ListEnumerator([])
+    if "pscmdlet" in uses and signature.advanced:
+        from interpreter.dotnet.automation.cmdlet import ScriptCmdlet
+
+        scope["pscmdlet"] = ScriptCmdlet(call, scope)
+    if "myinvocation" in uses and call.command.name:
+        from interpreter.dotnet.automation.invocation import Invocation
+
+        scope["myinvocation"] = Invocation.of(call)

@@ -1,0 +1,140 @@
+"""The statements at which a checkpoint can fall, and the parallel blocks that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from grammar import nodes
+from interpreter.compiler import commands, expressions, statements
+from interpreter.compiler.emitter import Emitter, tuple_of
+
+_CHECKPOINTS = ("checkpoint-workflow", "persist")
+
+
+def can_pause(node: nodes.Node | None, g: Emitter, *, as_value: bool = False) -> bool:
+    """Whether a checkpoint can fall within a statement. An expression is an activity only where it writes output."""
+    if isinstance(node, nodes.Pipeline):
+        if not g.owner.in_body:
+            return node.head is None and (commands.constant_name(node.commands[0]) or "").lower() in g.unit.workflows
+        return bool(node.commands) or not (as_value or isinstance(node.head, nodes.Increment))
+    if node is None or isinstance(node, nodes.Expression | nodes.FunctionDefinition | nodes.Throw | nodes.Exit):
+        return False
+    if node not in g.unit.sites:
+        values = _value_parts(node)
+        g.unit.sites[node] = (
+            isinstance(node, nodes.Parallel | nodes.Sequence)
+            or (isinstance(node, nodes.ForEach) and node.parallel)
+            or (
+                not isinstance(node, nodes.Trap | nodes.ClassDefinition | nodes.Data | nodes.Background)
+                and any([can_pause(child, g, as_value=child in values) for child in node.children()])
+            )
+        )
+    return g.unit.sites[node]
+
+
+def _value_parts(node: nodes.Node) -> list[nodes.Node | None]:
+    if isinstance(node, nodes.Assignment):
+        return [node.value]
+    if isinstance(node, nodes.For):
+        return [node.initializer, node.condition, node.iterator]
+    return [getattr(node, "condition", None), getattr(node, "subject", None)]
+
+
+def collector(node: nodes.Node, g: Emitter, role: str = "output") -> str:
+    return g.keep(role, node.start, node.end, "Array()")
+
+
+def taken(node: nodes.Node, role: str = "output") -> str:
+    return f"f.slots.pop({(node.start, node.end, role)})"
+
+
+def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda: None) -> None:
+    """Run a pipeline, do `then`, and take any checkpoint that it asks for."""
+    first = commands.constant_name(node.commands[0]) if node.commands else None
+    name = (first or "").lower() if node.head is None and g.owner.in_body else ""
+    with g.block("if r < 0 or f.inside"):
+        if name in _CHECKPOINTS:
+            request = "CHECKPOINT"
+        elif name == "suspend-workflow":
+            request = f"SUSPEND._replace(label={_label(node.commands[0], g)})"
+        elif not node.commands or node.head_redirections:
+            statements.plain_pipeline(node, g)
+            request = g.hold("persists(s)")
+        else:
+            request = _stages(node, g)
+        g.line("r = -1")
+        then()
+        g.line(f"if {request}: yield from pause(x, f, {node.start}, {request})")
+    with g.block("else"):
+        g.line("r = -1")
+        g.line("yield from rejoin(x, f)")
+
+
+def _label(command: nodes.Command, g: Emitter) -> str:
+    for element in reversed(command.elements):
+        label = element.argument if isinstance(element, nodes.CommandParameter) else element
+        if isinstance(label, nodes.Expression):
+            return expressions.text(label, g)
+    return "''"
+
+
+def _stages(node: nodes.Pipeline, g: Emitter) -> str:
+    """Each stage finishes before the next starts, and only the first can hold a checkpoint."""
+    request, piped = g.temp(), "None"
+    g.line(f"{request} = None")
+    if node.head is not None:
+        piped = g.hold(f"list({commands.items(node.head, g)})")
+    for index, command in enumerate(node.commands):
+        if index and not g.owner.in_body:
+            rest = tuple_of(str(commands.stage(later, g)) for later in node.commands[1:])
+            g.line(f"run_pipeline(x, s, {g.out}, {piped}, {rest})")
+            break
+        is_last = command is node.commands[-1]
+        collected = None if is_last else collector(command, g, "stage") if piped == "None" else g.hold("[]")
+        stage = commands.stage(command, g)
+        arguments = f"({stage.target}, {stage.values}, {stage.files})"
+        if piped == "None":
+            arguments = f"{arguments} if r < 0 else None"
+        out = f"{collected}.append" if collected else g.out
+        with g.block(None if piped == "None" else f"if {piped}"):
+            g.line(f"{request} = (yield from perform(x, s, {out}, f, {stage.site}, {arguments}, {piped})) or {request}")
+        if collected and piped == "None":
+            g.line(taken(command, "stage"))
+        piped = collected or piped
+    return request
+
+
+def _branch(body: list[nodes.Statement], g: Emitter) -> str:
+    inner = g.inner(resumable=True, same_out=True)
+    inner.in_inner_scope = True
+    statements.run(body, inner)
+    return inner.finish()
+
+
+def _span(body: nodes.Block) -> str:
+    return f"{body.start}, {body.end}"
+
+
+def parallel(node: nodes.Parallel, g: Emitter) -> None:
+    branches = tuple_of(_branch([statement], g) for statement in node.body.statements)
+    g.line(f"yield from run_parallel(x, s, {g.out}, f, r, {_span(node.body)}, {branches})")
+    g.line("r = -1")
+
+
+def sequence(node: nodes.Sequence, g: Emitter) -> None:
+    g.line(f"yield from run_sequence(x, s, {g.out}, f, r, {_span(node.body)}, {_branch(node.body.statements, g)})")
+    g.line("r = -1")
+
+
+def parallel_items(node: nodes.ForEach, g: Emitter) -> None:
+    work = g.temp()
+    g.line(f"{work} = None")
+    with g.block(g.unless_past(node.subject)):
+        subject = statements.value(node.subject, g)
+        limit = f"to_int({expressions.value(node.throttle, g)})" if node.throttle else "0"
+        g.line(f"{work} = (Array(foreach_items({subject})), {limit})")
+    with g.setting(in_loop=True):
+        branch = _branch(node.body.statements, g)
+    key = g.unit.key(node.variable.name)
+    g.line(f"yield from run_items(x, s, {g.out}, f, {_span(node.body)}, {branch}, {key!r}, {work})")
+    g.line("r = -1")

@@ -1,0 +1,175 @@
+"""Assignments and increments, lowered to steps that serve both as statements and within an expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from grammar import nodes
+from interpreter.compiler import definitions, expressions, operators
+from interpreter.compiler.emitter import Emitter, tuple_of
+
+
+class Target(NamedTuple):
+    """Somewhere to store, with its parts evaluated once."""
+
+    setup: list[str]
+    read: str
+    write: Callable[[str], str]
+    """From the name of a value to an expression that stores it."""
+    holder: str = "None, None"
+    """The container and key, for `grow`."""
+    scope: str | None = None
+    """For a plain variable."""
+    key: str = ""
+
+
+def _scope_of(node: nodes.Variable, key: str, g: Emitter) -> str:
+    # A branch may assign its workflow's parameters without saying $workflow:.
+    if node.qualifier is None and g.in_inner_scope and key in g.owner.parameters:
+        return "s.realm.script"
+    return expressions.SCOPES[node.qualifier]
+
+
+def _target(node: nodes.Expression, g: Emitter) -> Target:
+    if isinstance(node, nodes.Paren) and (head := expressions.sole_expression(node.inner)):
+        return _target(head, g)
+    if isinstance(node, nodes.Variable):
+        return _variable(node, g)
+    if isinstance(node, nodes.Cast | nodes.Attributed):
+        return _declaration(node, g)
+    if isinstance(node, nodes.ArrayLiteral):
+        return Target([], "None", lambda name: _distribute(node.items, name, g))
+    assert isinstance(node, nodes.Member | nodes.Index)
+    on, part = g.temp(), g.temp()
+    setup = [f"({on} := {expressions.value(node.target, g)})"]
+    if isinstance(node, nodes.Index):
+        setup.append(f"({part} := {expressions.value(node.index, g)})")
+        getter, setter = "get_index", "set_index"
+    elif node.static:
+        setup.append(f"({part} := {expressions.text(node.name, g)})")
+        getter, setter = "get_static", "set_static"
+    elif isinstance(node.name, nodes.String) and not node.name.value.isdecimal():
+        part = repr(node.name.value)
+        read = f"read({on}, {node.name.value.lower()!r}, {part})"
+        return Target(setup, read, lambda name: f"set_member({on}, {part}, {name})", f"{on}, {part}")
+    else:
+        setup.append(f"({part} := {expressions.member_name(node.name, g)})")
+        getter, setter = "get_keyed", "set_keyed"
+    return Target(setup, f"{getter}({on}, {part})", lambda name: f"{setter}({on}, {part}, {name})", f"{on}, {part}")
+
+
+def _variable(node: nodes.Variable, g: Emitter) -> Target:
+    read = expressions.value(node, g)
+    if node.qualifier not in expressions.SCOPES:
+        return Target([], read, lambda name: f"write_drive(x, s, {node.qualifier!r}, {node.name!r}, {name})")
+    key = g.unit.key(node.name)
+    if key == "null":
+        return Target([], read, lambda name: "None")
+    if key in ("true", "false", "pid", "host", "error", "?"):
+        return Target([], read, lambda name: f"refuse(not_writable({node.name!r}))")
+    if node.qualifier == "private":
+        return Target([], read, lambda name: f"make_private(s, {key!r}, {name})")
+    scope = _scope_of(node, key, g)
+    return Target(
+        [], read, lambda name: f"({name} := {scope}.assign({key!r}, {name}))", f"{scope}, {key!r}", scope, key
+    )
+
+
+def _declaration(node: nodes.Cast | nodes.Attributed, g: Emitter) -> Target:
+    notes: list[nodes.Attribute | nodes.TypeName] = []
+    operand: nodes.Expression = node
+    while isinstance(operand, nodes.Cast | nodes.Attributed):
+        notes.append(operand.type if isinstance(operand, nodes.Cast) else operand.attribute)
+        operand = operand.operand
+    inner = _target(operand, g)
+    types = [expressions.type_ref(note, g) for note in notes if isinstance(note, nodes.TypeName)]
+    if inner.scope is None:
+        converting = f"{types[0]}.convert" if types else ""
+        return inner._replace(write=lambda name: f"({name} := {converting}({name}), {inner.write(name)})")
+    rule = f"{types[0]}.rule" if len(notes) == len(types) == 1 else f"rule_of({definitions.notes(notes, g)})"
+    return Target([], inner.read, lambda name: f"({name} := {inner.scope}.declare({inner.key!r}, {rule}, {name}))")
+
+
+def _distribute(targets: list[nodes.Expression], name: str, g: Emitter) -> str:
+    shares = g.temp()
+    steps = [f"({shares} := split_among({name}, {len(targets)}))"]
+    for index, node in enumerate(targets):
+        target, share = _target(node, g), g.temp()
+        steps += [*target.setup, f"({share} := {shares}[{index}])", target.write(share)]
+    return tuple_of(steps)
+
+
+def _steps(node: nodes.Assignment, target: Target, source: str, unsure: bool, g: Emitter) -> tuple[list[str], str]:
+    """The steps up to the store, and the name of the value to store. `source` may be NOTHING if `unsure`."""
+    t, operator = g.temp(), node.operator[:-1]
+    if unsure and operator != "+" and (operator or target.scope is None):
+        source = expressions.without_nothing(source, g)
+    if not operator:
+        return [f"({t} := {source})", *target.setup], t
+    steps = [*target.setup, f"({t} := {target.read})"]
+    if operator == "??":
+        return [*steps, f"({t} := {source} if {t} is None else {t})"], t
+    general = f"{operators.ARITHMETIC[operator]}({{}}, {{}})"
+    if operator == "+":
+        general = "grow({}, {}, " + target.holder.replace("{", "{{").replace("}", "}}") + ")"
+    head = expressions.sole_expression(node.value)
+    if g.in_loop and head and operators.may_be_int(head):
+        return [*steps, f"({t} := {operators.with_int_shortcut(operator, t, source, g, general)})"], t
+    return [*steps, f"({t} := {general.format(t, source)})"], t
+
+
+def _may_be_nothing(node: nodes.Assignment) -> bool:
+    head = expressions.sole_expression(node.value)
+    return head is None or expressions.may_be_nothing(head)
+
+
+def as_expression(node: nodes.Assignment, g: Emitter, source: str | None = None) -> str:
+    target = _target(node.target, g)
+    steps, t = _steps(node, target, source or expressions.output(node.value, g), _may_be_nothing(node), g)
+    return f"{tuple_of([*steps, target.write(t), t])}[-1]"
+
+
+def as_statement(node: nodes.Assignment, g: Emitter, source: str) -> None:
+    target, unsure = _target(node.target, g), _may_be_nothing(node)
+    steps, t = _steps(node, target, source, unsure, g)
+    for step in steps:
+        g.line(step)
+    _store(target, t, unsure and node.operator == "=", g)
+    if node.operator == "+=":
+        g.line(f"{t} = None")  # or the next `+=` would find the array shared
+
+
+def _store(target: Target, name: str, unsure: bool, g: Emitter) -> None:
+    if target.scope is None:
+        return g.line(target.write(name))
+    g.line(
+        f"if {f'{name} is NOTHING or ' if unsure else ''}{target.key!r} in {target.scope}.rules: {target.write(name)}"
+    )
+    return g.line(f"else: {target.scope}[{target.key!r}] = {name}")
+
+
+def store_variable(node: nodes.Variable, name: str, g: Emitter) -> None:
+    with g.setting(in_inner_scope=False):
+        _store(_variable(node, g), name, False, g)
+
+
+def _incremented(node: nodes.Increment, target: Target, g: Emitter) -> tuple[list[str], str, str]:
+    old, new = g.temp(), g.temp()
+    stepped = operators.with_int_shortcut("+", old, f"({node.step})", g, "increment({}, {})")
+    return [*target.setup, f"({old} := {target.read})", f"({new} := {stepped})"], old, new
+
+
+def increment_expression(node: nodes.Increment, g: Emitter) -> str:
+    target = _target(node.target, g)
+    steps, old, new = _incremented(node, target, g)
+    result = f"(0 if {old} is None else {old})" if node.postfix else new
+    return f"{tuple_of([*steps, target.write(new), result])}[-1]"
+
+
+def increment_statement(node: nodes.Increment, g: Emitter) -> None:
+    target = _target(node.target, g)
+    steps, _, new = _incremented(node, target, g)
+    for step in steps:
+        g.line(step)
+    _store(target, new, False, g)

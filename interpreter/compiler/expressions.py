@@ -1,0 +1,329 @@
+"""Expressions, each lowered to one Python expression.
+
+`value` gives a script value. `raw` may also give NOTHING, for the places that tell no output from null.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from functools import singledispatch
+
+from grammar import nodes
+from interpreter.compiler import assignments, commands, definitions, operators, statements
+from interpreter.compiler.emitter import Emitter, tuple_of
+
+_CONSTANTS = {"null": "None", "true": "True", "false": "False"}
+_COMPUTED = {"?": "x.succeeded", "psscriptroot": "PROGRAM.folder", "pscommandpath": "PROGRAM.path"}
+_CUSTOM_OBJECT = ("pscustomobject", "system.management.automation.pscustomobject")
+SCOPES = {
+    None: "s",
+    "local": "s",
+    "private": "s",
+    "variable": "s",
+    "script": "s.realm.script",
+    "workflow": "s.realm.script",
+    "global": "s.realm.globals",
+}
+
+
+def value(node: nodes.Expression, g: Emitter) -> str:
+    return without_nothing(_nested(_lower, node, g), g) if _gives_nothing(node) else _nested(_lower, node, g)
+
+
+def raw(node: nodes.Expression, g: Emitter) -> str:
+    """Like `value`, keeping the NOTHING that a variable or a literal's entry may hold."""
+    match node:
+        case nodes.Paren(inner=nodes.Pipeline(head=head, commands=[], head_redirections=[])) if head:
+            return _nested(raw, head, g)
+        case nodes.Variable(qualifier=None) if may_be_nothing(node):
+            t = g.temp()
+            return f"({t} if ({t} := {value(node, g)}) is not None else s.raw({g.unit.key(node.name)!r}))"
+        case nodes.Member(name=nodes.String(value=name), static=False, null_conditional=False) if not name.isdecimal():
+            t, target = g.temp(), g.temp()
+            read = f"read({target} := {value(node.target, g)}, {name.lower()!r}, {name!r})"
+            return f"({t} if ({t} := {read}) is not None else emptiness({target}, {name!r}))"
+        case nodes.Index(null_conditional=False):
+            t, target, index = g.temp(), g.temp(), g.temp()
+            read = f"get_index({target} := {value(node.target, g)}, {index} := {value(node.index, g)})"
+            return f"({t} if ({t} := {read}) is not None else emptiness({target}, {index}))"
+    return _nested(_lower, node, g)
+
+
+def may_be_nothing(node: nodes.Expression) -> bool:
+    """Whether `raw` can give NOTHING."""
+    if isinstance(node, nodes.Variable):
+        return node.qualifier is None and node.name.lower() not in (*_CONSTANTS, *_COMPUTED, "_", "psitem")
+    if isinstance(node, nodes.Paren) and (head := sole_expression(node.inner)):
+        return may_be_nothing(head)
+    return isinstance(node, nodes.Member | nodes.Index) or _gives_nothing(node)
+
+
+def _gives_nothing(node: nodes.Expression) -> bool:
+    if isinstance(node, nodes.Paren):
+        return sole_expression(node.inner) is None
+    if isinstance(node, nodes.Cast):
+        return is_void(node.type)
+    return isinstance(node, nodes.SubExpression | nodes.MethodCall)
+
+
+def without_nothing(expression: str, g: Emitter) -> str:
+    t = g.temp()
+    return f"(None if ({t} := {expression}) is NOTHING else {t})"
+
+
+def sole_expression(node: nodes.Statement) -> nodes.Expression | None:
+    if isinstance(node, nodes.Pipeline) and not node.commands and not node.head_redirections:
+        return node.head
+    return None
+
+
+def is_void(name: nodes.TypeName) -> bool:
+    return name.name.lower() in ("void", "system.void")
+
+
+def _nested(lower: Callable[[nodes.Expression, Emitter], str], node: nodes.Expression, g: Emitter) -> str:
+    if g.expression_is_too_deep:
+        inner = g.inner()
+        inner.line(f"return {lower(node, inner)}")
+        return f"{inner.finish()}(x, s, None)"
+    g.depth += 1
+    expression = lower(node, g)
+    g.depth -= 1
+    return expression
+
+
+def output(node: nodes.Statement, g: Emitter) -> str:
+    """The value of a statement within an expression. It may be NOTHING."""
+    if head := sole_expression(node):
+        return raw(head, g)
+    if isinstance(node, nodes.Pipeline):
+        return commands.pipeline_value(node, g)
+    if isinstance(node, nodes.Assignment):
+        return assignments.as_expression(node, g)
+    return f"collapse({_collected([node], g)})"
+
+
+def output_value(node: nodes.Statement, g: Emitter) -> str:
+    head = sole_expression(node)
+    return value(head, g) if head else without_nothing(output(node, g), g)
+
+
+def _collected(body: list[nodes.Statement], g: Emitter) -> str:
+    inner = g.inner()
+    statements.run(body, inner)
+    return f"collect({inner.finish()}, x, s)"
+
+
+def type_ref(name: nodes.TypeName, g: Emitter) -> str:
+    return g.unit.constant(f"TypeRef(PROGRAM, {name.name!r})")
+
+
+@singledispatch
+def _lower(node: nodes.Expression, g: Emitter) -> str:
+    return operators.lower(node, g)
+
+
+@_lower.register
+def _number(node: nodes.Number, g: Emitter) -> str:
+    if isinstance(node.value, Decimal):
+        return g.unit.constant(f"Decimal('{node.value}')")
+    if node.type_name not in ("Int32", "Double"):
+        return g.unit.constant(f"{node.type_name}({node.value:#x})")
+    return f"({node.value!r})" if math.isfinite(node.value) else f"float('{node.value}')"
+
+
+@_lower.register
+def _string(node: nodes.String, g: Emitter) -> str:
+    if node.desktop_value is None:
+        return repr(node.value)
+    return f"({node.desktop_value!r} if x.dialect.plain_escapes else {node.value!r})"
+
+
+@_lower.register
+def _expandable(node: nodes.ExpandableString, g: Emitter) -> str:
+    parts = [text(part, g, "interpolate") for part in node.parts]
+    joined = parts[0] if len(parts) == 1 else f"''.join({tuple_of(parts)})"
+    computed = [not isinstance(part, nodes.String) for part in node.parts]
+    # Two halves of one character can only meet where two computed parts do.
+    return f"rejoin({joined})" if any(map(bool.__and__, computed, computed[1:])) else joined
+
+
+def text(node: nodes.Expression, g: Emitter, through: str = "to_str") -> str:
+    return value(node, g) if isinstance(node, nodes.String | nodes.ExpandableString) else f"{through}({value(node, g)})"
+
+
+@_lower.register
+def _variable(node: nodes.Variable, g: Emitter) -> str:
+    if node.qualifier == "env":
+        return f"x.job.environment.get({node.name!r})"
+    key = g.unit.key(node.name)
+    if node.qualifier == "using":
+        g.owner.mentions.add(f"using:{key}")
+        return f"s[{f'using:{key}'!r}]"
+    if node.qualifier not in SCOPES:
+        return f"read_drive(x, s, {node.qualifier!r}, {node.name!r})"
+    g.owner.mentions.add(key)
+    if key in _CONSTANTS or key in _COMPUTED:
+        return (_CONSTANTS | _COMPUTED)[key]
+    return f"s[{key!r}]" if node.qualifier in (None, "variable") else f"{SCOPES[node.qualifier]}.own({key!r})"
+
+
+@_lower.register
+def _type(node: nodes.TypeLiteral, g: Emitter) -> str:
+    return f"{type_ref(node.type, g)}.type"
+
+
+@_lower.register
+def _cast(node: nodes.Cast, g: Emitter) -> str:
+    name, operand = node.type.name.lower(), node.operand
+    if is_void(node.type):
+        return f"({value(operand, g)}, NOTHING)[1]"
+    if isinstance(operand, nodes.HashLiteral) and name == "ordered":
+        return _table(operand, g, "OrderedDictionary")
+    if isinstance(operand, nodes.HashLiteral) and name in _CUSTOM_OBJECT:
+        return _custom_object(operand, g)
+    if name == "ref":
+        if isinstance(operand, nodes.Variable) and operand.qualifier in SCOPES:
+            return f"reference({SCOPES[operand.qualifier]}, {g.unit.key(operand.name)!r})"
+        return f"Reference(boxed={value(operand, g)})"
+    if name in _CUSTOM_OBJECT:
+        return f"to_custom_object({value(operand, g)})"
+    return f"{type_ref(node.type, g)}.convert({value(operand, g)})"
+
+
+@_lower.register
+def _attributed(node: nodes.Attributed, g: Emitter) -> str:
+    return value(node.operand, g)
+
+
+@_lower.register
+def _increment(node: nodes.Increment, g: Emitter) -> str:
+    return assignments.increment_expression(node, g)
+
+
+@_lower.register
+def _array(node: nodes.ArrayLiteral, g: Emitter) -> str:
+    return f"Array({tuple_of(value(item, g) for item in node.items)})"
+
+
+def _only_statement(body: nodes.Block) -> nodes.Expression | None:
+    head = sole_expression(body.statements[0]) if len(body.statements) == 1 else None
+    return None if isinstance(head, nodes.Increment) else head
+
+
+@_lower.register
+def _array_expression(node: nodes.ArrayExpression, g: Emitter) -> str:
+    if not node.body.statements:
+        return "Array()"
+    head = _only_statement(node.body)
+    if isinstance(head, nodes.ArrayLiteral):
+        return value(head, g)
+    if head and operators.cannot_fail(head):
+        return f"Array(each({raw(head, g)}))"
+    return f"Array({_collected(node.body.statements, g)})"
+
+
+@_lower.register
+def _subexpression(node: nodes.SubExpression, g: Emitter) -> str:
+    head = _only_statement(node.body)
+    if head and operators.cannot_fail(head):
+        t = g.temp()
+        return f"(collapse(list(each({t}))) if isinstance({t} := {raw(head, g)}, list) else {t})"
+    return f"collapse({_collected(node.body.statements, g)})"
+
+
+@_lower.register
+def _paren(node: nodes.Paren, g: Emitter) -> str:
+    head = sole_expression(node.inner)
+    return value(head, g) if head else output(node.inner, g)
+
+
+def _constant_keys(node: nodes.HashLiteral) -> list[str] | None:
+    keys = [entry.key.value for entry in node.entries if isinstance(entry.key, nodes.String)]
+    return keys if len(keys) == len(node.entries) else None
+
+
+def _entries(node: nodes.HashLiteral, keys: list[str], g: Emitter) -> tuple[str, str, bool]:
+    """The spellings and the values by folded key, and whether a value can be NOTHING."""
+    pairs = zip(keys, node.entries, strict=True)
+    values = ", ".join(f"{key.lower()!r}: {output(entry.value, g)}" for key, entry in pairs)
+    heads = [sole_expression(entry.value) for entry in node.entries]
+    unsure = any(head is None or may_be_nothing(head) for head in heads)
+    return g.unit.constant(repr({key.lower(): key for key in keys})), f"{{{values}}}", unsure
+
+
+def _table(node: nodes.HashLiteral, g: Emitter, kind: str) -> str:
+    keys = _constant_keys(node)
+    if keys is None:
+        pairs = (f"({value(entry.key, g)}, {output_value(entry.value, g)})" for entry in node.entries)
+        return f"table_of({kind}, {tuple_of(pairs)})"
+    spellings, values, unsure = _entries(node, keys, g)
+    made = f"{kind}.literal({spellings}.copy(), {values})"
+    return f"table_literal({made})" if unsure else made
+
+
+def _custom_object(node: nodes.HashLiteral, g: Emitter) -> str:
+    keys = _constant_keys(node)
+    if keys is None or "pstypename" in map(str.lower, keys):
+        return f"to_custom_object({_table(node, g, 'OrderedDictionary')})"
+    spellings, values, unsure = _entries(node, keys, g)
+    made = f"PSObject({spellings}, {values})"
+    return f"table_literal({made})" if unsure else made
+
+
+@_lower.register
+def _hash(node: nodes.HashLiteral, g: Emitter) -> str:
+    return _table(node, g, "Hashtable")
+
+
+@_lower.register
+def _script_block(node: nodes.ScriptBlock, g: Emitter) -> str:
+    return f"ScriptBlock({definitions.literal(node, g)}, s.realm.module)"
+
+
+def _conditional(node: nodes.Member | nodes.MethodCall | nodes.Index, g: Emitter, use: Callable[[str], str]) -> str:
+    target = value(node.target, g)
+    if not node.null_conditional:
+        return use(target)
+    t = g.temp()
+    return f"(None if ({t} := {target}) is None else {use(t)})"
+
+
+def member_name(node: nodes.Expression, g: Emitter) -> str:
+    """`$table.10` means the key 10, not '10'."""
+    if isinstance(node, nodes.String) and node.bare and node.value.isascii() and node.value.isdecimal():
+        return str(int(node.value))
+    return value(node, g)
+
+
+@_lower.register
+def _member(node: nodes.Member, g: Emitter) -> str:
+    name = node.name
+    if node.static:
+        return f"get_static({value(node.target, g)}, {text(name, g)})"
+    if isinstance(name, nodes.String) and not name.value.isdecimal():
+        return _conditional(node, g, lambda target: f"read({target}, {name.value.lower()!r}, {name.value!r})")
+    return _conditional(node, g, lambda target: f"get_keyed({target}, {member_name(name, g)})")
+
+
+@_lower.register
+def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
+    if node.type_arguments:
+        return "refuse('type arguments on a method call')"
+    name, target = node.name, node.target
+    arguments = tuple_of(value(argument, g) for argument in node.arguments)
+    if node.static:
+        return f"call_static({value(target, g)}, {text(name, g)}, {arguments})"
+    cast = sole_expression(target.inner) if isinstance(target, nodes.Paren) else None
+    if g.owner.is_method and isinstance(cast, nodes.Cast):
+        return f"call_as({type_ref(cast.type, g)}.type, {value(target, g)}, {text(name, g)}, {arguments})"
+    if isinstance(name, nodes.String):
+        return _conditional(node, g, lambda on: f"call({on}, {name.value.lower()!r}, {name.value!r}, {arguments})")
+    return _conditional(node, g, lambda on: f"call_method({on}, {text(name, g)}, {arguments})")
+
+
+@_lower.register
+def _index(node: nodes.Index, g: Emitter) -> str:
+    return _conditional(node, g, lambda target: f"get_index({target}, {value(node.index, g)})")

@@ -1,0 +1,102 @@
+"""Operators and conditions. In loops, Int32 arithmetic and comparison are tried in line before the general function."""
+
+from __future__ import annotations
+
+from grammar import nodes
+from interpreter.compiler import expressions
+from interpreter.compiler.emitter import Emitter
+from interpreter.values.scalars import INT32_MAX, INT32_MIN
+
+ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "modulo"}
+_UNARY = {"-": "negate", "+": "plus", "-bnot": "op_bnot", "-join": "unary_join", "-split": "unary_split"}
+_ORDER = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
+_BITWISE = {"-band": "&", "-bor": "|", "-bxor": "^"}
+_LOGICAL = {"-and": "and", "-or": "or", "-xor": "!="}
+_ALWAYS_BOOLEAN = ("contains", "in", "is", "isnot")
+
+
+def lower(node: nodes.Expression, g: Emitter) -> str:
+    value = expressions.value
+    if isinstance(node, nodes.Ternary):
+        return f"({value(node.if_true, g)} if {test(node.condition, g)} else {value(node.if_false, g)})"
+    if isinstance(node, nodes.Unary):
+        if node.operator == "-not":
+            return f"(not {test(node.operand, g)})"
+        return f"{_UNARY[node.operator]}({value(node.operand, g)})"
+    assert isinstance(node, nodes.Binary)
+    operator = node.operator
+    if operator in _LOGICAL:
+        return f"({test(node.left, g)} {_LOGICAL[operator]} {test(node.right, g)})"
+    left = value(node.left, g)
+    right = expressions.raw(node.right, g) if operator == "+" else value(node.right, g)
+    if operator == "??":
+        t = g.temp()
+        return f"({t} if ({t} := {left}) is not None else {right})"
+    if operator == "..":
+        return f"Array(range_items({left}, {right}))"
+    if operator.endswith("match"):
+        return f"op_{operator[1:]}({left}, {right}, s)"
+    function = ARITHMETIC.get(operator) or f"op_{operator[1:]}"
+    if g.in_loop and may_be_int(node.left) and may_be_int(node.right):
+        return with_int_shortcut(operator, left, right, g, f"{function}({{}}, {{}})")
+    return f"{function}({left}, {right})"
+
+
+def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general: str) -> str:
+    """`general` is the expression for all other operands, with a `{}` for each."""
+    a, b = (_Operand(operand, g) for operand in (left, right))
+    unknown = [operand.bound for operand in (a, b) if not operand.is_int]
+    both = " is ".join([*(f"type({operand})" for operand in unknown), "int"]) if unknown else "True"
+    otherwise = general.format(a.name, b.name)
+    if operator in ("+", "-", "*"):
+        t = g.temp()
+        return (
+            f"({t} if {both} and {INT32_MIN} <= ({t} := {a.name} {operator} {b.name}) <= {INT32_MAX} else {otherwise})"
+        )
+    if operator == "%":
+        return f"({a.name} % {b.name} if {both} and {a.name} >= 0 < {b.name} else {otherwise})"
+    if symbol := _ORDER.get(operator) or _BITWISE.get(operator):
+        return f"({a.name} {symbol} {b.name} if {both} else {otherwise})"
+    return general.format(left, right)
+
+
+class _Operand:
+    def __init__(self, expression: str, g: Emitter) -> None:
+        self.is_int = expression.strip("(-)").isdecimal()
+        self.name = expression if self.is_int or expression.isidentifier() else g.temp()
+        self.bound = expression if self.name is expression else f"{self.name} := {expression}"
+
+
+def may_be_int(node: nodes.Expression) -> bool:
+    if isinstance(node, nodes.Number):
+        return node.type_name == "Int32"
+    if isinstance(node, nodes.Variable):
+        return node.name.lower() not in ("null", "true", "false")
+    if isinstance(node, nodes.Binary) and node.operator == "+":
+        return not isinstance(node.left, nodes.String | nodes.ExpandableString) and may_be_int(node.right)
+    literals = nodes.String | nodes.ExpandableString | nodes.ArrayLiteral | nodes.ArrayExpression | nodes.HashLiteral
+    return not isinstance(node, literals)
+
+
+def test(node: nodes.Expression, g: Emitter) -> str:
+    """The expression as a Python bool."""
+    expression = expressions.value(node, g)
+    if _is_boolean(node):
+        return expression
+    t = g.temp()
+    return f"(({t} := {expression}) is True or ({t} is not False and to_bool({t})))"
+
+
+def _is_boolean(node: nodes.Expression) -> bool:
+    if isinstance(node, nodes.Paren) and (head := expressions.sole_expression(node.inner)):
+        return _is_boolean(head)
+    if isinstance(node, nodes.Binary):
+        return node.operator in _LOGICAL or node.operator.endswith(_ALWAYS_BOOLEAN) and node.operator != "-join"
+    return isinstance(node, nodes.Unary) and node.operator == "-not"
+
+
+def cannot_fail(node: nodes.Expression) -> bool:
+    """Whether it raises nothing outside strict mode, so that `$( )` needs no statement of its own to catch an error."""
+    if isinstance(node, nodes.Member):
+        return not node.static and isinstance(node.name, nodes.String) and cannot_fail(node.target)
+    return isinstance(node, nodes.Variable | nodes.String | nodes.Number)

@@ -1,0 +1,56 @@
+"""The names that compiled code may use, and where they live. A program imports only those that it does use."""
+
+from __future__ import annotations
+
+from types import CodeType
+
+_TEXT = [
+    f"op_{case}{name}" for case in ("", "c") for name in ("like", "notlike", "match", "notmatch", "replace", "split")
+]
+_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge", "contains", "notcontains", "in", "notin")
+
+_NAMES = {
+    "classes": "ClassProperty ClassMethod ScriptClass ScriptEnum call_as define_classes",
+    "commands.attributes": "Attribute Declared rule_of signature_of",
+    "commands.lookup": "define",
+    "commands.pipeline": "EXPRESSION Site pipeline_value run_pipeline",
+    "conversion": "interpolate to_bool to_custom_object to_int to_str",
+    "flow": "Break Continue Exit Flow Jump Return",
+    "growing": "grow",
+    "handling": "catches caught caught_in_workflow caught_item restore_item rethrow run_trap script_error "
+    "statement_failed swap_item throw",
+    "indexing": "get_index set_index",
+    "members": "call call_method call_static get_static read set_member set_static",
+    "operators.arithmetic": "add divide increment modulo multiply negate plus range_items subtract "
+    "op_band op_bnot op_bor op_bxor op_shl op_shr",
+    "operators.comparison": " ".join(f"op_{case}{name}" for case in ("", "c") for name in _COMPARISONS)
+    + " op_as op_is op_isnot",
+    "operators.text": " ".join(_TEXT) + " op_f op_join unary_join unary_split",
+    "program": "BlockCode Definition",
+    "requirements": "import_for_using require",
+    "scope": "not_writable",
+    "scriptblock": "ScriptBlock",
+    "support": "Decimal TypeRef collect emptiness ends_loop exit_code file_lines foreach_items "
+    "get_keyed make_private new_cursor reference refuse refuse_parentheses restore_variable set_keyed shadow_variable "
+    "spelled split_among switch_matches table_literal table_of walk",
+    "utf16": "rejoin",
+    "values.arrays": "Array collapse value_of",
+    "values.base": "NOTHING each write",
+    "values.objects": "PSObject Reference",
+    "values.scalars": "BigInteger Byte Int16 Int64 SByte UInt16 UInt32 UInt64",
+    "values.tables": "Hashtable OrderedDictionary",
+    "variables": "read_drive write_drive",
+    "workflow.activities": "perform",
+    "workflow.branches": "run_items run_parallel run_sequence",
+    "workflow.frames": "CHECKPOINT SUSPEND pause persists rejoin",
+}
+_MODULES = {name: f"interpreter.{module}" for module, names in _NAMES.items() for name in names.split()}
+
+
+def imports_of(code: CodeType) -> dict[str, str]:
+    """The module of each name that the code uses."""
+    imports = {name: _MODULES[name] for name in code.co_names if name in _MODULES}
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            imports |= imports_of(constant)
+    return imports

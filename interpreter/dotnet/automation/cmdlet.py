@@ -1,0 +1,110 @@
+"""$PSCmdlet"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from interpreter.commands.call import Call
+from interpreter.dotnet.automation.hosts import PathIntrinsics, ScriptHost, SessionState
+from interpreter.dotnet.automation.invocation import Invocation
+from interpreter.dotnet.types import define_type
+from interpreter.errors import AUTOMATION, ErrorRecord, PSError
+from interpreter.flow import DownstreamError
+from interpreter.members import call_method
+from interpreter.scope import Scope
+from interpreter.streams import InformationRecord
+from interpreter.values.arrays import Array
+from interpreter.values.base import Value
+
+
+class ScriptCmdlet(Value):
+    def __init__(self, call: Call, scope: Scope) -> None:
+        self.call = call
+        self.scope = scope
+
+    def inside(self) -> Call:
+        """The call, reading preferences from the function's own scope."""
+        call = Call(self.call.command, self.call.session, self.scope, self.call.emit, self.call.place)
+        call.bound = self.call.bound
+        return call
+
+
+CMDLET = define_type(f"{AUTOMATION}.PSScriptCmdlet", ScriptCmdlet, base=define_type(f"{AUTOMATION}.PSCmdlet"))
+CMDLET.prop("ParameterSetName")(lambda cmdlet: cmdlet.call.parameter_set)
+CMDLET.prop("MyInvocation")(lambda cmdlet: Invocation.of(cmdlet.call))
+CMDLET.prop("Host")(lambda cmdlet: ScriptHost())
+CMDLET.prop("SessionState")(lambda cmdlet: SessionState(cmdlet.call.scope))
+CMDLET.prop("Stopping")(lambda cmdlet: cmdlet.call.session.cancel.abort is not None)
+CMDLET.lacks(
+    "PagingParameters InvokeCommand InvokeProvider Events JobRepository JobManager CommandRuntime CommandOrigin"
+)
+
+
+@CMDLET.method("WriteObject")
+def _write_object(cmdlet: ScriptCmdlet, value: Any, enumerate: bool = False) -> None:
+    (cmdlet.call.emit_all if enumerate else cmdlet.call.emit)(value)
+
+
+def _own(cmdlet: ScriptCmdlet, record: ErrorRecord) -> ErrorRecord:
+    record.command, record.place = "", None
+    return cmdlet.call.claim(record)
+
+
+@CMDLET.method("WriteError")
+def _write_error(cmdlet: ScriptCmdlet, record: ErrorRecord) -> None:
+    cmdlet.call.failed = True
+    try:
+        cmdlet.inside().error(_own(cmdlet, record))
+    except PSError as error:
+        raise DownstreamError(cmdlet.call, error) from None
+
+
+@CMDLET.method("ThrowTerminatingError")
+def _throw(cmdlet: ScriptCmdlet, record: ErrorRecord) -> None:
+    """It ends the function at once, and then only the caller's statement."""
+    raise DownstreamError(cmdlet.call, PSError(_own(cmdlet, record)))
+
+
+def _declare_writer(name: str, write: Any) -> None:
+    @CMDLET.method(name)
+    def write_text(cmdlet: ScriptCmdlet, text: str) -> None:
+        write(cmdlet.inside(), text)
+
+
+for _name, _write in (("WriteWarning", Call.warning), ("WriteVerbose", Call.verbose), ("WriteDebug", Call.debug)):
+    _declare_writer(_name, _write)
+
+
+@CMDLET.method("WriteInformation")
+def _write_information(cmdlet: ScriptCmdlet, data: Any, tags: list[str] | None = None) -> None:
+    record = (
+        data
+        if isinstance(data, InformationRecord)
+        else InformationRecord(data, Array(tags or ()), cmdlet.call.command.name)
+    )
+    cmdlet.inside().information(record)
+
+
+@CMDLET.method("ShouldProcess")
+def _should_process(cmdlet: ScriptCmdlet, target: str, action: str | None = None) -> bool:
+    return cmdlet.inside().should_process(target, cmdlet.call.command.name if action is None else action)
+
+
+@CMDLET.method("ShouldProcess")
+def _should_do(cmdlet: ScriptCmdlet, description: str, warning: str, caption: str) -> bool:
+    return cmdlet.inside().should_do(description)
+
+
+@CMDLET.method("ShouldContinue")
+def _should_continue(cmdlet: ScriptCmdlet, query: str, caption: str) -> bool:
+    return cmdlet.call.confirm(f"{caption} {query}".strip())
+
+
+@CMDLET.method("GetVariableValue")
+def _variable(cmdlet: ScriptCmdlet, name: str, default: Any = None) -> Any:
+    return SessionState(cmdlet.call.scope).value_of(name, default)
+
+
+@CMDLET.method("GetUnresolvedProviderPathFromPSPath")
+def _unresolved_path(cmdlet: ScriptCmdlet, path: str) -> Any:
+    return call_method(PathIntrinsics(), "GetUnresolvedProviderPathFromPSPath", [path])

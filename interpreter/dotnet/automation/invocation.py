@@ -1,0 +1,76 @@
+"""$MyInvocation, which is also an error record's InvocationInfo."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from interpreter import ambient
+from interpreter.commands.call import Call
+from interpreter.commands.lookup import find_defined
+from interpreter.commands.model import Command
+from interpreter.commands.reflection import BoundParameters, bound_parameters
+from interpreter.dotnet.types import define_type
+from interpreter.errors import AUTOMATION
+from interpreter.program import Place
+from interpreter.values.arrays import Array
+from interpreter.values.base import Tracked
+
+
+class Invocation(Tracked):
+    saved = ("name", "place", "command", "bound", "unbound", "piped")
+
+    def __init__(self, name: str, place: Place | None) -> None:
+        self.name = name
+        self.place = place
+        """Where the call is written."""
+        self.command: Command | None = None
+        self.bound = BoundParameters()
+        self.unbound = Array()
+        self.piped = False
+
+    @classmethod
+    def of(cls, call: Call) -> Invocation:
+        invocation = cls(call.invoked_as, call.place)
+        invocation.command, invocation.piped = call.command, call.piped
+        invocation.unbound = Array(call.arguments or ())
+        if signature := call.command.signature(call):
+            invocation.bound = bound_parameters(call, signature)
+        return invocation
+
+    @property
+    def line(self) -> str:
+        return self.place.program.source.line_at(self.place.offset) if self.place else ""
+
+    def position_message(self) -> str:
+        if self.place is None:
+            return ""
+        file, line, column = self.place.position
+        underline = " " * (column - 1) + "~" * len(self.line[column - 1 :].rstrip())
+        return f"At {file}:{line} char:{column}\n+ {self.line}\n+ {underline}"
+
+
+INVOCATION = define_type(f"{AUTOMATION}.InvocationInfo", Invocation)
+
+
+@INVOCATION.prop("MyCommand")
+def _command(invocation: Invocation) -> Any:
+    from interpreter.dotnet.session.commands import command_info
+
+    session = ambient.session()
+    command = invocation.command or find_defined(session, session.scope, invocation.name)[0]
+    return command and command_info(command)
+
+
+INVOCATION.prop("BoundParameters")(lambda invocation: invocation.bound)
+INVOCATION.prop("UnboundArguments")(lambda invocation: invocation.unbound)
+INVOCATION.prop("ScriptLineNumber")(lambda invocation: invocation.place.position.line if invocation.place else 0)
+INVOCATION.prop("OffsetInLine")(lambda invocation: invocation.place.position.column if invocation.place else 0)
+INVOCATION.prop("ScriptName", "PSCommandPath")(
+    lambda invocation: invocation.place.program.path if invocation.place else ""
+)
+INVOCATION.prop("Line")(lambda invocation: invocation.line and f"{invocation.line}\n")
+INVOCATION.prop("PositionMessage")(Invocation.position_message)
+INVOCATION.prop("PSScriptRoot")(lambda invocation: invocation.place.program.folder if invocation.place else "")
+INVOCATION.prop("InvocationName")(lambda invocation: invocation.name)
+INVOCATION.prop("ExpectingInput")(lambda invocation: invocation.piped)
+INVOCATION.lacks("HistoryId Statement PipelineLength PipelinePosition CommandOrigin DisplayScriptPosition")

@@ -1,0 +1,157 @@
+"""Error records, and the records of the other streams."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from interpreter.conversion import to_str
+from interpreter.dotnet import core
+from interpreter.dotnet.automation.invocation import Invocation
+from interpreter.dotnet.types import NetType, define_type, type_of
+from interpreter.errors import AUTOMATION, ERROR_RECORD, ErrorRecord, NetException
+from interpreter.streams import (
+    DEBUG_RECORD,
+    INFORMATION_RECORD,
+    MESSAGE_RECORD,
+    VERBOSE_RECORD,
+    WARNING_RECORD,
+    InformationRecord,
+)
+from interpreter.values.arrays import Array, ArrayList
+from interpreter.values.base import MISSING, Frozen, Tracked
+from interpreter.values.enums import EnumValue, define_enum
+
+ERROR_CATEGORY = define_enum(
+    f"{AUTOMATION}.ErrorCategory",
+    "NotSpecified OpenError CloseError DeviceError DeadlockDetected InvalidArgument InvalidData InvalidOperation "
+    "InvalidResult InvalidType MetadataError NotImplemented NotInstalled ObjectNotFound OperationStopped "
+    "OperationTimeout SyntaxError ParserError PermissionDenied ResourceBusy ResourceExists ResourceUnavailable "
+    "ReadError WriteError FromStdErr SecurityError ProtocolError ConnectionError AuthenticationError LimitsExceeded "
+    "QuotaExceeded NotEnabled",
+)
+
+
+class CategoryInfo(Tracked):
+    saved = ("record",)
+
+    def __init__(self, record: ErrorRecord) -> None:
+        self.record = record
+
+    @property
+    def target_type(self) -> str:
+        return "" if self.record.target is None else type_of(self.record.target).short_name
+
+    def to_string(self) -> str:
+        record = self.record
+        target = f"{to_str(record.target)}:{self.target_type}"
+        return f"{record.category}: ({target}) [{record.command}], {record.exception.net_type.short_name}"
+
+
+class ErrorDetails(Frozen):
+    saved = ("message",)
+
+    def __init__(self, message: str) -> None:
+        self.message = message
+
+    def to_string(self) -> str:
+        return self.message
+
+
+class DataCollection(ArrayList):
+    """What -PSError and its kin fill."""
+
+
+CATEGORY_INFO = define_type(f"{AUTOMATION}.ErrorCategoryInfo", CategoryInfo)
+CATEGORY_INFO.prop("Category")(lambda info: ERROR_CATEGORY[info.record.category])
+CATEGORY_INFO.prop("Activity")(lambda info: info.record.command)
+CATEGORY_INFO.prop("Reason")(lambda info: info.record.exception.net_type.short_name)
+CATEGORY_INFO.prop("TargetName")(lambda info: to_str(info.record.target))
+CATEGORY_INFO.prop("TargetType")(lambda info: info.target_type)
+CATEGORY_INFO.method("GetMessage")(CategoryInfo.to_string)
+
+ERROR_DETAILS = define_type(f"{AUTOMATION}.ErrorDetails", ErrorDetails)
+ERROR_DETAILS.prop("Message")(lambda details: details.message)
+ERROR_DETAILS.lacks("RecommendedAction")
+
+DATA_COLLECTION = define_type(f"{AUTOMATION}.PSDataCollection`1", DataCollection, base=core.ARRAY_LIST)
+
+
+@DATA_COLLECTION.constructor
+def _new_collection(net_type: NetType) -> DataCollection:
+    collection = DataCollection()
+    collection.net_type = net_type
+    return collection
+
+
+@DATA_COLLECTION.method("Add")
+def _add(collection: DataCollection, item: Any) -> None:
+    collection.append(item)
+
+
+@ERROR_DETAILS.constructor
+def _new_details(net_type: NetType, message: str) -> ErrorDetails:
+    return ErrorDetails(message)
+
+
+@ERROR_RECORD.constructor
+def _new_record(
+    net_type: NetType,
+    exception: NetException,
+    error_id: str,
+    category: Annotated[EnumValue, ERROR_CATEGORY],
+    target: Any,
+) -> ErrorRecord:
+    return ErrorRecord(exception, error_id, category.name, target)
+
+
+@ERROR_RECORD.constructor
+def _rewrap(net_type: NetType, record: ErrorRecord, exception: NetException | None) -> ErrorRecord:
+    return record.with_exception(exception or record.exception)
+
+
+def _stack_trace(record: ErrorRecord) -> str | None:
+    position = record.place and record.place.position
+    return position and f"at <ScriptBlock>, {position.file}: line {position.line}"
+
+
+ERROR_RECORD.prop("Exception")(lambda record: record.exception)
+ERROR_RECORD.prop("TargetObject")(lambda record: record.target)
+ERROR_RECORD.prop("CategoryInfo")(CategoryInfo)
+ERROR_RECORD.prop("FullyQualifiedErrorId")(lambda record: ",".join(filter(None, (record.error_id, record.command_id))))
+ERROR_RECORD.prop("ErrorDetails")(lambda record: None if record.details is None else ErrorDetails(record.details))
+ERROR_RECORD.prop("InvocationInfo")(lambda record: record.place and Invocation(record.command, record.place))
+ERROR_RECORD.prop("ScriptStackTrace")(_stack_trace)
+ERROR_RECORD.prop("PipelineIterationInfo")(lambda record: Array())
+ERROR_RECORD.prop("PSMessageDetails")(lambda record: None)
+
+
+@ERROR_RECORD.setter("ErrorDetails")
+def _set_details(record: ErrorRecord, details: ErrorDetails | None) -> None:
+    record.details = details.message if details else None
+
+
+@ERROR_RECORD.conversion
+def _from_caught(net_type: NetType, value: Any) -> Any:
+    """In a workflow's `catch`, `$_` is the exception, and passes for its record."""
+    return (value.record or MISSING) if isinstance(value, NetException) else MISSING
+
+
+def _new_message(net_type: NetType, message: str) -> Any:
+    assert net_type.python is not None
+    return net_type.python(message)
+
+
+MESSAGE_RECORD.prop("Message")(lambda record: record.message)
+MESSAGE_RECORD.lacks("InvocationInfo PipelineIterationInfo FullyQualifiedWarningId")
+for _kind in (WARNING_RECORD, VERBOSE_RECORD, DEBUG_RECORD):
+    _kind.constructor(_new_message)
+
+INFORMATION_RECORD.prop("MessageData")(lambda record: record.data)
+INFORMATION_RECORD.prop("Source")(lambda record: record.source)
+INFORMATION_RECORD.prop("Tags")(lambda record: record.tags)
+INFORMATION_RECORD.lacks("TimeGenerated User Computer ProcessId NativeThreadId ManagedThreadId")
+
+
+@INFORMATION_RECORD.constructor
+def _new_information(net_type: NetType, data: Any, source: str) -> InformationRecord:
+    return InformationRecord(data, ArrayList(), source)

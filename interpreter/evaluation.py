@@ -1,0 +1,40 @@
+"""Code that is compiled while a script runs: other script files, and text."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from grammar.decoding import make_source, read_source
+from grammar.diagnostics import SourceError
+from grammar.source import Source
+from interpreter import ambient
+from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.loading import load
+from interpreter.program import Program
+from interpreter.scriptblock import ScriptBlock
+
+
+def create_block(text: str) -> ScriptBlock:
+    """`[scriptblock]::Create(text)`"""
+    return ScriptBlock(_load(make_source("<text>", text), None).main, ambient.session().scope.realm.module)
+
+
+def load_file(path: str) -> Program:
+    try:
+        source = read_source(Path(path))
+    except SourceError as error:
+        raise _parse_error(error) from None
+    return _load(source, ambient.session().job.cache)
+
+
+def _load(source: Source, cache: Path | None) -> Program:
+    try:
+        program = load(source, cache=cache)
+    except SourceError as error:
+        raise _parse_error(error) from None
+    ambient.session().job.learn_spellings(program)
+    return program
+
+
+def _parse_error(error: SourceError) -> PSError:
+    return net_error(f"{AUTOMATION}.ParseException", str(error), "ParseException", category="ParserError")

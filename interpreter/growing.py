@@ -1,0 +1,54 @@
+"""`$a += $x`. PowerShell makes a new array each time; we extend the old one when nothing else could tell."""
+
+from __future__ import annotations
+
+from sys import getrefcount
+from typing import Any
+
+from interpreter.conversion import convert
+from interpreter.dotnet.core import ARRAY, OBJECT, OBJECT_ARRAY
+from interpreter.operators.arithmetic import add
+from interpreter.scope import Scope
+from interpreter.values.arrays import Array
+from interpreter.values.base import each
+from interpreter.values.objects import PSObject
+from interpreter.values.tables import Hashtable, OrderedDictionary
+
+
+def grow(old: Any, addition: Any, holder: Any, key: Any) -> Any:
+    """`old + addition`, which the caller stores in `holder` under `key`. The addition may be NOTHING."""
+    if type(old) is not Array or getrefcount(old) > _UNSHARED or old.extended or not _replaces(old, holder, key):
+        return add(old, addition)
+    element = old.net_type.element or OBJECT
+    old.extend(each(addition) if element is OBJECT else [convert(item, element) for item in each(addition)])
+    return old
+
+
+def _replaces(old: Array, holder: Any, key: Any) -> bool:
+    """Whether the store is sure to succeed, to replace `old` itself, and to leave an array of the same type."""
+    kind = type(holder)
+    if kind is Scope and holder.get(key) is old:
+        rule = holder.rules.get(key)
+        if rule is not None and (rule.validators or rule.options):
+            return False
+        wanted = OBJECT_ARRAY if rule is None or rule.type in (ARRAY, OBJECT) else rule.type
+        return old.net_type is wanted
+    if old.net_type is not OBJECT_ARRAY or type(key) is not str:
+        return False
+    if kind is Hashtable or kind is OrderedDictionary:
+        return holder.get(key) is old
+    return kind is PSObject and holder.values.get(key.lower()) is old
+
+
+def _count_unshared() -> int:
+    """What `grow` sees of an array that only its holder and the compiled statement refer to."""
+
+    def probe(old: Any) -> int:
+        return getrefcount(old)
+
+    holder = {"key": Array()}
+    temporary = holder["key"]
+    return probe(temporary)
+
+
+_UNSHARED = _count_unshared()

@@ -1,0 +1,189 @@
+"""What compiled code does about an error: end the statement, run a trap, or choose a `catch`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from interpreter.conversion import to_str
+from interpreter.dotnet.types import NetType
+from interpreter.errors import (
+    AUTOMATION,
+    EXCEPTION,
+    ErrorRecord,
+    NetException,
+    PSError,
+    changed_while_enumerating,
+    net_error,
+)
+from interpreter.flow import Break, Continue
+from interpreter.program import Body, Place
+from interpreter.scope import Scope
+from interpreter.session import Session, preference
+from interpreter.streams import ERROR
+from interpreter.values.base import MISSING, NOTHING, Out
+
+if TYPE_CHECKING:
+    from interpreter.support import TypeRef
+
+_WRAPPERS = frozenset(
+    f"{AUTOMATION}.{name}Exception"
+    for name in ("Runtime", "MethodInvocation", "GetValueInvocation", "SetValueInvocation", "CmdletInvocation")
+)
+
+
+def depth_exceeded() -> PSError:
+    message = "The script failed due to call depth overflow."
+    error = net_error(
+        f"{AUTOMATION}.ScriptCallDepthException", message, "CallDepthOverflow", category="InvalidOperation"
+    )
+    error.fatal = True
+    return error
+
+
+def script_error(error: Exception) -> PSError:
+    """Any Python exception as the error that a script sees, placed at the innermost script line it came through."""
+    result = error if isinstance(error, PSError) else _translate(error)
+    if result.record.place is None:
+        trace = error.__traceback__
+        while trace is not None:
+            if (program := trace.tb_frame.f_globals.get("PROGRAM")) is not None:
+                result.record.place = Place(program, program.compiled.offsets[trace.tb_lineno - 1])
+            trace = trace.tb_next
+        result.record.touch()
+    return result.with_traceback(None)
+
+
+def _translate(error: Exception) -> PSError:
+    if isinstance(error, RecursionError):
+        return depth_exceeded()
+    if isinstance(error, RuntimeError) and "during iteration" in str(error):
+        return changed_while_enumerating()
+    if isinstance(error, OSError):
+        return net_error("System.IO.IOException", str(error))
+    if isinstance(error, MemoryError):
+        translated = net_error("System.OutOfMemoryException", "There is not enough memory to continue.")
+    else:
+        if os.environ.get("SMA_TRACEBACK"):
+            import traceback
+
+            traceback.print_exception(error)
+        message = f"smaflow failed here, which is a fault of its own: {type(error).__name__}: {error}"
+        translated = net_error("System.InvalidProgramException", message, "InternalError")
+    translated.fatal = True
+    return translated
+
+
+def statement_failed(session: Session, scope: Scope, failure: Exception) -> None:
+    """Write the error, so that the next statement runs, or raise it for a handler further out."""
+    error = script_error(failure)
+    session.succeeded = False
+    if not session.catching:
+        action = preference(scope, ERROR)
+        error.fatal |= action in ("Stop", "Suspend")
+        if not error.fatal or (error.thrown and action in ("SilentlyContinue", "Ignore")):
+            return session.report(ERROR, error.record, action)
+    raise error
+
+
+def caught(session: Session, failure: Exception) -> PSError:
+    error = script_error(failure)
+    session.succeeded = False
+    session.remember(error.record)
+    return error
+
+
+def _matching(error: PSError, net_type: NetType) -> NetException | None:
+    """The error's exception, or one that PowerShell wrapped in it, if it has this type."""
+    exception: NetException | None = error.record.exception
+    while exception is not None and not exception.net_type.is_a(net_type):
+        exception = exception.inner if exception.net_type.name in _WRAPPERS else None
+    return exception
+
+
+def catches(error: PSError, types: Sequence[TypeRef]) -> bool:
+    # A cmdlet's or a thrown exception travels inside a RuntimeException, and one under Stop inside its subclass.
+    return any(_matching(error, ref.type) or ref.type.name in _carriers(error) for ref in types)
+
+
+def _carriers(error: PSError) -> tuple[str, ...]:
+    stopped = (f"{AUTOMATION}.ActionPreferenceStopException",) if error.fatal and not error.thrown else ()
+    return (f"{AUTOMATION}.RuntimeException", "System.SystemException", *stopped)
+
+
+def caught_item(error: PSError, types: Sequence[TypeRef]) -> ErrorRecord:
+    """`$_` in a handler for these types. Where an inner exception is what matched, it takes the wrapper's place."""
+    record = error.record
+    exception = next(filter(None, (_matching(error, ref.type) for ref in types)), record.exception)
+    return record if exception is record.exception else record.with_exception(exception)
+
+
+def caught_in_workflow(error: PSError) -> NetException:
+    """`$_` in a workflow's handler: the exception itself, which answers for its record too."""
+    exception = error.record.exception
+    while exception.inner is not None and exception.net_type.name in _WRAPPERS:
+        exception = exception.inner
+    exception.stand_for(error.record.with_exception(exception))
+    return exception
+
+
+def throw(value: Any, *, in_workflow: bool = False) -> PSError:
+    """The error that `throw value` raises. Accepts NOTHING."""
+    if isinstance(value, ErrorRecord):
+        record = value
+    elif isinstance(value, NetException):
+        record = value.record or ErrorRecord(value, value.message, "OperationStopped")
+    else:
+        message = "ScriptHalted" if value is None or value is NOTHING else to_str(value)
+        kind = EXCEPTION.name if in_workflow else f"{AUTOMATION}.RuntimeException"
+        target = None if value is NOTHING else value
+        record = net_error(kind, message, message, category="OperationStopped", target=target).record
+    return rethrow(PSError(record), in_workflow=in_workflow)
+
+
+def rethrow(error: PSError, *, in_workflow: bool = False) -> PSError:
+    error.fatal = error.thrown = True
+    error.leaves_branch = in_workflow
+    return error
+
+
+def run_trap(
+    session: Session, scope: Scope, out: Out, failure: Exception, traps: Sequence[tuple[TypeRef | None, Body]]
+) -> None:
+    """Handle the failure of a statement in a block that has traps."""
+    error = script_error(failure)
+    typed = (trap for trap in traps if trap[0] and catches(error, [trap[0]]))
+    chosen = next(typed, None) or next((trap for trap in traps if trap[0] is None), None)
+    session.catching -= 1
+    outer = session.scope
+    try:
+        if chosen is None:
+            return statement_failed(session, scope, error)
+        session.scope = Scope(scope)
+        session.scope["_"] = caught_item(caught(session, error), [chosen[0]] if chosen[0] else [])
+        try:
+            chosen[1](session, session.scope, out)
+        except Continue:
+            return None
+        except Break:
+            raise rethrow(error) from None
+        if preference(scope, ERROR) not in ("SilentlyContinue", "Ignore"):
+            session.report(ERROR, error.record, "Continue")
+    finally:
+        session.catching += 1
+        session.scope = outer
+
+
+def swap_item(scope: Scope, item: Any) -> list[Any]:
+    """Set `$_`, and return what `restore_item` needs."""
+    outer = scope.get("_", MISSING)
+    scope["_"] = item
+    return [] if outer is MISSING else [outer]
+
+
+def restore_item(scope: Scope, outer: list[Any]) -> None:
+    if outer:
+        scope["_"] = outer[0]
+    else:
+        scope.pop("_", None)

@@ -1,0 +1,135 @@
+"""A runbook: the file that a job starts from, with every child runbook that it can reach."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path, PurePath
+
+from grammar.decoding import read_source
+from grammar.diagnostics import Diagnostic, SourceError
+from grammar.outline import checkpointing
+from grammar.source import Source
+from interpreter.commands.catalog import Catalog
+from interpreter.errors import nearest
+from interpreter.loading import Neighbours, load
+from interpreter.program import Program
+from interpreter.threads import on_deep_stack
+
+Candidates = Callable[[str], Iterable[Source]]
+"""The sources that may define a workflow of this lower-case name, the likeliest first."""
+
+_KEYWORD_COMMANDS = frozenset({"inlinescript", "checkpoint-workflow", "persist", "suspend-workflow"})
+
+
+class Runbook:
+    def __init__(self, programs: Sequence[Program], workflow: str | None, cache: Path | None) -> None:
+        self.programs = tuple(programs)
+        self.workflow = workflow
+        """The one that the job runs; None for a script."""
+        self.cache = cache
+        self.sources = tuple(program.source for program in programs)
+        main = programs[0]
+        self.name = workflow or PurePath(main.source.name).stem
+        self.has_workflows = any(program.outline.workflows for program in programs)
+        defined = _top_level(main)
+        is_idle = workflow is None and main.compiled.calls_outside_workflows.isdisjoint(map(str.lower, defined))
+        self.uncalled = tuple(defined) if is_idle else ()
+        """The workflows of a script that calls none of them."""
+
+
+def _top_level(program: Program) -> list[str]:
+    return [workflow.name for workflow in program.outline.workflows if workflow.top_level]
+
+
+def link(
+    source: Source,
+    commands: Catalog,
+    *,
+    workflow: str | None = None,
+    candidates: Candidates = lambda name: (),
+    cache: Path | None = None,
+) -> Runbook:
+    """Raises SourceError."""
+
+    def build() -> Runbook:
+        programs = [load(source, cache=cache)]
+        settled = set(_KEYWORD_COMMANDS)
+        for program in programs:
+            settled.update(name.lower() for name in _top_level(program))
+            own = program.outline.functions | {each.name.lower() for each in program.outline.workflows}
+            for name in sorted(program.outline.calls - own - settled):
+                if name not in settled and name not in commands and (child := _find(name, candidates, cache)):
+                    if all(child.source != known.source for known in programs):
+                        programs.append(child)
+                    settled.update(each.lower() for each in _top_level(child))
+        return Runbook(_acquaint(programs, cache, checked=True), _entry(programs[0], workflow), cache)
+
+    return on_deep_stack(build)
+
+
+def relink(sources: Sequence[Source], workflow: str | None, cache: Path | None = None) -> Runbook:
+    """The runbook of a job that has started, from the sources that were pinned then."""
+
+    def build() -> Runbook:
+        programs = [load(source, cache=cache, checked=False) for source in sources]
+        return Runbook(_acquaint(programs, cache, checked=False), workflow, cache)
+
+    return on_deep_stack(build)
+
+
+def _find(name: str, candidates: Candidates, cache: Path | None) -> Program | None:
+    for source in candidates(name):
+        program = load(source, cache=cache)
+        if name in map(str.lower, _top_level(program)):
+            return program
+    return None
+
+
+def _acquaint(programs: list[Program], cache: Path | None, *, checked: bool) -> list[Program]:
+    """Compile again each file that calls another's workflows, now that it can be told which those are."""
+    if len(programs) == 1:
+        return programs
+    pausing = checkpointing(program.outline for program in programs)
+    everywhere = {name.lower() for program in programs for name in _top_level(program)}
+    acquainted = []
+    for program in programs:
+        own = program.outline.functions | {name.lower() for name in _top_level(program)}
+        foreign = (program.outline.calls & everywhere) - own
+        neighbours = Neighbours(foreign, foreign & pausing)
+        acquainted.append(load(program.source, neighbours, cache, checked=checked) if foreign else program)
+    return acquainted
+
+
+def _entry(program: Program, wanted: str | None) -> str | None:
+    defined = {name.lower(): name for name in _top_level(program)}
+    if wanted is None:
+        if program.outline.is_script or not defined:
+            return None
+        return defined.get(PurePath(program.source.name).stem.lower()) or list(defined.values())[-1]
+    if wanted.lower() not in defined:
+        remedy = nearest(wanted, defined.values()).strip() or f"It defines: {', '.join(defined.values()) or 'none'}."
+        raise SourceError([Diagnostic(program.source, 0, 0, f"This file has no workflow named '{wanted}'.", remedy)])
+    return defined[wanted.lower()]
+
+
+def folder_candidates(folder: Path) -> Candidates:
+    """The scripts of a folder whose text looks as if it defines the workflow. One named like it comes first."""
+
+    @cache
+    def index() -> dict[str, list[Source]]:
+        found: dict[str, list[Source]] = {}
+        with suppress(OSError):
+            for path in sorted(path for path in folder.iterdir() if path.suffix.lower() == ".ps1"):
+                with suppress(SourceError):  # An unreadable neighbour matters only to a runbook that calls it.
+                    source = read_source(path)
+                    for name in re.findall(r"(?im)(?:^|[;}>])[\s\ufeff]*workflow\s+([^\s({]+)", source.text):
+                        found.setdefault(name.lower(), []).append(source)
+        return found
+
+    def candidates(name: str) -> list[Source]:
+        return sorted(index().get(name, ()), key=lambda source: PurePath(source.name).stem.lower() != name)
+
+    return candidates

@@ -1,0 +1,128 @@
+"""A compiled file, its blocks, and places in it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
+from types import CodeType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from grammar.outline import Outline
+from grammar.source import Position, Source
+from interpreter.values.base import Frozen, Out
+
+if TYPE_CHECKING:
+    from interpreter.commands.signature import Signature
+    from interpreter.scope import Scope
+    from interpreter.session import Session
+
+Body = Callable[["Session", "Scope", Out], Any]
+"""A compiled run of statements."""
+
+WHOLE_FILE = -1
+"""The key of a file's own block, where other blocks have their offset."""
+
+
+class Compiled(NamedTuple):
+    """What the compiler makes of a source. It holds no state, so it can be cached."""
+
+    code: CodeType
+    offsets: tuple[int, ...]
+    """The source offset behind each line of the Python code."""
+    outline: Outline
+    namespaces: tuple[str, ...]
+    spellings: dict[str, str]
+    """How each variable is first spelled, by key."""
+    imports: dict[str, str]
+    """The module of each name that the code uses."""
+    calls_outside_workflows: frozenset[str]
+
+
+class Program(Frozen):
+    def __init__(self, source: Source, compiled: Compiled) -> None:
+        self.source = source
+        self.compiled = compiled
+        self.outline = compiled.outline
+        self.namespaces = compiled.namespaces
+        self.blocks: dict[int, BlockCode] = {}
+        self.path = "" if source.name.startswith("<") else source.name
+        self.folder = os.path.dirname(self.path)
+        self.classes: dict[str, Any] = {}
+        """The classes and enums that the file defines, by lower-case name."""
+        names = {name: getattr(import_module(module), name) for name, module in compiled.imports.items()}
+        exec(compiled.code, {"PROGRAM": self, **names})
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    @property
+    def main(self) -> BlockCode:
+        return self.blocks[WHOLE_FILE]
+
+
+class Place(Frozen, tag="place"):
+    saved = ("program", "offset")
+
+    def __init__(self, program: Program, offset: int) -> None:
+        self.program = program
+        self.offset = offset
+
+    @property
+    def position(self) -> Position:
+        return self.program.source.position(self.offset)
+
+
+class Definition(NamedTuple):
+    """A function or a workflow that is in view throughout the block that defines it."""
+
+    kind: str
+    name: str
+    code: BlockCode
+    aliases: tuple[str, ...]
+
+
+class BlockCode(Frozen):
+    """The code of a script block, a function, a workflow or a file. A checkpoint names it by its offset."""
+
+    begin: Body | None = None
+    process: Body | None = None
+    end: Body | None = None
+    clean: Body | None = None
+    dynamic_parameters: Body | None = None
+    value: Callable[[Session, Scope], Any] | None = None
+    """For a block that is one expression: that expression, without the detour through a pipeline."""
+    resumable: Callable[..., Any] | None = None
+    """The statements as a generator that can be re-entered from a frame."""
+    prelude: Body | None = None
+    """A file's `using` and `#requires` lines, and its classes."""
+    declare: Callable[[Session, Scope], Signature] | None = None
+    hoisted: tuple[Definition, ...] = ()
+    uses: frozenset[str] = frozenset()
+    """Which of the variables that are made for each call, such as `args`, the block mentions."""
+    using: tuple[str, ...] = ()
+    """The keys of its `$using:` variables."""
+    _signature: Signature | None = None
+
+    def __init__(self, program: Program, key: int, start: int, stop: int, /, **parts: Any) -> None:
+        self.program = program
+        self.key = key
+        self.span = slice(start, stop)
+        vars(self).update(parts)
+        program.blocks[key] = self
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    @cached_property
+    def text(self) -> str:
+        return self.program.source.text[self.span]
+
+    def signature(self, session: Session, scope: Scope) -> Signature:
+        """Worked out at the first call, by when the types that it names have been defined."""
+        if self._signature is None:
+            from interpreter.commands.attributes import signature_of
+
+            self._signature = self.declare(session, scope) if self.declare else signature_of([], [])
+        return self._signature

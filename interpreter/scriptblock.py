@@ -1,0 +1,160 @@
+"""Script blocks, and the ways in which .NET methods and cmdlets run them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from interpreter import ambient
+from interpreter.dotnet.types import define_type
+from interpreter.errors import AUTOMATION
+from interpreter.handling import statement_failed
+from interpreter.scope import Realm, Scope
+from interpreter.values.arrays import Array, value_of
+from interpreter.values.base import MISSING, Out, Tracked, elements
+
+if TYPE_CHECKING:
+    from interpreter.modules import Module
+    from interpreter.program import BlockCode
+    from interpreter.session import Session
+
+
+class ScriptBlock(Tracked):
+    saved = ("code", "module")
+    is_shared = True
+
+    def __init__(self, code: BlockCode, module: Module | None = None) -> None:
+        self.code = code
+        self.module = module
+        """The module or closure whose variables it sees; None for the script's own."""
+
+    @property
+    def text(self) -> str:
+        return self.code.text
+
+    def to_string(self) -> str:
+        return self.code.text
+
+    def home(self, caller: Scope) -> Scope:
+        """The scope in which this runs dot-sourced when `caller` runs it: the latest one of its own module."""
+        scope: Scope | None = caller
+        while scope is not None and scope.realm.module is not self.module:
+            scope = scope.realm.outside if scope.realm.module else None
+        if scope is None:
+            return self.module.scope if self.module else caller.realm.globals
+        if scope.realm.is_body:
+            from interpreter.isolation import block_scope
+
+            return block_scope(scope)
+        return scope
+
+    def new_scope(self, caller: Scope) -> Scope:
+        realm = caller.realm
+        if realm.module is self.module and not realm.is_body:
+            return Scope(caller)
+        scope = Scope(self.home(caller))
+        if realm.module is not self.module and self.module is not None:
+            scope.realm = Realm(self.module.scope, scope.realm.globals, self.module, outside=caller)
+        return scope
+
+    def invoke(
+        self, *arguments: Any, this: Any = MISSING, item: Any = MISSING, variables: dict[str, Any] | None = None
+    ) -> list[Any]:
+        """Run in a child of the current scope, as a .NET method would, and return the output."""
+        from interpreter.commands.functions import run_block
+
+        session = ambient.session()
+        scope = self.new_scope(session.scope)
+        if this is not MISSING:
+            scope["this"] = this
+        if item is not MISSING:
+            scope["_"] = item
+        if variables:
+            scope.update({name.lower(): value for name, value in variables.items()})
+        output: list[Any] = []
+        run_block(self, session, scope, output.append, arguments)
+        return output
+
+    def evaluate(
+        self, *arguments: Any, this: Any = MISSING, item: Any = MISSING, variables: dict[str, Any] | None = None
+    ) -> Any:
+        return value_of(self.invoke(*arguments, this=this, item=item, variables=variables))
+
+    def dot(self, session: Session, scope: Scope, out: Out) -> None:
+        from interpreter.commands.functions import run_block
+
+        run_block(self, session, self.home(scope), out, ())
+
+    def each(self, session: Session, scope: Scope) -> Callable[[Any, Out], None]:
+        """A function that runs this dot-sourced, with its first argument as `$_`."""
+        code, home = self.code, self.home(scope)
+        body = code.end
+        if body is None or code.declare or code.begin or code.process or code.uses:
+            from interpreter.commands.functions import run_block
+
+            def body(session: Session, scope: Scope, out: Out) -> None:
+                run_block(self, session, scope, out, (), piped=[scope["_"]])
+
+        assert body is not None
+        cancel = session.cancel
+
+        def run(item: Any, out: Out) -> None:
+            if cancel.abort:
+                cancel.check()
+            outer_item, outer_scope = home.get("_", MISSING), session.scope
+            home["_"], session.scope = item, home
+            try:
+                body(session, home, out)
+            finally:
+                session.scope = outer_scope
+                if outer_item is MISSING:
+                    home.pop("_", None)
+                else:
+                    home["_"] = outer_item
+
+        return run
+
+    def function(self, session: Session, scope: Scope, child: bool = False) -> Callable[[Any], Any]:
+        """Like `each`, returning the output as one value. With `child`, each run has a scope of its own."""
+        expression = self.code.value
+        if expression is None:
+            return self._collecting(session, scope, child)
+        # An expression assigns nothing but $Matches, so only that needs the caller's own scope.
+        home = self.new_scope(scope) if child else self.home(scope)
+        cancel = session.cancel
+
+        def evaluate(item: Any) -> Any:
+            if cancel.abort:
+                cancel.check()
+            outer_item, outer_scope = home.get("_", MISSING), session.scope
+            home["_"], session.scope = item, home
+            try:
+                value = expression(session, home)
+            except Exception as error:
+                statement_failed(session, home, error)
+                return None
+            finally:
+                session.scope = outer_scope
+                if outer_item is MISSING:
+                    home.pop("_", None)
+                else:
+                    home["_"] = outer_item
+            kind = type(value)
+            if kind is bool or kind is str or kind is int or (items := elements(value)) is None:
+                return value
+            return value_of(Array(items))
+
+        return evaluate
+
+    def _collecting(self, session: Session, scope: Scope, child: bool) -> Callable[[Any], Any]:
+        dotted = self.each(session, scope)
+
+        def collect(item: Any) -> Any:
+            output: list[Any] = []
+            (self.each(session, self.new_scope(scope)) if child else dotted)(item, output.append)
+            return value_of(output)
+
+        return collect
+
+
+SCRIPT_BLOCK = define_type(f"{AUTOMATION}.ScriptBlock", ScriptBlock)

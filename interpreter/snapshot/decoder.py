@@ -1,0 +1,156 @@
+"""From a base and its deltas back to values. Only what the root reaches is built, and no script code runs."""
+
+from __future__ import annotations
+
+import pkgutil
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from importlib import import_module
+from typing import Any
+
+import msgspec.msgpack
+
+from grammar.source import Source
+from interpreter.commands.catalog import Catalog
+from interpreter.dotnet.names import load_family
+from interpreter.dotnet.types import TYPES_BY_KEY, NetType
+from interpreter.loading import load
+from interpreter.program import Program
+from interpreter.snapshot import FORMAT_VERSION, DamagedSnapshot, forms
+from interpreter.values.base import CLASSES_BY_TAG, MISSING, NOTHING, Value
+from interpreter.values.scalars import Char
+
+_OWN_CLASSES = "workflow.branches workflow.activities commands.validation modules classes snapshot.remnant"
+"""The modules whose classes have tags that are not the names of .NET types."""
+
+
+class Decoder:
+    def __init__(self, pinned: Sequence[Program] = ()) -> None:
+        self.objects: dict[int, Any] = {}
+        self._records: dict[int, list[Any]] = {}
+        self._operations: dict[int, list[Any]] = {}
+        self._blank: list[int] = []
+        self.programs: dict[Source, Program] = {}
+        """Those that the checkpoint holds as text."""
+        decode = self.decode
+        self._forms: dict[str, Callable[..., Any]] = {
+            "broken text": lambda data: data.decode("utf-8", "surrogatepass"),
+            "bytearray": bytearray,
+            "char": lambda code: Char(chr(code)),
+            "decimal": Decimal,
+            "nothing": lambda: NOTHING,
+            "missing": lambda: MISSING,
+            "dict": self._dict,
+            "type": _built_in_type,
+            "array type": lambda element, rank: decode(element).array(rank),
+            "generic type": lambda definition, *arguments: decode(definition).of_arguments(*map(decode, arguments)),
+            "script type": lambda program, name: decode(program).classes[name.lower()],
+            "pinned source": pinned.__getitem__,
+            "source": self._program,
+            "code": lambda program, key: decode(program).blocks[key],
+        }
+        self._forms |= {name: kind for kind, name in forms.NUMBERS.items()}
+        for kind, name in forms.WIDE_INTEGERS.items():
+            self._forms[name] = lambda digits, kind=kind: kind(digits, 16)
+        for kind, name in forms.COLLECTIONS.items():
+            self._forms[name] = lambda *items, kind=kind: kind(map(decode, items))
+        for kind, (name, _) in forms.DECORATED.items():
+            self._forms[name] = lambda bare, attributes, kind=kind: self._with(kind(decode(bare)), attributes)
+        for kind, name in forms.THROWN.items():
+            self._forms[name] = lambda attributes, kind=kind: self._with(BaseException.__new__(kind), attributes)  # type: ignore[type-var]
+
+    def read(self, chunks: Sequence[bytes]) -> Any:
+        try:
+            return self._read(chunks)
+        except DamagedSnapshot:
+            raise
+        except Exception as error:
+            raise DamagedSnapshot(f"Its contents are not a checkpoint ({type(error).__name__}: {error}).") from error
+
+    def _read(self, chunks: Sequence[bytes]) -> Any:
+        for chunk in chunks:
+            version, root, records = msgspec.msgpack.decode(chunk)
+            if version != FORMAT_VERSION:
+                raise DamagedSnapshot(f"It has format {version}, which a later release wrote. Upgrade smaflow.")
+            for number, *record in records:
+                if record[0] is None:
+                    self._operations.setdefault(number, []).append(record[1])
+                else:
+                    self._records[number] = record
+                    self._operations.pop(number, None)
+        value = self.decode(root)
+        while self._blank:
+            self._fill(self._blank.pop())
+        return value
+
+    def decode(self, data: Any) -> Any:
+        if type(data) is not list:
+            return data
+        head = data[0]
+        if type(head) is int:
+            return self.objects[head] if head in self.objects else self._make(head)
+        form = self._forms.get(head)
+        return form(*data[1:]) if form else self._load(_blank(head), *data[1:])
+
+    def _make(self, number: int) -> Any:
+        tag, *parts = self._records[number]
+        if tag == forms.LONG_TEXT:
+            self.objects[number] = self.decode(parts[0])
+        else:
+            self.objects[number] = _blank(tag)
+            self._blank.append(number)
+        return self.objects[number]
+
+    def _fill(self, number: int) -> None:
+        value: Any = self._load(self.objects[number], *self._records[number][1:])
+        for operations in self._operations.get(number, ()):
+            for name, *arguments in self.decode(operations):
+                if name not in value.replayable:
+                    raise DamagedSnapshot(f"It holds the unknown change '{name}'.")
+                getattr(value, name)(*arguments)
+
+    def _load(self, value: Value, state: Any, extended: Any = None) -> Value:
+        value.load(self.decode(state))
+        if extended is not None:
+            value.extended = self.decode(extended)
+        return value
+
+    def _dict(self, *parts: Any) -> dict[Any, Any]:
+        decoded, half = list(map(self.decode, parts)), len(parts) // 2
+        return dict(zip(decoded[:half], decoded[half:], strict=True))
+
+    def _with(self, value: Any, attributes: Any) -> Any:
+        vars(value).update(self.decode(attributes))
+        return value
+
+    def _program(self, name: Any, text: Any) -> Program:
+        source = Source(self.decode(name), self.decode(text))
+        if source not in self.programs:
+            self.programs[source] = load(source, checked=False)
+        return self.programs[source]
+
+
+def _blank(tag: str) -> Value:
+    kind = _find(CLASSES_BY_TAG, tag, tag.lower())
+    return kind.__new__(kind)  # type: ignore[no-any-return]
+
+
+def _built_in_type(name: str) -> NetType:
+    return _find(TYPES_BY_KEY, name.lower(), name.lower())  # type: ignore[no-any-return]
+
+
+def _find(registry: dict[str, Any], key: str, type_key: str) -> Any:
+    """Classes and types register as their modules load, so load the likely ones first and all of them last."""
+    if key not in registry:
+        load_family(type_key)
+    if key not in registry:
+        for module in _OWN_CLASSES.split():
+            import_module(f"interpreter.{module}")
+    if key not in registry:
+        for found in pkgutil.walk_packages(import_module("interpreter").__path__, "interpreter."):
+            import_module(found.name)
+    if key not in registry:
+        Catalog.load_all()
+    if key not in registry:
+        raise DamagedSnapshot(f"It holds a value of the unknown kind '{key}'. A later release may have written it.")
+    return registry[key]

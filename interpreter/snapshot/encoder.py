@@ -1,0 +1,136 @@
+"""From values to records. It never recurses from one object into another, so a graph may be of any depth."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+import msgspec.msgpack
+
+from interpreter.dotnet.types import NetType
+from interpreter.program import BlockCode, Program
+from interpreter.snapshot import FORMAT_VERSION, forms
+from interpreter.snapshot.remnant import Remnant
+from interpreter.values.base import CLASSES_BY_TAG, MISSING, NOTHING, Frozen, Sentinel, Value
+from interpreter.values.scalars import Char
+
+_LONG = 256
+pack = msgspec.msgpack.encode
+
+
+class Encoder:
+    def __init__(self, pinned: Sequence[Program] = ()) -> None:
+        self._pinned = {program: index for index, program in enumerate(pinned)}
+        self._numbers: dict[int, tuple[int, Any]] = {}
+        """By `id`, with the object itself so that the id stays taken."""
+        self.count = 0
+        self.pending: list[tuple[int, Any]] = []
+        self.records: list[Any] = []
+
+    def document(self, root: Any) -> bytes:
+        encoded = self.encode(root)
+        while self.pending:
+            self.records.append(self.record(*self.pending.pop()))
+        return pack([FORMAT_VERSION, encoded, self.records])
+
+    def encode(self, value: Any) -> Any:
+        kind = type(value)
+        if kind is str:
+            if len(value) < _LONG:
+                return value if value.isascii() else _text(value)
+        elif value is None or kind is bool or kind is float or (kind is int and -(2**63) <= value < 2**63):
+            return value
+        return (_WAYS.get(kind) or _way_for(kind))(self, value)
+
+    def reference(self, value: Any) -> list[int]:
+        known = self._numbers.get(id(value))
+        if known is None:
+            self.count += 1
+            known = self._numbers[id(value)] = self.count, value
+            self.pending.append(known)
+        return [known[0]]
+
+    def record(self, number: int, value: Any) -> list[Any]:
+        if type(value) is str:
+            return [number, forms.LONG_TEXT, _text(value)]
+        return [number, *self.contents(value)]
+
+    def contents(self, value: Value) -> list[Any]:
+        state = value.state()
+        if state is MISSING:
+            return self.contents(Remnant.of(value))
+        if CLASSES_BY_TAG.get(getattr(value, "tag", "")) is not type(value):
+            raise TypeError(f"{type(value).__name__} has no tag of its own")
+        if value.extended is None:
+            return [value.tag, self.encode(state)]
+        return [value.tag, self.encode(state), self.encode(value.extended)]
+
+    def _collection(self, items: Any) -> list[Any]:
+        return [forms.COLLECTIONS[type(items)], *map(self.encode, items)]
+
+    def _dict(self, table: dict[Any, Any]) -> list[Any]:
+        return ["dict", *map(self.encode, table), *map(self.encode, table.values())]
+
+    def _type(self, net_type: NetType) -> list[Any]:
+        if net_type.element:
+            return ["array type", self._type(net_type.element), net_type.rank]
+        if net_type.definition:
+            return ["generic type", self._type(net_type.definition), *map(self._type, net_type.arguments)]
+        program = getattr(net_type, "program", None)
+        return ["script type", self._program(program), net_type.name] if program else ["type", net_type.name]
+
+    def _program(self, program: Program) -> list[Any]:
+        if program in self._pinned:
+            return ["pinned source", self._pinned[program]]
+        return ["source", *map(self.encode, program.source)]
+
+
+def _text(text: str) -> Any:
+    try:
+        text.encode()
+    except UnicodeEncodeError:  # half of a surrogate pair, which .NET strings may hold
+        return ["broken text", text.encode("utf-8", "surrogatepass")]
+    return text
+
+
+def _decorated(encoder: Encoder, value: Any) -> list[Any]:
+    name, bare = forms.DECORATED[type(value)]
+    return [name, encoder.encode(bare(value)), encoder.encode(vars(value))]
+
+
+def _number(encoder: Encoder, value: Any) -> list[Any]:
+    return [forms.NUMBERS[type(value)], float(value) if isinstance(value, float) else int(value)]
+
+
+_Way = Callable[[Encoder, Any], Any]
+_WAYS: dict[type, _Way] = {
+    str: Encoder.reference,  # also in a ledger, since a string has no entry
+    bytes: lambda encoder, value: value,
+    bytearray: lambda encoder, value: ["bytearray", value],
+    dict: Encoder._dict,
+    Char: lambda encoder, value: ["char", ord(value)],
+    Decimal: lambda encoder, value: ["decimal", str(value)],
+    Sentinel: lambda encoder, value: ["nothing" if value is NOTHING else "missing"],
+    Program: Encoder._program,
+    BlockCode: lambda encoder, code: ["code", encoder._program(code.program), code.key],
+    **dict.fromkeys(forms.COLLECTIONS, Encoder._collection),
+    **dict.fromkeys(forms.NUMBERS, _number),
+    **dict.fromkeys(forms.DECORATED, _decorated),
+    **dict.fromkeys(forms.WIDE_INTEGERS, lambda encoder, value: [forms.WIDE_INTEGERS[type(value)], hex(value)]),
+    **dict.fromkeys(forms.THROWN, lambda encoder, value: [forms.THROWN[type(value)], encoder.encode(vars(value))]),
+}
+
+
+def _way_for(kind: type) -> _Way:
+    way: _Way
+    if issubclass(kind, NetType):
+        way = Encoder._type
+    elif issubclass(kind, Frozen):
+        way = Encoder.contents
+    elif issubclass(kind, Value):
+        way = lambda encoder, value: encoder.reference(value)  # noqa: E731
+    else:
+        raise TypeError(f"a checkpoint cannot hold a Python {kind.__name__}")
+    _WAYS[kind] = way
+    return way

@@ -1,0 +1,136 @@
+"""A job's checkpoints: one base, then deltas that hold only what changed.
+
+A Tracked object reports its own changes to its `Entry`. Any other is encoded at every checkpoint and
+written if its bytes differ. Those are found from the root, or, where only a clean object refers to
+one, from the list of such anchored objects.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+from weakref import ref
+
+from msgspec import Raw
+
+from interpreter.host import Snapshot
+from interpreter.program import Program
+from interpreter.snapshot import FORMAT_VERSION
+from interpreter.snapshot.encoder import Encoder, pack
+from interpreter.values.base import Tracked, Value
+
+_CHUNK_OVERHEAD = 100
+_SMALLEST_BUDGET = 128 * 1024
+
+
+class Entry:
+    """One object's place in a run of checkpoints. It refers to the object weakly, so as not to keep it alive."""
+
+    __slots__ = ("ledger", "number", "operations", "rewrites", "round", "stored", "subject")
+
+    def __init__(self, ledger: Ledger, number: int, subject: Value) -> None:
+        self.ledger = ledger
+        self.number = number
+        self.subject = ref(subject)
+        self.operations: list[tuple[Any, ...]] | None = None
+        """The calls since the last checkpoint; None while the object is clean."""
+        self.rewrites = False
+        self.round = 0
+        self.stored = b""
+
+    def rewrite(self) -> None:
+        if self.operations is None:
+            self.ledger.dirty.append(self)
+        self.operations, self.rewrites = [], True
+
+    def log(self, size: int, *operation: Any) -> None:
+        """Record a call that changed an object of `size` items, unless the calls now outweigh the object."""
+        if self.operations is None:
+            self.ledger.dirty.append(self)
+            self.operations = [operation]
+        elif len(self.operations) > size:
+            self.rewrite()
+        elif not self.rewrites:
+            self.operations.append(operation)
+
+
+class Ledger(Encoder):
+    """One base and its deltas."""
+
+    def __init__(self, pinned: Sequence[Program]) -> None:
+        super().__init__(pinned)
+        self.dirty: list[Entry] = []
+        self._anchored: dict[int, Entry] = {}
+        self._unchecked: list[tuple[Entry, Value]] = []
+        self._anchoring = False
+        self._round = 0
+
+    def reference(self, value: Any) -> list[int]:
+        entry = value.entry
+        is_new = entry is None or entry.ledger is not self
+        if is_new:
+            self.count += 1
+            entry = value.entry = Entry(self, self.count, value)
+        if isinstance(value, Tracked):
+            if is_new:
+                self.pending.append((entry.number, value))
+            return [entry.number]
+        if self._anchoring:
+            self._anchored[entry.number] = entry
+        if entry.round != self._round:
+            entry.round = self._round
+            self._unchecked.append((entry, value))
+        return [entry.number]
+
+    def document(self, root: Any) -> bytes:
+        self._round += 1
+        self._anchoring, self.records = False, []
+        encoded = self.encode(root)
+        for entry in list(self._anchored.values()):
+            if (subject := entry.subject()) is None:
+                del self._anchored[entry.number]
+            else:
+                self.reference(subject)
+        self._write_changes()
+        while self.pending or self._unchecked:
+            self._anchoring = bool(self.pending)
+            if self.pending:
+                self.records.append(self.record(*self.pending.pop()))
+            else:
+                self._write_if_changed(*self._unchecked.pop())
+        return pack([FORMAT_VERSION, encoded, self.records])
+
+    def _write_changes(self) -> None:
+        self._anchoring = True
+        while self.dirty:
+            entry = self.dirty.pop()
+            if (subject := entry.subject()) is not None:
+                if entry.rewrites:
+                    self.pending.append((entry.number, subject))
+                else:
+                    self.records.append([entry.number, None, self.encode(entry.operations)])
+            entry.operations, entry.rewrites = None, False
+
+    def _write_if_changed(self, entry: Entry, value: Value) -> None:
+        data = pack(self.record(entry.number, value))
+        if data != entry.stored:
+            entry.stored = data
+            self.records.append(Raw(data))
+
+
+class Writer:
+    """Starts a new base when the deltas outweigh the old one, so that a resume never reads much more than the state."""
+
+    def __init__(self, pinned: Sequence[Program]) -> None:
+        self._pinned = pinned
+        self._ledger = Ledger(pinned)
+        self._budget = 0
+
+    def snapshot(self, root: Any) -> Snapshot:
+        is_base = self._budget <= 0
+        if is_base:
+            self._ledger = Ledger(self._pinned)
+        data = self._ledger.document(root)
+        self._ledger.records = []
+        self._budget = max(2 * len(data), _SMALLEST_BUDGET) if is_base else self._budget - len(data) - _CHUNK_OVERHEAD
+        return Snapshot(data, is_base)

@@ -1,0 +1,221 @@
+"""Small steps that compiled code calls, too long to write out at each place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal as Decimal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from interpreter.conversion import converter, to_bool, to_str, try_convert
+from interpreter.dotnet import core
+from interpreter.dotnet.names import require_type
+from interpreter.dotnet.types import NetType
+from interpreter.errors import PSError, net_error, runtime_error, unsupported
+from interpreter.flow import Break, Jump
+from interpreter.members import get_member, set_member
+from interpreter.program import Body, Program
+from interpreter.scope import Rule, Scope
+from interpreter.scriptblock import ScriptBlock
+from interpreter.session import Session
+from interpreter.values.arrays import Array
+from interpreter.values.base import MISSING, NOTHING, each, elements
+from interpreter.values.objects import PSObject, Reference
+from interpreter.values.scalars import SpelledDouble, SpelledInt
+from interpreter.values.tables import Hashtable, take_empty
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.collections.enumerators import ListEnumerator
+
+
+class TypeRef:
+    """A type as it is written. It is looked up when first reached, since it may be defined while the script runs."""
+
+    def __init__(self, program: Program, name: str) -> None:
+        self.program = program
+        self.name = name
+
+    @cached_property
+    def type(self) -> NetType:
+        return require_type(self.name, self.program.namespaces, self.program.classes)
+
+    @cached_property
+    def convert(self) -> Callable[[Any], Any]:
+        return converter(self.type)
+
+    @cached_property
+    def rule(self) -> Rule:
+        return Rule(self.type)
+
+
+def refuse(what: str | PSError) -> NoReturn:
+    raise unsupported(what) if isinstance(what, str) else what
+
+
+def refuse_parentheses(scope: Scope, argument: Any) -> Any:
+    if scope.strict_version() >= 2:
+        message = "The function or command was called as if it were a method. Separate parameters by spaces."
+        raise runtime_error(message, "StrictModeFunctionCallWithParens")
+    return argument
+
+
+def collect(body: Body, session: Session, scope: Scope) -> list[Any]:
+    output: list[Any] = []
+    body(session, scope, output.append)
+    return output
+
+
+def spelled(number: int | float, spelling: str) -> SpelledInt | SpelledDouble:
+    made = SpelledInt(number) if type(number) is int else SpelledDouble(number)
+    made.spelling = spelling
+    return made
+
+
+# Literals
+
+
+def table_literal(made: Hashtable | PSObject) -> Hashtable | PSObject:
+    for value in made.values.values():
+        if value is NOTHING:
+            made.empty = take_empty(made.values)
+            break
+    return made
+
+
+def table_of(kind: type[Hashtable], pairs: Iterable[tuple[Any, Any]]) -> Hashtable:
+    table = kind()
+    for key, value in pairs:
+        if key is None:
+            raise runtime_error("A null key is not allowed in a hash literal.", "InvalidNullKey")
+        if key in table:
+            raise runtime_error(
+                f"Duplicate keys '{to_str(key)}' are not allowed in hash literals.", "DuplicateKeyInHashLiteral"
+            )
+        table.put(key, value)
+    return table
+
+
+def emptiness(holder: Any, key: Any) -> Any:
+    """For a null that was read from `holder`: NOTHING if a literal got it from a command with no output."""
+    if isinstance(holder, Hashtable | PSObject) and holder.empty and type(key) is str and key.lower() in holder.empty:
+        return NOTHING
+    return None
+
+
+# Members with a computed name, which to a dictionary is a key of any type
+
+
+def get_keyed(target: Any, name: Any) -> Any:
+    if isinstance(target, Hashtable) and name is not None and name in target:
+        return target.get(name)
+    return get_member(target, to_str(name))
+
+
+def set_keyed(target: Any, name: Any, value: Any) -> None:
+    if isinstance(target, Hashtable) and name is not None and not isinstance(name, str):
+        from interpreter.indexing import set_index
+
+        set_index(target, name, value)
+    else:
+        set_member(target, to_str(name), value)
+
+
+# Variables
+
+
+def reference(scope: Scope, key: str) -> Reference:
+    holder = scope.holder(key)
+    if holder is None and key != "null":
+        raise runtime_error(
+            "[ref] cannot be applied to a variable that does not exist.", "NonExistingVariableReference"
+        )
+    return Reference(holder, key)
+
+
+def make_private(scope: Scope, key: str, value: Any) -> None:
+    scope.assign(key, value)
+    old = scope.rules.get(key) or Rule()
+    scope.set_rule(key, Rule(old.type, old.validators, old.options | {"Private"}))
+
+
+def split_among(value: Any, count: int) -> list[Any]:
+    """The shares of `$a, $b = value`. The last target gets all that is left."""
+    items = list(value) if isinstance(value, Array) else [value]
+    if len(items) > count:
+        return [*items[: count - 1], Array(items[count - 1 :])]
+    return items + [None] * (count - len(items))
+
+
+def shadow_variable(scope: Scope, key: str) -> list[Any]:
+    """Set a variable aside, and return what `restore_variable` needs."""
+    outer = [scope.get(key), scope.rules.get(key)] if scope.has(key) else []
+    scope.remove(key)
+    return outer
+
+
+def restore_variable(scope: Scope, key: str, outer: list[Any]) -> None:
+    scope.remove(key)
+    if outer:
+        scope[key] = outer[0]
+        if outer[1]:
+            scope.set_rule(key, outer[1])
+
+
+# Loops
+
+
+def foreach_items(subject: Any) -> Iterable[Any]:
+    if type(subject) is Array:
+        return subject
+    return () if subject is None else each(subject)
+
+
+def new_cursor(items: Iterable[Any]) -> ListEnumerator:
+    from interpreter.dotnet.collections.enumerators import ListEnumerator
+
+    return ListEnumerator(items if type(items) is Array else Array(items))
+
+
+def walk(cursor: ListEnumerator, resuming: bool) -> Iterator[Any]:
+    """The cursor's items. A resumed loop starts with the one that it was at."""
+    if resuming:
+        yield cursor.current()
+    while cursor.index + 1 < len(cursor.items):
+        cursor.index += 1
+        yield cursor.items[cursor.index]
+
+
+def ends_loop(jump: Jump, label: str) -> bool:
+    if jump.label and jump.label != label:
+        raise jump
+    return isinstance(jump, Break)
+
+
+def file_lines(session: Session, path: Any) -> Iterator[str]:
+    from interpreter.paths import resolve_path
+    from interpreter.text_files import read_lines
+
+    if elements(path) is not None:
+        raise net_error("System.ArgumentException", "switch -File takes one path.")
+    return read_lines(resolve_path(session, to_str(path)))
+
+
+def switch_matches(session: Session, scope: Scope, pattern: Any, mode: str, case_sensitive: bool) -> bool:
+    item = scope["_"]
+    if isinstance(pattern, ScriptBlock):
+        return to_bool(pattern.function(session, scope, child=True)(item))
+    if mode == "exact":
+        if item is None or pattern is None:
+            return item is pattern
+        fold = str if case_sensitive else str.lower
+        return fold(to_str(item)) == fold(to_str(pattern))
+    from interpreter.operators import text
+
+    if mode == "regex":
+        return bool((text.op_cmatch if case_sensitive else text.op_match)(to_str(item), pattern, scope))
+    return bool((text.op_clike if case_sensitive else text.op_like)(to_str(item), pattern))
+
+
+def exit_code(value: Any) -> int:
+    code = try_convert(value, core.INT32)
+    return 0 if code is MISSING else int(code)

@@ -1,0 +1,289 @@
+"""One command of a workflow's body, with its options: a cmdlet, plain code, a sleep or a child workflow."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from interpreter.commands.call import Call
+from interpreter.commands.common import apply_common, redirect, reroute, with_files
+from interpreter.commands.model import Command, Shape, Sink
+from interpreter.commands.pipeline import Site, invoke, open_call
+from interpreter.conversion import to_bool
+from interpreter.errors import PSError, net_error, unsupported
+from interpreter.flow import StopUpstream
+from interpreter.handling import script_error
+from interpreter.host import Abort, Progress
+from interpreter.members import call_method
+from interpreter.scope import Scope
+from interpreter.session import Session, preference
+from interpreter.streams import ACTION_PREFERENCE, ERROR, Route
+from interpreter.values.base import Out, Value, each
+from interpreter.workflow.calling import Workflow, run_frame
+from interpreter.workflow.frames import CHECKPOINT, SUSPEND, Frame, Request, Steps, persists
+from interpreter.workflow.options import STREAM_COLLECTIONS, require_this_computer, take_options
+
+_NOT_ACTIVITIES = ("Start-Sleep", "New-Object")
+"""They neither block a thread nor get a checkpoint from $PSPersistPreference."""
+_SUSPEND = ACTION_PREFERENCE["Suspend"]
+
+
+class ActivityTimedOut(Abort):
+    pass
+
+
+class Step(Value, tag="step"):
+    """A command that is under way. A checkpoint can hold one that is a child workflow or a sleep."""
+
+    saved = ("workflow", "shape", "values", "files", "options", "piped", "child", "settings", "deadline")
+    workflow: Workflow | None = None
+    child: Frame | None = None
+    settings: dict[str, Any] | None = None
+    """The common arguments of the call to the child."""
+    deadline: float | None = None
+
+    def __init__(
+        self,
+        options: dict[str, Any],
+        shape: Shape,
+        values: Sequence[Any],
+        files: Sequence[Any],
+        piped: list[Any] | None,
+    ) -> None:
+        self.options = options
+        self.shape = shape
+        self.values = values
+        self.files = files
+        self.piped = piped
+
+    @property
+    def frames(self) -> list[Frame]:
+        return [self.child] if self.child else []
+
+
+def perform(
+    session: Session,
+    scope: Scope,
+    out: Out,
+    frame: Frame,
+    site: Site,
+    arguments: tuple[Any, Sequence[Any], Sequence[Any]] | None,
+    piped: list[Any] | None,
+) -> Steps[Request | None]:
+    """Run the command, or re-enter it if there are no `arguments`. Returns the checkpoint that is due, if any."""
+    session.cancel.check()
+    if arguments is None:
+        step = frame.slots[_slot(site)]
+        command = step.workflow or site.find(session, scope, site.name or "Start-Sleep")
+    else:
+        target, values, files = arguments
+        probe = site.call(session, scope, out, target)
+        command = probe.command
+        try:
+            step = Step(*take_options(probe, *site.arguments(command, values)), files, piped)
+        except PSError as error:
+            probe.claim(error.record)
+            raise
+    activity = _Activity(session, scope, out, frame, site, command, step)
+    try:
+        yield from activity.with_options() if step.options else activity.attempt()
+    except Exception as failure:
+        error = script_error(failure)
+        if isinstance(command, Workflow) or not activity.suspends_on_error():
+            raise error from None
+        session.report(ERROR, error.record, "Continue")
+        return SUSPEND
+    setting = (step.settings or step.options).get("pspersist")
+    if setting is not None:
+        return CHECKPOINT if setting else None
+    return None if command.name in _NOT_ACTIVITIES or not scope.realm.is_body else persists(scope)
+
+
+def _slot(site: Site) -> tuple[int, int, str]:
+    return site.place.offset, site.place.offset + 1, "step"
+
+
+class _Activity:
+    __slots__ = ("command", "frame", "out", "scope", "session", "site", "step")
+
+    def __init__(
+        self, session: Session, scope: Scope, out: Out, frame: Frame, site: Site, command: Command, step: Step
+    ) -> None:
+        self.session = session
+        self.scope = scope
+        self.out = out
+        self.frame = frame
+        self.site = site
+        self.command = command
+        self.step = step
+
+    def suspends_on_error(self) -> bool:
+        own = self.step.options.get("erroraction")
+        if own is not None:
+            return bool(own == _SUSPEND) or self.scope.realm.script.get("erroraction") == _SUSPEND
+        return self.scope.realm.script.get("erroraction") == _SUSPEND or preference(self.scope, ERROR) == "Suspend"
+
+    def _new_call(self) -> Call:
+        call = Call(self.command, self.session, self.scope, self.out, self.site.place)
+        call.invoked_as, call.piped = self.site.name or "&", self.step.piped is not None
+        return call
+
+    def with_options(self) -> Steps[None]:
+        options, session, call = self.step.options, self.session, self._new_call()
+        try:
+            require_this_computer(call, options)
+            if options.get("psprogress") is not None:
+                raise unsupported("-PSProgress, since progress is not kept as records")
+        except PSError as error:
+            call.claim(error.record)
+            raise
+        if options.get("psrequiredmodules"):
+            invoke(call, "Import-Module", {"Name": options["psrequiredmodules"], "ErrorAction": "Stop"})
+        if "input" in options or to_bool(options.get("usedefaultinput")):
+            self.step.piped = list(each(options.get("input", self.scope.realm.script.get("input", ()) or None)))
+        with self._time_limit(call), self._announced():
+            for _ in range(options.get("psactionretrycount", 0)):
+                try:
+                    return (yield from self.attempt())
+                except Exception as failure:
+                    session.report(ERROR, script_error(failure).record, "Continue")
+                wait = partial(session.cancel.sleep, options.get("psactionretryintervalsec", 1))
+                yield from self._work(wait)
+            yield from self.attempt()
+
+    @contextmanager
+    def _time_limit(self, call: Call) -> Iterator[None]:
+        seconds, session = self.step.options.get("psactionrunningtimeoutsec"), self.session
+        if not seconds:
+            yield
+            return
+        outer, timed_out = session.cancel, ActivityTimedOut()
+        try:
+            with outer.child() as session.cancel:
+                timer = threading.Timer(seconds, session.cancel.cancel, [timed_out])
+                timer.daemon = True
+                timer.start()
+                try:
+                    yield
+                finally:
+                    timer.cancel()
+        except ActivityTimedOut as abort:
+            if abort is not timed_out:
+                raise
+            message = f"The activity has exceeded the specified maximum running time of {seconds} seconds."
+            error = net_error("System.TimeoutException", message, category="OperationTimeout")
+            call.claim(error.record)
+            raise error from None
+        finally:
+            session.cancel = outer
+
+    @contextmanager
+    def _announced(self) -> Iterator[None]:
+        options = self.step.options
+        if "displayname" not in options and "psprogressmessage" not in options:
+            yield
+            return
+        name, status = options.get("displayname", self.command.name), options.get("psprogressmessage", "Running")
+        progress = Progress(-self.site.place.offset - 1, name, status, None, False)
+        self.session.job.progress(progress)
+        try:
+            yield
+        finally:
+            self.session.job.progress(progress._replace(completed=True))
+
+    def _apply_options(self, call: Call) -> None:
+        options = self.step.options
+        apply_common(call, options)
+        for stream, key in enumerate(STREAM_COLLECTIONS):
+            if options.get(key) is not None:
+                reroute(call, stream, Route(lambda record, key=key: call_method(options[key], "Add", [record]), True))  # type: ignore[misc]
+        if options.get("mergeerrortooutput"):
+            reroute(call, ERROR, Route(call.emit, True))
+
+    def _work(self, task: Any) -> Steps[None]:
+        return self.frame.branch.scheduler.work(self.session, self.frame, self.site.place.offset, task)
+
+    def attempt(self) -> Steps[None]:
+        step, call = self.step, self._new_call()
+        if step.options:
+            self._apply_options(call)
+        if isinstance(self.command, Workflow):
+            yield from self._child(self.command, call)
+        elif step.deadline is None:
+            naps: list[float] = []
+            call.sleep = None if call.piped else naps.append
+            sink = open_call(call, step.shape, step.values, self.site.redirects, step.files)
+            items = call.copies_input.copy(step.piped) if call.copies_input else step.piped
+            if self.command.name in _NOT_ACTIVITIES and not call.piped:
+                _run(call, sink, items)
+            else:
+                yield from self._work(partial(_run, call, sink, items))
+            step.deadline = time.time() + naps[0] if naps and self.command.name == "Start-Sleep" else None
+        if step.deadline is not None:
+            with self._under_way():
+                yield from self.frame.branch.scheduler.sleep_until(self.session, self.frame, step.deadline)
+        self.session.succeeded = not call.failed
+
+    @contextmanager
+    def _under_way(self) -> Iterator[None]:
+        self.frame.stop_at(self.session, self.site.place.offset, "inside")
+        self.frame.slots[_slot(self.site)] = self.step
+        try:
+            yield
+        finally:
+            del self.frame.slots[_slot(self.site)]
+            self.step.child = self.step.deadline = None
+
+    def _child(self, workflow: Workflow, call: Call) -> Steps[None]:
+        step, redirects, piped = self.step, self.site.redirects, self.step.piped
+        if piped is not None and "input" not in step.options:
+            # A later stage has no place in the frame. The rules have made sure that it takes no checkpoint.
+            sink = open_call(call, step.shape, step.values, redirects, step.files)
+            return (yield from self._work(partial(_run, call, sink, piped)))
+        if step.child is not None:
+            redirects = [(stream, merges, True) for stream, merges, _ in redirects]
+        files = redirect(call, redirects, step.files) if redirects else []
+        if step.child is None:
+            shape, values = step.shape, step.values
+            if "erroraction" in step.options:
+                shape, values = (*shape, "-ErrorAction:"), (*values, step.options["erroraction"])
+            step.workflow, step.settings = workflow, workflow.bind(call, shape, values)
+            if step.settings.get("asjob"):
+                from interpreter.background import start_workflow
+
+                return start_workflow(workflow, call, step.settings, piped or [])
+            step.child = workflow.new_frame(call, step.settings, piped or [])
+        else:
+            captures = {key: name for key, name in (step.settings or {}).items() if key.endswith("variable")}
+            apply_common(call, {key: f"+{name.lstrip('+')}" for key, name in captures.items()})
+        child, closing = step.child, with_files(Sink(call.emit), files)
+        try:
+            with self._under_way(), self.session.routing(call.streams or self.session.streams):
+                yield from run_frame(call, child, self.frame.branch)
+        finally:
+            closing.run()
+        return None
+
+
+def _run(call: Call, sink: Sink, items: Sequence[Any] | None) -> None:
+    process, end = sink.process, sink.end
+
+    def feed_and_end() -> None:
+        try:
+            for item in items or ():
+                process(item)
+        except StopUpstream as stop:
+            if stop.stage is not call:
+                raise
+        if end:
+            end()
+
+    try:
+        Sink(process, feed_and_end, begin=sink.begin, close=sink.close).run()
+    except PSError as error:
+        call.claim(error.record)
+        raise

@@ -1,0 +1,143 @@
+"""A job that takes checkpoints: its outermost frame, and everything else that a resume needs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from interpreter.automatic import WORKFLOW
+from interpreter.commands.binder import bind
+from interpreter.commands.call import Call
+from interpreter.commands.functions import take_arguments
+from interpreter.commands.model import Shape
+from interpreter.handling import script_error
+from interpreter.host import Abort, Ending, Outcome
+from interpreter.linking import Runbook
+from interpreter.session import Session
+from interpreter.workflow.calling import TimeIsUp, Workflow, run_frame
+from interpreter.workflow.frames import Frame, Steps
+from interpreter.workflow.scheduler import Branch, Scheduler, Suspension
+
+if TYPE_CHECKING:
+    from interpreter.snapshot.writer import Writer
+
+MAX_CHECKPOINT_BYTES = 512 * 1024 * 1024
+_KEPT_OF_JOB = ("globals", "secrets", "environment", "types", "type_data", "statics")
+
+
+class CheckpointFailed(Abort):
+    """No `catch` may see this: the workflow would go on as if it had a checkpoint."""
+
+
+class DurableRun:
+    def __init__(self, runbook: Runbook, session: Session, frame: Frame, *, was_suspending: bool = False) -> None:
+        self.runbook = runbook
+        self.session = session
+        self.frame = frame
+        self.was_suspending = was_suspending
+        """Whether the job stopped at this checkpoint for its Suspend-Workflow statements."""
+        self.objects: Sequence[Any] = ()
+        """All that a restored checkpoint holds."""
+        self._writer: Writer | None = None
+        self._stopped_at = [frame]
+
+    @classmethod
+    def begin(cls, runbook: Runbook, call: Call, shape: Shape, values: Sequence[Any]) -> DurableRun:
+        if isinstance(call.command, Workflow):
+            frame = call.command.new_frame(call, call.command.bind(call, shape, values), ())
+            return cls(runbook, call.session, frame)
+        code = runbook.programs[0].main
+        signature = code.signature(call.session, call.scope)
+        bind(call, signature, shape, values)
+        take_arguments(call, code, signature, call.scope)
+        return cls(runbook, call.session, Frame(runbook.name, code.program, call.scope))
+
+    @classmethod
+    def restore(cls, runbook: Runbook, session: Session, chunks: Sequence[bytes]) -> DurableRun:
+        """Raises DamagedSnapshot."""
+        from interpreter.snapshot import DamagedSnapshot
+        from interpreter.snapshot.decoder import Decoder
+
+        decoder, job = Decoder(runbook.programs), session.job
+        root = decoder.read(chunks)
+        if not (type(root) is list and len(root) == 4 + len(_KEPT_OF_JOB) and isinstance(root[0], Frame)):
+            raise DamagedSnapshot("It holds no running workflow.")
+        frame, was_suspending, display, session.errors, *kept = root
+        known = job.secrets.known
+        vars(job).update(zip(_KEPT_OF_JOB, kept, strict=True))
+        for secret in known:
+            job.secrets.add(secret)
+        for program in decoder.programs.values():
+            job.learn_spellings(program)
+        job.display.restore(display)
+        session.scope = job.globals
+        run = cls(runbook, session, frame, was_suspending=was_suspending)
+        run.objects = list(decoder.objects.values())
+        return run
+
+    def _commit(self, suspending: bool) -> bool:
+        job = self.session.job
+        with job.host_lock:
+            try:
+                if self._writer is None:
+                    from interpreter.snapshot.writer import Writer
+
+                    self._writer = Writer(self.runbook.programs)
+                job.settle(closing=False)
+                kept = [getattr(job, name) for name in _KEPT_OF_JOB]
+                snapshot = self._writer.snapshot(
+                    [self.frame, suspending, job.display.state(), self.session.errors, *kept]
+                )
+            except Exception as failure:
+                raise CheckpointFailed(script_error(failure).record.to_string()) from None
+            if len(snapshot.data) > MAX_CHECKPOINT_BYTES:
+                raise CheckpointFailed(f"It is over {MAX_CHECKPOINT_BYTES >> 20} MiB. Keep large data in files.")
+            suspends = job.host.checkpoint(snapshot, suspending)
+        if suspends or suspending:
+            self._stopped_at = self.leaves()  # The frames come apart as the suspension unwinds them.
+        return suspends
+
+    def resume(self, label: str | None, repairs: dict[str, str]) -> Outcome | None:
+        from interpreter.inspection import apply_orders
+
+        self.objects = ()
+        # What a person decided is stored before anything runs, so that a crash can neither lose nor widen it.
+        return self.run(commit_first=apply_orders(self, label, repairs))
+
+    def run(self, *, commit_first: bool = False) -> Outcome | None:
+        try:
+            if commit_first and self._commit(False):
+                raise Suspension
+            Scheduler(self._commit).run(self.session, self._steps)
+        except Suspension:
+            return self._suspended()
+        except TimeIsUp as reason:
+            return Outcome(Ending.STOPPED, str(reason))
+        except CheckpointFailed as reason:
+            position = self.leaves()[0].place.position
+            return Outcome(Ending.FAULTED, f"{position}: The checkpoint was not taken. {reason}", position=position)
+        return None
+
+    def _steps(self, branch: Branch) -> Steps[None]:
+        session, frame = self.session, self.frame
+        if WORKFLOW in frame.scope:
+            call = Call(frame.scope[WORKFLOW], session, session.scope, session.job.output, None)
+            return run_frame(call, frame, branch)
+        code = frame.program.main.resumable
+        assert code is not None
+        return code(session, frame.scope, session.job.output, frame, frame.enter(session, branch))  # type: ignore[no-any-return]
+
+    def leaves(self) -> list[Frame]:
+        """The frames at which the job goes on."""
+        return [frame for frame in self.frame.tree() if not frame.inner_frames()]
+
+    def _suspended(self) -> Outcome:
+        leaves = self._stopped_at
+        waiting = next((frame for frame in leaves if frame.stage == "suspended"), None)
+        position = (waiting or leaves[0]).place.position
+        if waiting is None:
+            return Outcome(
+                Ending.SUSPENDED, f"Suspended on request, at the checkpoint at {position}.", position=position
+            )
+        label = f", with the label '{waiting.label}'" if waiting.label else ""
+        return Outcome(Ending.SUSPENDED, f"The workflow suspended itself at {position}{label}.", position=position)

@@ -1,0 +1,125 @@
+"""The parameters that every activity and every workflow call takes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from interpreter.commands.arguments import accept
+from interpreter.commands.binder import find_parameter, match_names
+from interpreter.commands.call import Call
+from interpreter.commands.model import Shape
+from interpreter.commands.signature import Parameter, Signature, common
+from interpreter.conversion import to_str
+from interpreter.dotnet.core import BOOLEAN, INT32, NULLABLE, OBJECT, STRING, SWITCH
+from interpreter.errors import PSError, unsupported
+from interpreter.values.base import each
+from interpreter.values.scalars import ON
+
+_REMOTING = (
+    "PSCredential PSPort PSUseSSL PSAllowRedirection PSApplicationName PSConfigurationName PSAuthentication "
+    "PSCertificateThumbprint PSSessionOption PSConnectionRetryCount PSConnectionRetryIntervalSec"
+)
+_THIS_COMPUTER = ("", ".", "localhost")
+STREAM_COLLECTIONS = ("pserror", "pswarning", "psverbose", "psdebug", "psinformation")
+
+
+def _shared() -> list[Parameter]:
+    return [
+        common("PSPersist", NULLABLE.of_arguments(BOOLEAN)),
+        common("PSComputerName", STRING.array()),
+        common("PSConnectionURI", STRING.array()),
+        *(common(name, OBJECT) for name in _REMOTING.split()),
+    ]
+
+
+@cache
+def workflow_parameters() -> list[Parameter]:
+    return [
+        *_shared(),
+        common("PSRunningTimeoutSec", INT32),
+        common("PSElapsedTimeoutSec", INT32),
+        common("AsJob", SWITCH),
+        common("JobName", STRING),
+        *(common(name, OBJECT) for name in ("InputObject", "PSPrivateMetadata", "PSAuthenticationLevel")),
+        common("PSParameterCollection", OBJECT),
+    ]
+
+
+@cache
+def _activity_signature() -> Signature:
+    own = [
+        *_shared(),
+        *(common(f"PSAction{name}", INT32) for name in ("RetryCount", "RetryIntervalSec", "RunningTimeoutSec")),
+        *(common(name, SWITCH) for name in ("MergeErrorToOutput", "AppendOutput", "UseDefaultInput")),
+        *(common(name, OBJECT) for name in ("Input", "PSDisableSerialization", "PSRemotingBehavior", "PSProgress")),
+        *(common(name, OBJECT) for name in ("PSError", "PSWarning", "PSVerbose", "PSDebug", "PSInformation")),
+        *(common(name, STRING) for name in ("DisplayName", "PSProgressMessage")),
+        common("PSRequiredModules", STRING.array()),
+    ]
+    return Signature([], advanced=True, extra=own)
+
+
+def take_options(call: Call, shape: Shape, values: Sequence[Any]) -> tuple[dict[str, Any], Shape, Sequence[Any]]:
+    """Split an activity's arguments into its options, by key, and those that are the command's own."""
+    if not any(shape):
+        return {}, shape, values
+    signature = call.command.signature(call)
+    memory = (signature or _activity_signature()).plans
+    found = memory.get(("options", shape))
+    if found is None:
+        found = memory["options", shape] = _find_options(signature, shape)
+    if not found:
+        return {}, shape, values
+    options, used = {}, set()
+    for parameter, first, last in found:
+        value = ON if parameter.is_switch and not shape[last].endswith(":") and first == last else values[last]
+        options[parameter.key] = accept(parameter, value, True)
+        used |= {first, last}
+    rest = [index for index in range(len(shape)) if index not in used]
+    return options, tuple(shape[index] for index in rest), [values[index] for index in rest]
+
+
+def _find_options(signature: Signature | None, shape: Shape) -> list[tuple[Parameter, int, int]]:
+    """Each option with the indexes of its name and its value."""
+    found = []
+    for index, form in enumerate(shape[: shape.index("--") if "--" in shape else None]):
+        name = form.lstrip("@")[1:].removesuffix(":").lower()
+        if not name or (parameter := _option_named(signature, name)) is None:
+            continue
+        # The original's Booleans took a value, and scripts also write them as switches.
+        has_value = not form.endswith(":") and shape[index + 1 : index + 2] in (("",), (",",))
+        if parameter.key in ("verbose", "debug"):
+            has_value = False
+        if not has_value and not parameter.is_switch and not form.endswith(":"):
+            match_names(_activity_signature(), (form,))  # raises the usual error for a missing argument
+        found.append((parameter, index, index + has_value))
+    return found
+
+
+def _option_named(signature: Signature | None, name: str) -> Parameter | None:
+    options = _activity_signature()
+    try:
+        own = signature and find_parameter(signature, name)
+    except PSError:
+        return None
+    if own:
+        # Whether the error action is Suspend matters to the activity, so it takes that one over.
+        return options.parameters[own.key] if own.is_common and own.key == "erroraction" else None
+    if name.startswith("ps") and len(name) > 2:
+        return find_parameter(options, name)
+    return options.names.get(name) if signature else None
+
+
+def require_this_computer(call: Call, settings: dict[str, Any]) -> None:
+    """Work that is meant for another computer must never run on this one."""
+    names = [to_str(name) for name in each(settings.get("pscomputername"))]
+    targets = [name for name in names if name.strip().lower() not in _THIS_COMPUTER]
+    targets += filter(None, map(to_str, each(settings.get("psconnectionuri"))))
+    if settings.get("psparametercollection") is not None:
+        targets.append("-PSParameterCollection")
+    if targets:
+        raise unsupported(f"running on another computer ({', '.join(targets)})", f"'{call.command.name}' was not run.")
+    if settings.get("pscredential") is not None:
+        call.warning("-PSCredential is ignored, because no other computer is named. This runs as the job's own user.")

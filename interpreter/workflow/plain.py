@@ -1,0 +1,49 @@
+"""InlineScript and functions, called from a workflow's body."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from interpreter.commands.binder import Plan, bind
+from interpreter.commands.call import Call
+from interpreter.commands.functions import Function
+from interpreter.commands.model import Command, Shape, Sink
+from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
+from interpreter.errors import unsupported
+from interpreter.isolation import activity_scope, isolated
+from interpreter.scriptblock import SCRIPT_BLOCK, ScriptBlock
+from interpreter.snapshot.copying import Copier
+
+
+def open_isolated(function: Function, call: Call, signature: Signature, plan: Plan, *, catching: bool = True) -> Sink:
+    """Everything is copied now, during the branch's turn, before the steps run beside other branches."""
+    if any(str(argument).lower().startswith(("-pscomp", "-psconn")) for argument in call.arguments or ()):
+        raise unsupported("-PSComputerName on a command within an expression", "Make the command a statement.")
+    copier = Copier()
+    call.bound, call.arguments = copier.copy([call.bound, call.arguments])
+    call.scope = activity_scope(call.scope, function.block.code.using, copier)
+    call.scope.update(call.preferences)
+    call.copies_input = copier
+    sink = function.stages(call, signature, plan, function.enter(call, signature))
+    return sink.within(lambda: isolated(call.session, catching=catching))
+
+
+class InlineScript(Command):
+    name = "InlineScript"
+    kind = "Cmdlet"
+    _signature = Signature([Parameter("ScriptBlock", SCRIPT_BLOCK, {ALL_SETS: Usage(0, True)})], advanced=True)
+
+    def signature(self, call: Call) -> Signature:
+        return self._signature
+
+    def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
+        bind(call, self._signature, shape, values)
+        block: ScriptBlock = call.bound["scriptblock"]
+        signature = block.code.signature(call.session, call.scope)
+        plan = bind(call, signature, (), ())
+        call.dotted = True  # Its variables are the activity's global ones.
+        return open_isolated(Function(self.name, block), call, signature, plan, catching=False)
+
+
+INLINE_SCRIPT = InlineScript()
