@@ -110,16 +110,18 @@ class Attempt:
             self._database.write("renew_lease", row)
         self.lease = lease
 
-    def finish(self, state: State, reason: str | None, *, exception: bool = False, exit_code: int | None = None) -> Job:
-        """Give the job up. With no reason, that of the request stands. A request to stop beats any other ending."""
+    def finish(self, state: State, reason: str, *, exception: bool = False, exit_code: int | None = None) -> Job:
+        """Give the job up. A request to stop beats any other ending."""
         with self._database:
             self._hold()
             job = self._jobs.lock(self.job)._replace(crashes=0)
+            if state is State.STOPPED and job.state is not State.STOPPING:
+                job = self._jobs.move(job, State.STOPPING, self._actor, reason)
             if job.state is State.STOPPING:
                 return self._jobs.move(job, State.STOPPED, self._actor, job.reason)
             cause = Cause.EXCEPTION if exception else Cause.REQUEST
             job = job._replace(cause=cause, exit_code=exit_code)
-            return self._jobs.move(job, state, self._actor, job.reason if reason is None else reason)
+            return self._jobs.move(job, state, self._actor, reason)
 
     def _hold(self) -> State:
         self.state = owned_state(self._database, self.token, hold=True)

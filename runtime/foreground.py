@@ -8,16 +8,14 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from interpreter.execution import Execution
-
 from interpreter.host import Abort, Outcome
 from runtime.errors import Refused
 from runtime.hosting import Screen, ServiceHost
 
 if TYPE_CHECKING:
-    from interpreter.linking import Runbook
-
     from interpreter.commands.catalog import Catalog
-    from interpreter.values import Hashtable
+    from interpreter.linking import Runbook
+    from interpreter.values.tables import Hashtable
     from runtime.attempts import Attempt
     from runtime.installation import Installation
     from runtime.model import Actor, Job
@@ -53,7 +51,6 @@ class Foreground:
     def run(self, runbook: Runbook, arguments: Hashtable) -> Job:
         """Create a job and run it until it ends or suspends."""
         from interpreter.snapshot import encode_value
-
         from runtime.attempts import Attempt
         from runtime.saved import Inputs
 

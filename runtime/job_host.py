@@ -128,9 +128,11 @@ class JobHost(ServiceHost):
             case Ending.FAULTED:
                 return self._finish(State.SUSPENDED, outcome.reason, exception=True)
             case Ending.SUSPENDED:
-                return self._finish(State.SUSPENDED, outcome.reason or None)
+                return self._finish(State.SUSPENDED, outcome.reason)
+            case Ending.STOPPED:
+                return self._finish(State.STOPPED, outcome.reason)
 
-    def _finish(self, state: State, reason: str | None, exception: bool = False, exit_code: int | None = None) -> Job:
+    def _finish(self, state: State, reason: str, exception: bool = False, exit_code: int | None = None) -> Job:
         """A job that was asked to stop is Stopped, whatever `state` says."""
         with self._lock:
             self._abort = self._abort or Abort("The attempt is over.")  # For any thread that it left behind.

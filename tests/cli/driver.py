@@ -15,16 +15,16 @@ from runtime.installation import Installation
 from runtime.settings import Settings
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 60
+PATIENCE = 30
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, terminals or permissions")
 
 
-def until(condition, what="the condition"):
+def until(condition):
     """Poll for something that another process brings about, and return it."""
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.002)
     return result
 
@@ -63,9 +63,6 @@ class Sma:
     def lines(self, name):
         path = self.folder / name
         return path.read_text(encoding="utf-8").splitlines() if path.exists() else []
-
-    def wait_for_lines(self, name, count=1):
-        until(lambda: len(self.lines(name)) >= count, f"{count} lines in {name}")
 
     @property
     def jobs(self):

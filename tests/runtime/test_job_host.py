@@ -54,7 +54,7 @@ def test_a_suspend_request_lands_at_the_next_checkpoint(store):
     assert host.checkpoint(Snapshot(b"delta", False), False) is True
     job = host.carry_out(lambda: Outcome(Ending.SUSPENDED), print)
     assert (job.state, job.exception) == (State.SUSPENDED, None)
-    assert "tester asked it to suspend." in job.reason
+    assert store.jobs.history(job)[-2].text == "tester asked it to suspend."
     assert store.jobs.load(job).chunks == [b"base", b"delta"]
 
 

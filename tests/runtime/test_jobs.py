@@ -23,7 +23,7 @@ def crash(connect, job=None, checkpoint=False, **orders):
 def suspended(store):
     attempt = store.start()
     attempt.save_and_suspend([], BASE, "At the gate.")
-    return attempt.finish(State.SUSPENDED, None)
+    return attempt.finish(State.SUSPENDED, "At the gate.")
 
 
 def test_the_store_makes_exactly_the_moves_in_the_table(store):
@@ -114,7 +114,7 @@ def test_of_two_resumes_only_one_wins_even_if_the_first_is_over(store, connect):
     with pytest.raises(Refused, match="is alive"):
         store.jobs.resume(plan, store.actor)
     first.save_and_suspend([], BASE, "At the second gate.")
-    first.finish(State.SUSPENDED, None)
+    first.finish(State.SUSPENDED, "At the gate.")
     with pytest.raises(Refused, match="has moved on"):
         store.jobs.resume(plan, store.actor)
 

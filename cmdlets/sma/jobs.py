@@ -1,0 +1,104 @@
+"""Reading and controlling jobs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Annotated
+
+from cmdlets.sma.service import date, entity, reporting, service, service_cmdlet
+from interpreter.commands.declaring import Call, Param
+from interpreter.dotnet.text.guids import Guid
+from interpreter.dotnet.time.dates import DateTime
+from interpreter.host import Effect, Stream
+from interpreter.values.objects import PSObject
+from runtime.model import Actor, Job
+
+JobId = Annotated[str, Param(aliases="JobId", pipeline=True, by_name=True)]
+
+_STREAMS: dict[str, tuple[Stream, ...]] = {
+    "Any": tuple(Stream),
+    "Progress": (),  # It is shown, and never stored.
+    **{stream.value: (stream,) for stream in Stream if stream is not Stream.HOST},
+}
+
+
+@service_cmdlet("Get-SmaJob", default_set="All", lacks="ContextId JobContextId RunbookId")
+def get_sma_job(
+    call: Call,
+    *,
+    id: Annotated[
+        list[str] | None, Param(sets="Id", mandatory=True, aliases="JobId", pipeline=True, by_name=True)
+    ] = None,
+    runbook_name: Annotated[list[str] | None, Param(sets="RunbookName", mandatory=True)] = None,
+) -> None:
+    """Gets jobs, newest first."""
+    jobs = service(call).installation.jobs
+    if id is not None:
+        for each in id:
+            with reporting(call):
+                call.emit(_job_object(jobs.find(each)))
+        return
+    names = {name.lower() for name in runbook_name or ()}
+    for job in jobs.newest_first():
+        if not names or job.runbook_name.lower() in names:
+            call.emit(_job_object(job))
+
+
+@service_cmdlet("Get-SmaJobOutput")
+def get_sma_job_output(
+    call: Call,
+    *,
+    id: JobId,
+    stream: Annotated[str, Param(aliases="OutputType", choices=tuple(_STREAMS))],
+    start_time: DateTime | None = None,
+) -> None:
+    """Gets the records that a job has written to a stream, each once."""
+    jobs = service(call).installation.jobs
+    job = jobs.find(id)
+    job_id, after = Guid.parse(job.id), start_time.timestamp() if start_time else 0
+    for record in jobs.output(job, _STREAMS[stream]):
+        if record.time > after:
+            texts = {"StreamTypeName": record.stream.value, "StreamText": record.text}
+            call.emit(entity("JobStream", JobId=job_id, StreamTime=date(record.time), **texts))
+
+
+@service_cmdlet("Suspend-SmaJob", should_process=True)
+def suspend_sma_job(call: Call, *, id: JobId) -> None:
+    """Asks a running job to suspend at its next checkpoint."""
+    _request(call, id, service(call).installation.jobs.suspend)
+
+
+@service_cmdlet("Resume-SmaJob", should_process=True)
+def resume_sma_job(call: Call, *, id: JobId) -> None:
+    """Continues a suspended or crashed job from its last checkpoint, and waits for it."""
+    _request(call, id, service(call).resume)
+
+
+@service_cmdlet("Stop-SmaJob", should_process=True)
+def stop_sma_job(call: Call, *, id: JobId) -> None:
+    """Ends a job for good."""
+    _request(call, id, service(call).installation.jobs.stop)
+
+
+def _request(call: Call, id: str, make: Callable[[Job, Actor], Job]) -> None:
+    host = service(call)
+    job = host.installation.jobs.find(id)
+    if call.should_process(f"{job.runbook_name} ({job.id})", call.command.name):
+        call.admit(Effect.JOB, job.id)
+        make(job, host.actor)
+
+
+def _job_object(job: Job) -> PSObject:
+    return entity(
+        "Job",
+        JobId=Guid.parse(job.id),
+        RunbookName=job.runbook_name,
+        JobStatus=job.status,
+        JobException=job.exception,
+        CreationTime=date(job.created_at),
+        StartTime=date(job.started_at),
+        EndTime=date(job.ended_at),
+        LastModifiedTime=date(job.modified_at),
+        ErrorCount=job.errors,
+        WarningCount=job.warnings,
+    )

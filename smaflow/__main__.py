@@ -1,0 +1,3 @@
+from smaflow.cli import main
+
+main()

@@ -1,0 +1,161 @@
+"""The top of the command line: `sma run`, `sma -c`, `sma Verb-Noun`, and how errors end."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grammar.decoding import make_source, read_source
+from grammar.diagnostics import SourceError
+from interpreter.host import Ending, Outcome
+from runtime.errors import ServiceError
+from smaflow.cli import status
+from smaflow.cli.jobs import job
+from smaflow.cli.session import Session
+from smaflow.cli.terminal import Terminal
+
+if TYPE_CHECKING:
+    from grammar.source import Source
+    from interpreter.execution import Execution
+    from interpreter.linking import Runbook
+
+# click sees only options with two dashes. What it does not know is PowerShell's to bind.
+_POWERSHELL_ARGUMENTS = {"ignore_unknown_options": True}
+
+
+class Refusal(click.ClickException):
+    exit_code = status.REFUSED
+
+
+class _CommandsAndCmdlets(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return cmdlet if re.fullmatch(r"\w+-\w+", cmd_name) else super().get_command(ctx, cmd_name)
+
+
+@click.group(cls=_CommandsAndCmdlets, invoke_without_command=True, no_args_is_help=True)
+@click.option("-c", "--command", "script", metavar="SCRIPT", help="Run PowerShell text, with no job record.")
+@click.version_option(package_name="smaflow", message="smaflow %(version)s")
+@click.pass_context
+def sma(context: click.Context, script: str | None) -> int | None:
+    """Run PowerShell Workflow runbooks, with checkpoints that survive crashes.
+
+    \b
+    A cmdlet's name is a command too, with PowerShell parameters:
+      sma Resume-SmaJob -Id ID
+
+    Exit status: 0 completed, 1 failed or stopped, 2 refused before running, 75 suspended.
+    """
+    if (script is None) == (context.invoked_subcommand is None):
+        raise click.UsageError("Give either a command or -c SCRIPT, with the whole script in quotes.")
+    if script is None:
+        return None
+    from interpreter.values.tables import Hashtable
+
+    runbook = _link(context.obj, make_source("<command>", script), Path.cwd())
+    return _evaluate(context.obj, runbook, lambda execution: execution.start(Hashtable()))
+
+
+sma.add_command(job)
+
+
+@sma.command(context_settings=_POWERSHELL_ARGUMENTS)
+@click.argument("file")
+@click.option("--workflow", metavar="NAME", help="Run this one of the file's workflows.")
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[-Param VALUE]...")
+@click.pass_obj
+def run(session: Session, file: str, workflow: str | None, arguments: tuple[str, ...]) -> int:
+    """Run a runbook as a durable job in this terminal.
+
+    Ctrl+C suspends the job at its next checkpoint. A second Ctrl+C leaves at once, and the job can be resumed.
+    """
+    from cmdlets import CATALOG
+    from interpreter.command_line import ArgumentError, bind_command_line
+
+    path = os.path.abspath(file)  # A resume may be asked for from any folder.
+    runbook = _link(session, read_source(path), Path(path).parent, workflow)
+    try:
+        bound = bind_command_line(runbook, list(arguments), session.foreground.host, CATALOG)
+    except ArgumentError as error:
+        raise Refusal(str(error)) from error
+    if not runbook.has_workflows:
+        session.terminal.messages = session.terminal.out  # As `pwsh -File` prints them.
+    with session.interruptible():
+        return status.of_job(session.foreground.run(runbook, bound))
+
+
+@click.command(context_settings=_POWERSHELL_ARGUMENTS)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[-Param VALUE]...")
+@click.pass_context
+def cmdlet(context: click.Context, arguments: tuple[str, ...]) -> int:
+    """Run one cmdlet, with no job record. Its arguments are data: they are never run as a script."""
+    from interpreter.command_line import ArgumentError
+
+    session, name = context.obj, context.info_name or ""
+    runbook = _link(session, make_source("<command>", ""), Path.cwd())
+    try:
+        ending = _evaluate(session, runbook, lambda execution: execution.call(name, list(arguments)))
+    except ArgumentError as error:
+        raise Refusal(str(error)) from error
+    return ending if session.terminal.job is None else status.of_job(session.terminal.job)
+
+
+def _link(session: Session, source: Source, folder: Path, workflow: str | None = None) -> Runbook:
+    from cmdlets import CATALOG
+    from interpreter.linking import folder_candidates, link
+
+    cache = session.installation.cache
+    runbook = link(source, CATALOG, workflow=workflow, candidates=folder_candidates(folder), cache=cache)
+    if runbook.uncalled:
+        names = ", ".join(runbook.uncalled)
+        session.terminal.say(
+            f"{source.name} defines the workflow {names} but never calls it. "
+            f"To run it: sma run FILE --workflow {runbook.uncalled[-1]}"
+        )
+    return runbook
+
+
+def _evaluate(session: Session, runbook: Runbook, start: Callable[[Execution], Outcome]) -> int:
+    with session.interruptible():
+        outcome = session.foreground.evaluate(runbook, start)
+    if outcome is None:
+        return status.INTERRUPTED
+    if outcome.ending is Ending.COMPLETED:
+        return status.COMPLETED
+    if outcome.ending is Ending.SUSPENDED:
+        session.terminal.say("The workflow suspended itself, but it has no job to resume. Use 'sma run FILE'.")
+    elif outcome.ending is Ending.STOPPED:
+        session.terminal.say(outcome.reason)
+    return status.of_exit_code(outcome.exit_code)
+
+
+def invoke(arguments: list[str]) -> int:
+    """Run one command line, and return its exit status."""
+    with closing(Terminal()) as terminal:
+        try:
+            session = Session(terminal)
+            with session.installation:
+                ending: int | None = sma.main(
+                    arguments, "sma", standalone_mode=False, windows_expand_args=False, obj=session
+                )
+        except click.UsageError as error:
+            error.show()
+            return status.REFUSED
+        except (Refusal, SourceError, ServiceError) as error:
+            terminal.say(str(error))
+            if terminal.job is None or terminal.job.at_rest:
+                return status.REFUSED
+            terminal.say(f"To see where the job stands: sma job show {terminal.job.id}")
+            return status.RESUMABLE
+        except (click.Abort, KeyboardInterrupt):
+            return status.INTERRUPTED
+        failure = terminal.out.failure
+        if failure is None or isinstance(failure, BrokenPipeError):
+            return ending or status.COMPLETED
+        terminal.say(f"Not all of the output could be written: {failure.strerror}.")
+        return ending or (status.COMPLETED if terminal.job else status.FAILED)  # A job has stored it.
