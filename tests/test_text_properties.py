@@ -1,16 +1,22 @@
 """Regexes, wildcards and dates on generated input, against PowerShell and against themselves."""
 
+import contextvars
 import json
 import random
+import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
+from interpreter import ambient
+from interpreter.cancellation import Cancellation
 from interpreter.dotnet.time.date_parsing import read_date, read_exact_date
 from interpreter.dotnet.time.dates import LOCAL, UTC, DateTime, ticks_of
 from interpreter.dotnet.time.span_text import parse_span
 from interpreter.dotnet.time.spans import HOUR, MINUTE, SECOND, TimeSpan
 from interpreter.errors import PSError
+from interpreter.host import Abort
 from interpreter.patterns.regexes import compiled
 from interpreter.patterns.wildcard import wildcard
 from interpreter.utf16 import length, rejoin, units
@@ -130,12 +136,27 @@ def test_a_long_string_is_scanned_once_for_a_loop_over_its_positions():
     assert units(text) is units(text)
 
 
+def test_a_stop_ends_the_wait_for_a_runaway_pattern():
+    cancel, abort = Cancellation(), Abort()
+    threading.Timer(0.2, cancel.cancel, [abort]).start()
+    context = contextvars.copy_context()
+    context.run(ambient.SESSION.set, SimpleNamespace(cancel=cancel))
+    with pytest.raises(Abort) as caught:
+        context.run(compiled(r"^(a|aa)+\1$", 0, 1.0).test, "a" * 90 + "b")
+    assert caught.value is abort
+
+
 def test_a_wildcard_does_not_backtrack():
     assert not wildcard("*a" * 40 + "*b?")("a" * 5000)
 
 
 @pytest.mark.parametrize(
-    ("source", "named"), [("(?<a>x)(?<-a>y)", "balancing groups"), ("(" * 999 + ")" * 999, "nested more than")]
+    ("source", "named"),
+    [
+        ("(?<a>x)(?<-a>y)", "balancing groups"),
+        ("(" * 999 + ")" * 999, "nested more than"),
+        ("(a{9999}){9999}", "a count as high"),
+    ],
 )
 def test_what_cannot_be_translated_is_refused(source, named):
     with pytest.raises(PSError, match=named) as caught:

@@ -88,7 +88,8 @@ def _sampler(call: Call, dice: Dice, minimum: Any, maximum: Any, count: int | No
             chosen[place], chosen[other] = chosen[other], chosen[place]
             call.emit(chosen[place])
 
-    if (minimum is not None or maximum is not None) and (call.piped or "inputobject" in call.bound):
+    has_bounds = minimum is not None or not (maximum is None or isinstance(maximum, Array))
+    if has_bounds and (call.piped or "inputobject" in call.bound or count is None):
         message = "Give either objects to choose from, or -Minimum and -Maximum."
         raise net_error("System.ArgumentException", message, "AmbiguousParameterSet", category="InvalidArgument")
     return Sink(lambda item: offer(each(item)), end)

@@ -91,7 +91,7 @@ class Search:
     ) -> None:
         self.call = call
         self.find = find
-        self.context = None if raw or quiet else context
+        self.context = None if raw or quiet or not any(context or ()) else context
         self.raw = raw
         self.quiet = quiet
         self.first_only = first or quiet

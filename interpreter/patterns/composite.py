@@ -38,12 +38,12 @@ def _parse(template: str) -> tuple[list[tuple[str, int, int, str]], str]:
 def _malformed(template: str, position: int) -> PSError:
     sound = _SOUND_START.match(template, position)
     offset = sound.end() if sound else position + 1
-    if offset == len(template) or (sound and ":" in sound[0]):
-        reason = "Format item ends prematurely."
-    elif sound and not sound[0].rstrip()[-1].isdigit():
+    if offset < len(template) and not sound:
+        reason = "Unexpected closing brace without a corresponding opening brace."
+    elif offset < len(template) and sound and ":" not in sound[0] and not sound[0].rstrip()[-1].isdigit():
         reason = "Expected an ASCII digit."
     else:
-        reason = "Unexpected closing brace without a corresponding opening brace."
+        reason = "Format item ends prematurely."
     return bad_format(f"Input string was not in a correct format. Failure to parse near offset {offset}. {reason}")
 
 

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import regex
 
 from interpreter import ambient
+from interpreter.cancellation import Cancellation
 from interpreter.errors import net_error, unsupported
 from interpreter.patterns.translation import ECMA_SCRIPT, IGNORE_CASE, RIGHT_TO_LEFT, translate
 from interpreter.utf16 import rejoin, units
@@ -61,31 +62,48 @@ class Pattern:
         self._key_indexes = [(Hashtable().fold(key), index) for key, index in keys]
 
     def _patiently(self, attempt: Callable[[bool, float], T]) -> T:
-        """The library cannot be interrupted, so it gets twice the time on each try, with a look for a stop between.
+        """`attempt` takes whether to let other threads run meanwhile, and its seconds."""
+        try:
+            return attempt(False, self.first_try)
+        except TimeoutError:
+            return self._in_background(attempt)
 
-        `attempt` takes whether to let other threads run meanwhile, and its seconds.
-        """
-        seconds = self.first_try
-        while True:
+    def _in_background(self, attempt: Callable[[bool, float], T]) -> T:
+        """The library cannot be interrupted, so a slow search is tried again on a thread that a stop can abandon."""
+        from concurrent.futures import Future
+        from threading import Event, Thread
+
+        outcome: Future[T] = Future()
+        ended = Event()
+
+        def run() -> None:
             try:
-                return attempt(seconds > _FIRST_TRY, seconds)
-            except TimeoutError:
-                if session := ambient.current():
-                    session.cancel.check()
-                if seconds >= self.seconds:
-                    message = (
-                        "The Regex engine has timed out while trying to match a pattern to an input string. "
-                        f"'{self.source}' ran for {seconds:g} seconds: look for nested quantifiers in it."
-                    )
-                    raise net_error("System.Text.RegularExpressions.RegexMatchTimeoutException", message) from None
-                seconds = min(seconds * 2, self.seconds)
+                outcome.set_result(attempt(True, self.seconds))
+            except Exception as error:
+                outcome.set_exception(error)
+            ended.set()
+
+        session = ambient.current()
+        with (session.cancel if session else Cancellation()).on_cancel(ended.set):
+            Thread(target=run, name="slow regex", daemon=True).start()
+            ended.wait()
+        try:
+            return outcome.result()
+        except TimeoutError:
+            message = (
+                "The Regex engine has timed out while trying to match a pattern to an input string. "
+                f"'{self.source}' ran for {self.seconds:g} seconds: look for nested quantifiers in it."
+            )
+            raise net_error("System.Text.RegularExpressions.RegexMatchTimeoutException", message) from None
 
     def search(self, text: str, start: int | None = None) -> Found | None:
         low, high = (None, start) if self.backwards else (start, None)
         try:
             found: Found | None = self.engine.search(text, low, high, False, False, self.first_try)
         except TimeoutError:
-            found = self._patiently(lambda shared, seconds: self.engine.search(text, low, high, shared, False, seconds))
+            found = self._in_background(
+                lambda shared, seconds: self.engine.search(text, low, high, shared, False, seconds)
+            )
         return found
 
     def search_after(self, found: Found) -> Found | None:
@@ -129,7 +147,7 @@ class Pattern:
         try:
             result: str = self.engine.sub(template, text, 0, None, None, False, self.first_try)
         except TimeoutError:
-            result = self._patiently(
+            result = self._in_background(
                 lambda shared, limit: self.engine.sub(template, text, 0, None, None, shared, limit)
             )
         return result if result.isascii() else rejoin(result)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple, NoReturn
 
 from interpreter.errors import net_error, unsupported
@@ -16,6 +17,8 @@ from interpreter.utf16 import rejoin, units
 IGNORE_CASE, MULTILINE, EXPLICIT_CAPTURE, SINGLELINE, IGNORE_WHITESPACE = 1, 2, 4, 16, 32
 RIGHT_TO_LEFT, ECMA_SCRIPT = 64, 256
 MAX_NESTING = 60
+MAX_REPEATED = 500_000
+"""The library keeps a copy of a construct for each time that it must repeat."""
 
 _INLINE_OPTIONS = {"i": IGNORE_CASE, "m": MULTILINE, "n": EXPLICIT_CAPTURE, "s": SINGLELINE, "x": IGNORE_WHITESPACE}
 _ANCHORS = {"A": r"\A", "b": r"\b", "B": r"\B", "G": r"\G", "z": r"\Z", "Z": "$"}
@@ -37,6 +40,12 @@ class Translation(NamedTuple):
 class Piece(NamedTuple):
     text: str
     may_be_empty: bool = False
+    copies: int = 0
+    """How much longer its text would be with each counted repeat written out."""
+
+
+def _combine(pieces: list[Piece], between: str, may_be_empty: bool) -> Piece:
+    return Piece(between.join(piece.text for piece in pieces), may_be_empty, sum(piece.copies for piece in pieces))
 
 
 def translate(source: str, options: int) -> Translation:
@@ -51,6 +60,8 @@ def translate(source: str, options: int) -> Translation:
         groups[number] = name
     reader = _Reader(source, options, {name: number for number, name in groups.items()})
     whole = reader.whole()
+    if whole.copies > MAX_REPEATED:
+        raise unsupported(f"a count as high as that in the regular expression '{source}'", "Test the length apart.")
     return Translation(whole.text, dict(sorted(groups.items())), whole.may_be_empty and reader.prefers_less)
 
 
@@ -60,6 +71,11 @@ def unescape(source: str) -> str:
     while found := reader.take(r"[^\\]+|\\"):
         pieces.append(reader.escaped_character() if found[0] == "\\" else found[0])
     return rejoin("".join(pieces))
+
+
+@cache
+def _expression(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.S)
 
 
 def _literal(character: str) -> str:
@@ -82,7 +98,7 @@ class _Reader:
         self.prefers_less = False
 
     def take(self, pattern: str) -> re.Match[str] | None:
-        found = re.compile(pattern, re.S).match(self.text, self.at)
+        found = _expression(pattern).match(self.text, self.at)
         if found:
             self.at = found.end()
         return found
@@ -111,18 +127,20 @@ class _Reader:
         while self.take(r"\|"):
             self.prefers_less = True
             branches.append(self.sequence())
-        return Piece("|".join(branch.text for branch in branches), any(branch.may_be_empty for branch in branches))
+        return _combine(branches, "|", any(branch.may_be_empty for branch in branches))
 
     def sequence(self) -> Piece:
         pieces = []
         self.skip_comments()
         while self.at < len(self.text) and not self.sees("|", ")"):
-            if found := self.take(r"\(\?([-+imnsxIMNSX]+)\)"):
+            if found := self.take(r"[0-9A-Za-z]+(?![*+?{(\s#])"):  # None of these letters can have a quantifier.
+                pieces.append(self.cased(Piece(found[0])))
+            elif found := self.take(r"\(\?([-+imnsxIMNSX]+)\)"):
                 self.set_options(found[1])
             else:
                 pieces.append(self.repeated(self.atom()))
             self.skip_comments()
-        return Piece("".join(piece.text for piece in pieces), all(piece.may_be_empty for piece in pieces))
+        return _combine(pieces, "", all(piece.may_be_empty for piece in pieces))
 
     def skip_comments(self) -> None:
         blanks = r"|[ \t\n\f\r]+|#[^\n]*" if self.options & IGNORE_WHITESPACE else ""
@@ -153,7 +171,8 @@ class _Reader:
             self.fail(f"Nested quantifier '{nested[0][0]}'.")
         optional = count[0] in "*?" or int(count[1] or 1) == 0
         text = f"(?:{atom.text})" if atom.may_be_empty else atom.text
-        return Piece(text + count[0] + "?" * lazy, atom.may_be_empty or optional)
+        copies = atom.copies + (atom.copies + len(text)) * max(int(count[1] or 1) - 1, 0)
+        return Piece(text + count[0] + "?" * lazy, atom.may_be_empty or optional, copies)
 
     def atom(self) -> Piece:
         if found := self.take(_QUANTIFIER):
@@ -192,7 +211,7 @@ class _Reader:
         inside = self.alternatives()
         self.next("Not enough )'s.")
         asserts = opening.startswith(("(?=", "(?!", "(?<", "(?("))
-        return Piece(f"{opening}{inside.text})", inside.may_be_empty or asserts)
+        return Piece(f"{opening}{inside.text})", inside.may_be_empty or asserts, inside.copies)
 
     def opening(self) -> str:
         if not self.take(r"\?"):

@@ -26,3 +26,4 @@
 [semver]'1.2.3-beta.1+5'
 [wildcardpattern]::new('a*', 'IgnoreCase')
 [StringComparison]::Ordinal
+[Text.CodePagesEncodingProvider]::Instance

@@ -7,7 +7,6 @@ from ipaddress import IPv6Address
 
 from interpreter.dotnet.text.faults import bad_argument, bad_format, declare_parsing, out_of_range, required, try_into
 from interpreter.dotnet.types import NetType, define_type
-from interpreter.formatting.views import ListView, add_views
 from interpreter.values.arrays import byte_array
 from interpreter.values.base import Frozen
 from interpreter.values.enums import define_enum
@@ -82,7 +81,6 @@ def _declare_range(name: str, prefix: str, bits: int) -> None:
     IP_ADDRESS.prop(name)(lambda address: address.is_v6 and int.from_bytes(address.data) >> 128 - bits == first)
 
 
-IP_ADDRESS.prop("IPAddressToString")(IPAddress.to_string)
 IP_ADDRESS.prop("AddressFamily")(lambda address: ADDRESS_FAMILY["InterNetworkV6" if address.is_v6 else "InterNetwork"])
 IP_ADDRESS.prop("ScopeId")(lambda address: Int64(address.scope) if address.is_v6 else None)
 _declare_range("IsIPv6Multicast", "ff00::", 8)
@@ -92,12 +90,10 @@ _declare_range("IsIPv6Teredo", "2001::", 32)
 _declare_range("IsIPv6UniqueLocal", "fc00::", 7)
 _declare_range("IsIPv4MappedToIPv6", "::ffff:0:0", 96)
 IP_ADDRESS.prop("Address")(lambda address: None if address.is_v6 else Int64(int.from_bytes(address.data, "little")))
+IP_ADDRESS.prop("IPAddressToString")(IPAddress.to_string)
 IP_ADDRESS.method("GetAddressBytes")(lambda address: byte_array(address.data))
 IP_ADDRESS.method("MapToIPv4")(lambda address: IPAddress(address.data[-4:]))
 IP_ADDRESS.method("MapToIPv6")(lambda address: address if address.is_v6 else IPAddress(_MAPPED + address.data))
-
-_text_form, *_others = (prop.name for prop in IP_ADDRESS.own.properties.values())
-add_views(IP_ADDRESS, ListView(*_others, _text_form))
 
 
 @IP_ADDRESS.constructor

@@ -277,6 +277,12 @@ def new(_: NetType, text: str, kind: Kind | None = None) -> Uri:
 
 
 @URI.constructor
+def new_unescaped(_: NetType, text: str, obsolete: bool) -> Uri:
+    """.NET ignores the flag. PowerShell picks this for two strings too, so the first must be a Uri to combine them."""
+    return Uri(text, "Absolute")
+
+
+@URI.constructor
 def combined(_: NetType, base: Uri, relative: Any) -> Uri:
     if not required(base, "baseUri").is_absolute:
         raise out_of_range("Specified argument was out of the range of valid values.", "baseUri")

@@ -15,6 +15,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "encodings": (
         "System.Text.Encoding",
         "System.Text.ASCIIEncoding",
+        "System.Text.CodePagesEncodingProvider",
         "System.Text.DBCSCodePageEncoding",
         "System.Text.Latin1Encoding",
         "System.Text.SBCSCodePageEncoding",

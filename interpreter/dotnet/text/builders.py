@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from interpreter.conversion import net_string, to_str
+from interpreter.conversion import net_string
 from interpreter.dotnet.core import CHAR
 from interpreter.dotnet.text import strings
 from interpreter.dotnet.text.faults import at_most, not_negative
@@ -76,7 +76,7 @@ def new(_: NetType, text: str = "", capacity: int = 16) -> StringBuilder:
 
 
 @BUILDER.constructor
-def with_capacity(_: NetType, capacity: int) -> StringBuilder:
+def with_capacity(_: NetType, capacity: int, most: int = INT32_MAX) -> StringBuilder:
     return new(BUILDER, "", capacity)
 
 
@@ -101,9 +101,7 @@ def set_length(builder: StringBuilder, size: int) -> None:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, Array):
-        return "".join(value) if value.net_type.element is CHAR else to_str(value)
-    return net_string(value)
+    return "".join(value) if isinstance(value, Array) and value.net_type.element is CHAR else net_string(value)
 
 
 @BUILDER.method("Append")

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from interpreter.conversion import to_str
+from interpreter.dotnet.numbers.cultures import culture_of
 from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import NetType, define_interface, define_type
 from interpreter.errors import unsupported
@@ -153,10 +154,12 @@ NUMBER_FORMAT.constructor(lambda _: NumberFormat(""))
 for _name in ("Currency", "Number", "Percent"):
     NUMBER_FORMAT.prop(f"{_name}DecimalSeparator")(lambda _: ".")
     NUMBER_FORMAT.prop(f"{_name}GroupSeparator")(lambda _: ",")
-    NUMBER_FORMAT.lacks(f"{_name}GroupSizes {_name}NegativePattern {_name}DecimalDigits")
+    NUMBER_FORMAT.lacks(f"{_name}GroupSizes {_name}NegativePattern")
 for _name, _symbol in {"NegativeSign": "-", "PositiveSign": "+", "PercentSymbol": "%", "NaNSymbol": "NaN"}.items():
     NUMBER_FORMAT.prop(_name)(lambda _, symbol=_symbol: symbol)
-NUMBER_FORMAT.prop("CurrencySymbol")(lambda info: "$" if info.culture else "¤")
+NUMBER_FORMAT.prop("NumberDecimalDigits", "PercentDecimalDigits")(lambda info: culture_of(info).places)
+NUMBER_FORMAT.prop("CurrencyDecimalDigits")(lambda _: 2)
+NUMBER_FORMAT.prop("CurrencySymbol")(lambda info: culture_of(info).currency)
 NUMBER_FORMAT.lacks(
     "IsReadOnly CurrencyPositivePattern PercentPositivePattern NegativeInfinitySymbol PositiveInfinitySymbol "
     "PerMilleSymbol NativeDigits DigitSubstitution"

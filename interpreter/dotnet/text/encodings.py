@@ -6,6 +6,7 @@ import codecs
 from typing import Any, NamedTuple
 
 from interpreter import ambient
+from interpreter.conversion import to_str
 from interpreter.dotnet.core import CHAR
 from interpreter.dotnet.text.faults import bad_argument, out_of_range, required
 from interpreter.dotnet.types import NetType, define_type
@@ -152,6 +153,11 @@ class Encoding(Frozen):
             raise net_error("System.Text.DecoderFallbackException", message) from None
 
 
+class CodePages(Frozen):
+    saved = ()
+
+
+define_type("System.Text.CodePagesEncodingProvider", CodePages).constant("Instance", CodePages())
 ENCODING = define_type("System.Text.Encoding", Encoding)
 _CLASSES = {
     name: define_type(f"System.Text.{name}", base=ENCODING)
@@ -222,6 +228,11 @@ def by_number(code_page: int) -> Encoding:
     return found
 
 
+@ENCODING.method("RegisterProvider", static=True)
+def register_provider(provider: CodePages) -> None:
+    """The code pages are always there."""
+
+
 @ENCODING.method("Convert", static=True)
 def recode(source: Encoding, target: Encoding, data: bytes) -> Array:
     return byte_array(required(target, "dstEncoding").encode(required(source, "srcEncoding").decode(data)))
@@ -233,24 +244,19 @@ def _part(whole: Any, index: int, count: int | None) -> Any:
     return whole if count is None else whole[index : index + count]
 
 
-@ENCODING.method("GetBytes")
-def get_bytes(encoding: Encoding, text: str) -> Array:
-    return byte_array(encoding.encode(text))
+def _text(value: Any) -> str:
+    is_characters = isinstance(required(value, "s"), Array) and value.net_type.element is CHAR
+    return "".join(value) if is_characters else to_str(value)
 
 
 @ENCODING.method("GetBytes")
-def get_bytes_of_chars(encoding: Encoding, chars: list[Char], index: int = 0, count: int | None = None) -> Array:
-    return get_bytes(encoding, "".join(_part(required(chars, "chars"), index, count)))
+def get_bytes(encoding: Encoding, text: Any, index: int = 0, count: int | None = None) -> Array:
+    return byte_array(encoding.encode(_text(text) if count is None else _part(units(_text(text)), index, count)))
 
 
 @ENCODING.method("GetByteCount")
-def byte_count(encoding: Encoding, text: str) -> int:
-    return len(encoding.encode(text))
-
-
-@ENCODING.method("GetByteCount")
-def byte_count_of_chars(encoding: Encoding, chars: list[Char]) -> int:
-    return len(get_bytes_of_chars(encoding, chars))
+def byte_count(encoding: Encoding, text: Any) -> int:
+    return len(encoding.encode(_text(text)))
 
 
 @ENCODING.method("GetString")

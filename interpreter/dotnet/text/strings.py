@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from interpreter import utf16
 from interpreter.conversion import net_string, to_str
 from interpreter.dotnet.core import CHAR, IENUMERABLE_OF, STRING
+from interpreter.dotnet.names import require_type
 from interpreter.dotnet.text import searching, splitting
 from interpreter.dotnet.text.faults import at_most, not_negative, out_of_range, required
 from interpreter.dotnet.types import NetType, type_of
@@ -38,6 +39,18 @@ STRING.method("Clone")(lambda text: str(text))
 STRING.method("ToUpper")(lambda text, culture: utf16.upper(text))
 STRING.method("ToLower")(lambda text, culture: utf16.lower(text))
 STRING.method("ToString")(lambda text, provider=None: str(text))
+
+
+def _declare_conversion(name: str) -> None:
+    @STRING.method(name)
+    def convert_text(text: str, provider: Any) -> Any:
+        method = require_type("System.Convert").static.methods[name.lower()]
+        overload, arguments = method.overloads.choose((text,))
+        return overload.function(*arguments)
+
+
+for _name in ("Boolean", "Byte", "Char", "DateTime", "Decimal", "Double", "Int16", "Int32", "Int64", "Single"):
+    _declare_conversion(f"To{_name}")
 
 
 @STRING.method("IsNullOrEmpty", static=True)

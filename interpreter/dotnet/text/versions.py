@@ -23,7 +23,7 @@ def _number(text: str) -> int:
         raise bad_format(f"The input string '{text}' was not in a correct format.")
     if len(text) > 100 or int(text) > INT32_MAX:
         raise overflow("Value was either too large or too small for an Int32.")
-    return int(text)
+    return not_negative(int(text), "input")
 
 
 class Version(Frozen):

@@ -42,8 +42,17 @@ _ORDERS = {
     **dict.fromkeys(("nnn", "nnY", "Mnn", "MnY"), "mdy"),
     **dict.fromkeys(("Ynn", "YMn"), "ymd"),
     **dict.fromkeys(("nMn", "nMY"), "dmy"),
-    "nn": "md", "Mn": "md", "nM": "dm", "Yn": "ym", "YM": "ym", "nY": "my", "MY": "my",
-    "YnM": "ydm", "MYn": "myd", "nYM": "dym", "nYn": "myd",
+    "nn": "md",
+    "Mn": "md",
+    "nM": "dm",
+    "Yn": "ym",
+    "YM": "ym",
+    "nY": "my",
+    "MY": "my",
+    "YnM": "ydm",
+    "MYn": "myd",
+    "nYM": "dym",
+    "nYn": "myd",
 }
 """What the fields of a date mean, by their shape: a month's name, a number of three digits or more, a smaller one."""
 _ONE_SECOND = timedelta(seconds=1)

@@ -16,6 +16,7 @@ from interpreter.dotnet.time.dates import DATE_TIME_OFFSET, DAY_OF_WEEK, Moment,
 from interpreter.dotnet.time.span_members import UNITS
 from interpreter.dotnet.time.spans import DAY, HOUR, MICROSECOND, MILLISECOND, MINUTE, SECOND, TimeSpan
 from interpreter.dotnet.types import NetType
+from interpreter.errors import AUTOMATION, net_error
 from interpreter.values.base import each
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import Reference
@@ -111,12 +112,23 @@ def _declare_adding(net_type: NetType, name: str, unit: int) -> None:
         return shift(moment, amount * unit)
 
 
+def _subtract_ambiguous(moment: Any, other: str) -> Any:
+    """A string or a number could be a date or a span, and either guess could be wrong with no sign of it."""
+    message = (
+        'Multiple ambiguous overloads found for "op_Subtraction" and the argument count: "2". '
+        "Cast what is subtracted to [datetime] or [timespan]."
+    )
+    raise net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")
+
+
 def declare_shared(net_type: NetType, least: Moment, finish: Callable[[Reading, int], Moment]) -> None:
     """`finish` makes a value of the type from what a text says and the DateTimeStyles."""
     declare_ordering(net_type)
     _declare_parsing(net_type, least, finish)
     for name, unit in UNITS.items():
         _declare_adding(net_type, name, unit)
+    net_type.method("Subtract")(_subtract_ambiguous)
+    net_type.method("op_Subtraction", static=True)(_subtract_ambiguous)
     net_type.constant("MinValue", least)
     net_type.constant("MaxValue", least.at(MAX_TICKS))
     net_type.method("ToFileTime")(lambda moment: file_time(moment.utc_ticks))
