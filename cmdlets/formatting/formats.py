@@ -49,7 +49,7 @@ def format_wide(
     *,
     property: Annotated[Any, Param(position=0)] = None,
     auto_size: bool = False,
-    column: Annotated[int, Param(limits=(1, 1000))] = 2,
+    column: Annotated[int, Param(limits=(1, 1000))] = 0,
     group_by: Any = None,
     force: bool = False,
 ) -> Sink:

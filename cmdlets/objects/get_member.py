@@ -38,9 +38,11 @@ def get_member(
     seen: set[str] = set()
 
     def is_wanted(member: Member) -> bool:
+        if member.net_type is PROPERTY and not (force or "view" in call.bound) and _is_behind_data(member):
+            return False
         in_view = view == "All" or (view == "Extended") != (member.net_type in (PROPERTY, METHOD))
         has_kind = MEMBER_TYPES[member.kind].number & member_type.number
-        return in_view and bool(has_kind) and any(matches(member.name) for matches in patterns)
+        return in_view and bool(has_kind)
 
     def process(item: Any) -> None:
         if item is None:
@@ -51,7 +53,8 @@ def get_member(
             return
         seen.add(type_name)
         members = _static_members(net_type, force) if static else members_of(item, hidden=force)
-        for member in sorted(filter(is_wanted, members), key=lambda member: (member.kind, text_key(member.name))):
+        members = sorted(filter(is_wanted, members), key=lambda member: (member.kind, text_key(member.name)))
+        for member in (member for matches in patterns for member in members if matches(member.name)):
             kind, definition = MEMBER_TYPES[member.kind], member.to_string()
             call.emit(
                 Result(MEMBER_DEFINITION, TypeName=type_name, Name=member.name, MemberType=kind, Definition=definition)
@@ -62,6 +65,12 @@ def get_member(
             call.error(operation_error("You must specify an object for the Get-Member cmdlet.", "NoObjectInGetMember"))
 
     return Sink(process, end)
+
+
+def _is_behind_data(member: Member) -> bool:
+    """Of an XML node or a table's row, only the properties that hold its data are listed."""
+    shown = member.owner.default_properties() if hasattr(member.owner, "default_properties") else None
+    return bool(shown and member.name not in shown)
 
 
 def _static_members(net_type: NetType, hidden: bool) -> list[Member]:

@@ -15,6 +15,7 @@ from interpreter.errors import PSError, unsupported
 from interpreter.operators.comparison import compare
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, Value
+from interpreter.values.objects import PSObject
 
 
 def check_culture(culture: str | None) -> None:
@@ -43,6 +44,8 @@ def compare_loosely(left: Any, right: Any, case_sensitive: bool) -> int:
 
 
 def _text(value: Any) -> str:
+    if type(value) is PSObject and "tostring" not in value.names:
+        return value.to_string()
     return to_str(value) if value is None or isinstance(value, Array) else net_string(value)
 
 

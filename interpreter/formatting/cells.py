@@ -8,6 +8,7 @@ from typing import Any
 
 from interpreter import ambient
 from interpreter.conversion import net_string, to_int, to_str
+from interpreter.dotnet.core import STRING
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError
 from interpreter.formatting.fitting import ELLIPSIS
@@ -26,7 +27,7 @@ def is_scalar(value: Any) -> bool:
 
 
 def aligns_right(value: Any) -> bool:
-    return value is not None and is_scalar(value) and not isinstance(value, str)
+    return value is not None and is_scalar(value) and type_of(value) is not STRING
 
 
 def parts_of(value: Any) -> Any:

@@ -37,9 +37,10 @@ def cut(text: str, width: int, align: str) -> str:
         line += ELLIPSIS
     if span(line) <= width:
         return line
+    mark = ELLIPSIS if width > 1 else ""
     if align == "right":
-        return ELLIPSIS + _head(line[::-1], width - 1)[::-1]
-    return _head(line, width - 1) + ELLIPSIS
+        return mark + _head(line[::-1], width - len(mark))[::-1]
+    return _head(line, width - len(mark)) + mark
 
 
 def wrap(text: str, width: int | None) -> list[str]:

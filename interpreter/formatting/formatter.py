@@ -39,7 +39,7 @@ class Request(NamedTuple):
     autosize: bool = False
     wrap: bool = False
     headers: bool = True
-    across: int = 2
+    across: int = 0
 
 
 class Formatter:
@@ -49,7 +49,7 @@ class Formatter:
         self.shape = ""
         """Empty until an object has settled it."""
         self.owner = ""
-        """The type whose view is in use, if one is."""
+        """The type whose view is in use, if one is. Types with the same default view count as one."""
         self.columns: list[Column] = []
         self.heading: str | None = None
         """That of the open group."""
@@ -86,10 +86,11 @@ class Formatter:
         wanted = self.shape or request.shape
         view = None if request.select else next((view for view in views if wanted in ("", view.shape)), None)
         if not self.shape:
+            self.owner = views[0].owner if view else ""
             self._start(value, view)
         if not self.owner:
             view = None
-        elif view is None or view.owner != self.owner:
+        elif view is None or views[0].owner != self.owner:
             self.emit(_list_entry(value, _own_columns(value), apart=True))
             return
         self._enter_group(value, request.group(value) if request.group else [view.group] if view and view.group else [])
@@ -110,11 +111,11 @@ class Formatter:
     def _start(self, value: Any, view: View | None) -> None:
         request = self.request
         if view:
-            self.shape, self.owner, columns = view.shape, view.owner, view.columns
+            self.shape, columns = view.shape, view.columns
             aligns = [column.align or "left" for column in columns]
         else:
             columns = self._columns(value)
-            self.shape, self.owner = request.shape or ("table" if len(columns) <= _MAX_IMPLIED_TABLE else "list"), ""
+            self.shape = request.shape or ("table" if len(columns) <= _MAX_IMPLIED_TABLE else "list")
             if self.shape != "table":
                 columns = []
             elif not request.select:

@@ -11,6 +11,7 @@ from interpreter.formatting.records import FormatEnd, FormatEntry, FormatRecord,
 
 MAX_HELD_ROWS = 2000
 """How many rows are measured to size a table's columns. PowerShell measures what arrives in 300 ms."""
+_USUAL_ACROSS = 2
 
 
 class Layout:
@@ -24,14 +25,16 @@ class Layout:
         self.start: FormatStart | None = None
         self.widths: list[int] | None = None
         """Those of the columns that fit, once the group's header is written."""
+        self.measures = False
+        """Whether columns are sized to their text. As in PowerShell, once one table's are, so are all later ones."""
         self.held: list[FormatEntry] = []
         """Entries that wait until the columns can be sized, or until a wide line is full."""
 
     def state(self) -> Any:
-        return [self.start and self.start.state(), self.widths]
+        return [self.start and self.start.state(), self.widths, self.measures]
 
     def restore(self, state: Any) -> None:
-        start, self.widths = state
+        start, self.widths, self.measures = state
         self.start = None if start is None else FormatStart(**start)
 
     def add(self, record: FormatRecord) -> None:
@@ -40,6 +43,7 @@ class Layout:
         elif isinstance(record, FormatStart):
             self.flush()
             self.start, self.widths = record, None
+            self.measures |= record.autosize or (record.shape == "table" and record.widths[:1] == [0])
         elif isinstance(record, GroupStart):
             self.widths = None
             self.write(f"\n{self.clean(record.heading)}\n\n" if record.heading else "\n")
@@ -57,10 +61,10 @@ class Layout:
             self.write(self._text_of(entry))
             return
         self.held.append(entry)
-        if self.widths is None and _is_measured(start):
+        if self.widths is None and self.measures:
             full = len(self.held) >= MAX_HELD_ROWS
         else:
-            full = start.shape == "table" or len(self.held) >= len(self.widths or range(start.across))
+            full = start.shape == "table" or len(self.held) >= len(self.widths or range(start.across or _USUAL_ACROSS))
         if full:
             self.flush()
 
@@ -87,12 +91,12 @@ class Layout:
         return "\n" * entry.apart + "".join(lines) + "\n"
 
     def _write_table(self, start: FormatStart, entries: list[FormatEntry]) -> None:
-        late = self.widths is not None and _is_measured(start)
+        late = self.widths is not None and self.measures
         header = ""
         if self.widths is None:
             labels = list(map(self.clean, start.labels))
             wanted = start.widths
-            if _is_measured(start):
+            if self.measures:
                 rows = [entry.cells for entry in entries if not entry.apart]
                 wanted = [max(1, *map(span, column)) for column in zip(labels, *rows, strict=False)]
             self.widths = share_out(wanted, self.width)
@@ -119,7 +123,7 @@ class Layout:
         cells = [entry.cells[0] for entry in entries if not entry.apart]
         if self.widths is None:
             longest = max(map(span, cells), default=1)
-            across = max(self.width // (longest + 1), 1) if start.autosize else start.across
+            across = start.across or (max(self.width // (longest + 1), 1) if self.measures else _USUAL_ACROSS)
             self.widths = share_out([0] * across, self.width)
         across = len(self.widths)
         for first in range(0, len(cells), across):
@@ -128,10 +132,6 @@ class Layout:
         for entry in entries:
             if entry.apart:
                 self.write(self._text_of(entry))
-
-
-def _is_measured(start: FormatStart) -> bool:
-    return start.autosize or (start.shape == "table" and not any(start.widths[:1]))
 
 
 def _row(cells: list[str], widths: list[int], aligns: list[str]) -> str:

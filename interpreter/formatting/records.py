@@ -23,7 +23,7 @@ class FormatStart(FormatRecord):
         autosize: bool = False,
         wrap: bool = False,
         headers: bool = True,
-        across: int = 2,
+        across: int = 0,
     ) -> None:
         self.shape = shape
         self.labels = labels
@@ -33,7 +33,7 @@ class FormatStart(FormatRecord):
         self.wrap = wrap
         self.headers = headers
         self.across = across
-        """How many entries Format-Wide puts on a line."""
+        """How many entries Format-Wide is told to put on a line, or 0."""
 
 
 class GroupStart(FormatRecord):

@@ -7,10 +7,10 @@ from typing import Any
 
 from interpreter.conversion import net_string
 from interpreter.dotnet import core
-from interpreter.dotnet.collections.common import GENERIC, Family, bad_argument, check_index, fit
+from interpreter.dotnet.collections.common import GENERIC, Family, bad_argument, fit
 from interpreter.dotnet.types import NetType, define_type, type_of
 from interpreter.formatting.views import Column, ListView, TableView, WideView, add_views
-from interpreter.values.base import Frozen, Tracked, Value
+from interpreter.values.base import MISSING, Frozen, Tracked, Value
 from interpreter.values.tables import Hashtable
 
 
@@ -108,16 +108,12 @@ def new_tuple(net_type: NetType, *given: Any) -> Any:
 
 
 @TUPLE.method("Create", static=True)
-def create(first: Any, *others: Any) -> Any:
-    items = (first, *others)
+def create(
+    a: Any, b: Any = MISSING, c: Any = MISSING, d: Any = MISSING, e: Any = MISSING, f: Any = MISSING, g: Any = MISSING
+) -> Any:
+    items = [item for item in (a, b, c, d, e, f, g) if item is not MISSING]
     types = [core.OBJECT if item is None else type_of(item) for item in items]
-    return new_tuple(_TUPLE_TYPES[check_index(len(others), len(_TUPLE_TYPES))].of_arguments(*types), *items)
-
-
-@TUPLE.method("Create", static=True)
-def create_pair(first: Any, second: Any) -> Any:
-    """An array as the second item is that item, not the rest of them."""
-    return create(first, second)
+    return new_tuple(_TUPLE_TYPES[len(items) - 1].of_arguments(*types), *items)
 
 
 @TUPLES.method("get_Item")
