@@ -290,10 +290,8 @@ class FormattedFile:
         self.display = Display(write, width=width, on_screen=False)
 
     def add(self, value: Any) -> None:
-        self.display.add(value)
-
-    def write_bytes(self, data: bytes) -> None:
-        self.writer.write_bytes(data)
+        """Python's bytes come only from a program, and are written as they are."""
+        self.writer.write_bytes(value) if type(value) is bytes else self.display.add(value)
 
     def close(self) -> None:
         with self.writer:
@@ -315,4 +313,4 @@ def redirect_to_file(session: Session, path_text: str, append: bool) -> Sink:
     except PSError as error:
         error.record.command, error.record.command_id = "Out-File", "Microsoft.PowerShell.Commands.OutFileCommand"
         raise
-    return Sink(file.add, close=file.close)
+    return Sink(file.add, close=file.close, takes_bytes=True)

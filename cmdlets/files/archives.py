@@ -39,7 +39,7 @@ def _sources(call: Call, text: str, literal: bool) -> list[FilePath]:
 def _members(call: Call, sources: list[FilePath]) -> Iterator[tuple[FilePath, str]]:
     """As in PowerShell, what is hidden inside a folder is left out."""
     for source in sources:
-        if not os.path.isdir(source.native) or not os.listdir(source.native):
+        if not os.path.isdir(source.native):
             yield source, source.name
             continue
         for path, name in members_of(call.session, source, f"{source.name}/"):

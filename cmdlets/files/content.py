@@ -13,6 +13,7 @@ from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import net_string, to_str
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.file_access import BLOCK_SIZE, FileErrors, io_error, open_for_reading, relabel, unlocked
+from interpreter.members import find_property
 from interpreter.path_patterns import single_file
 from interpreter.paths import FilePath, locate
 from interpreter.text_files import (
@@ -197,13 +198,16 @@ def _follow(call: Call, path: str, encoding: FileEncoding | None, tail: int | No
 class _ContentWriter:
     """Opens its files at the first value, so that `(Get-Content f) | Set-Content f` has read them by then."""
 
-    def __init__(self, selection: Selection, encoding: FileEncoding | None, newline: str, append: bool) -> None:
+    def __init__(
+        self, selection: Selection, encoding: FileEncoding | None, newline: str, append: bool, pass_thru: bool
+    ) -> None:
         self.selection = selection
         self.call = selection.call
         self.as_bytes = encoding == RAW_BYTES
         self.encoding = UTF8 if self.as_bytes else encoding
         self.newline = newline
         self.append = append
+        self.pass_thru = pass_thru
         self.opened = False
         self.files: list[TextFile] = []
         self.entries: list[tuple[Entry, list[Any]]] = []
@@ -252,7 +256,12 @@ class _ContentWriter:
             file.write(data) if isinstance(data, str) else file.write_bytes(data)
         for _, collected in self.entries:
             collected.extend(values)
+        for _ in self.files if self.pass_thru else ():
+            self.call.emit_all(value)
         return None
+
+    def sink(self) -> Sink:
+        return Sink(self.write, self.end, close=self.close)
 
     def close(self) -> None:
         while self.files:
@@ -290,16 +299,21 @@ def _declare_writer(name: str, summary: str, append: bool) -> None:
         encoding: FileEncoding | None = None,
         as_byte_stream: bool = False,
     ) -> Sink:
-        selection = Selection(call, path, literal_path, filter, include, exclude, force)
-        writer = _ContentWriter(
-            selection, RAW_BYTES if as_byte_stream else encoding, NEWLINE * (not no_newline), append
-        )
+        def new_writer(paths: list[str] | None, literal_paths: list[str] | None) -> _ContentWriter:
+            selection = Selection(call, paths, literal_paths, filter, include, exclude, force)
+            newline = NEWLINE * (not no_newline)
+            return _ContentWriter(selection, RAW_BYTES if as_byte_stream else encoding, newline, append, pass_thru)
 
-        def write_and_pass(value: Any) -> None:
-            writer.write(value)
-            call.emit_all(value)
+        def write_to(item: Any) -> None:
+            """With no path given, what is piped in are the files, and each gets -Value."""
+            exact, given = find_property(item, "PSPath"), find_property(item, "Path")
+            if "value" not in call.bound or not (exact or given):
+                return call.error(bad_argument("Give -Path, or give -Value and pipe in files.", "InputObjectNotBound"))
+            return (
+                new_writer([to_str(given or "")], [to_str(exact)] if exact else None).sink().run([call.bound["value"]])
+            )
 
-        return Sink(write_and_pass if pass_thru else writer.write, writer.end, close=writer.close)
+        return new_writer(path, literal_path).sink() if path or literal_path else Sink(write_to)
 
     write_content.__doc__ = summary
     value = Param(name="Value", position=1, mandatory=True, allow_empty=True)

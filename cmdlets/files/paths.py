@@ -188,7 +188,7 @@ def _leaf(call: Call, text: str) -> str:
 
 def _parent(text: str) -> str:
     parent = with_separators(folder_of(_trimmed(text)) or "")
-    return parent + separator_for(parent) * parent.endswith(":")
+    return "" if parent == "/" else parent + separator_for(parent) * parent.endswith(":")
 
 
 @cmdlet("Resolve-Path", default_set="Path", lacks="Credential")
@@ -213,8 +213,8 @@ def resolve_path(
     for found in selection.each_file():
         if not relative:
             yield PathInfo(found.shown)
-        elif found.native == base.native:
-            yield os.path.join("..", found.name)
+        elif found.shown_parent and os.path.join(base.native, "").startswith(os.path.join(found.native, "")):
+            yield os.path.join(os.path.relpath(os.path.dirname(found.native), base.native), found.name)
         else:
             way = os.path.relpath(found.native, base.native)
             yield way if way.split(os.sep)[0] == ".." else os.path.join(".", way)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from interpreter.commands.call import Call
@@ -17,9 +17,9 @@ from interpreter.host import Stream
 from interpreter.paths import resolve_path
 from interpreter.session import Session
 from interpreter.streams import ERROR
-from interpreter.text_files import UTF8, Decoder, FileEncoding, FormattedFile, LineSplitter
+from interpreter.text_files import UTF8, Decoder, FileEncoding, LineSplitter
 from interpreter.values.arrays import Array
-from interpreter.values.base import Out, each
+from interpreter.values.base import each
 from interpreter.values.scalars import Byte
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Application(Command, tag="application"):
 
     def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
         run = _Run(call, [self.path, *_arguments(call.session, shape, values)])
-        return Sink(run.process, run.end, close=run.close)
+        return Sink(run.process, run.end, close=run.close, takes_bytes=True)
 
 
 def find_program(session: Session, name: str) -> Application | None:
@@ -110,11 +110,10 @@ class _Run:
         self.call = call
         self.command = command
         self.child: Child | None = None
-        self.errors = call.session.streams[ERROR]
+        self.errors = (call.streams or call.session.streams)[ERROR]
         chosen = call.session.job.statics.get("Console.OutputEncoding")
         self.readers = [(Decoder(chosen and FileEncoding.of(chosen)), LineSplitter()) for _ in ("output", "error")]
         self.error_id = "NativeCommandError"
-        self.pass_bytes = byte_receiver(call.emit)
 
     def start(self) -> Child:
         from subprocess import DEVNULL, PIPE
@@ -134,7 +133,9 @@ class _Run:
         return self.child
 
     def process(self, value: Any) -> None:
-        if type(value) is Byte:
+        if type(value) is bytes:
+            self.write_bytes(value)
+        elif type(value) is Byte:
             self.write_bytes(bytes([value]))
         elif isinstance(value, Array) and value.net_type.element is BYTE:
             self.write_bytes(bytes(value))
@@ -146,14 +147,14 @@ class _Run:
         (self.child or self.start()).send(data)
 
     def receive(self, which: int, data: bytes) -> None:
-        if self.pass_bytes and not which:
-            return self.pass_bytes(data)
+        if self.call.emits_bytes and not which:
+            self.call.emit(data)
+            return
         decoder, splitter = self.readers[which]
         lines = splitter.feed(decoder.feed(data))
         take = self.error_line if which else self.call.emit
         for line in lines if data else lines + splitter.finish():
             take(line)
-        return None
 
     def error_line(self, line: str) -> None:
         call = self.call
@@ -186,9 +187,3 @@ class _Run:
     def close(self) -> None:
         if self.child is not None:
             self.child.close()
-
-
-def byte_receiver(emit: Out) -> Callable[[bytes], None] | None:
-    """Another program, or the file after `>`, takes a program's output as the bytes that it is."""
-    stage = getattr(emit, "__self__", None)
-    return stage.write_bytes if isinstance(stage, (_Run, FormattedFile)) else None

@@ -14,6 +14,7 @@ from interpreter.commands.programs import expand_percent_variables
 from interpreter.conversion import to_str
 from interpreter.dotnet.io.streams import TEXT_WRITER, TextWriter
 from interpreter.dotnet.names import require_type
+from interpreter.dotnet.text import cultures
 from interpreter.dotnet.text.encodings import UTF8, Encoding
 from interpreter.dotnet.text.faults import bad_argument, out_of_range
 from interpreter.dotnet.text.versions import Version
@@ -146,6 +147,10 @@ def _user_name() -> str:
         return ""
 
 
+def _thread_id() -> int:
+    return threading.get_native_id() % 2**31
+
+
 def _milliseconds() -> int:
     return int(time.monotonic() * 1000)
 
@@ -159,7 +164,7 @@ ENVIRONMENT.prop("UserName", static=True)(_user_name)
 ENVIRONMENT.prop("UserDomainName", static=True)(lambda: _variable("USERDOMAIN") or _machine_name())
 ENVIRONMENT.prop("ProcessorCount", static=True)(lambda: os.cpu_count() or 1)
 ENVIRONMENT.prop("ProcessId", static=True)(os.getpid)
-ENVIRONMENT.prop("CurrentManagedThreadId", static=True)(lambda: threading.get_native_id() % 2**31)
+ENVIRONMENT.prop("CurrentManagedThreadId", static=True)(_thread_id)
 ENVIRONMENT.prop("OSVersion", static=True)(OperatingSystem)
 ENVIRONMENT.prop("SystemDirectory", static=True)(lambda: get_folder(SPECIAL_FOLDER["System"]))
 ENVIRONMENT.prop("TickCount", static=True)(lambda: (_milliseconds() + 2**31) % 2**32 - 2**31)
@@ -228,8 +233,27 @@ _declare_encoding("InputEncoding")
 
 # Thread
 
-THREAD = define_type("System.Threading.Thread")
-THREAD.lacks("CurrentThread CurrentPrincipal")
+
+class CurrentThread(Frozen):
+    saved = ()
+
+
+THREAD = define_type("System.Threading.Thread", CurrentThread)
+THREAD.constant("CurrentThread", CurrentThread())
+THREAD.prop("ManagedThreadId")(lambda thread: _thread_id())
+THREAD.lacks("CurrentPrincipal Name Priority IsAlive IsBackground IsThreadPoolThread ThreadState ApartmentState")
+
+
+def _declare_culture(name: str) -> None:
+    THREAD.prop(name)(lambda thread: cultures.CURRENT)
+
+    @THREAD.setter(name)
+    def set_culture(thread: CurrentThread, culture: cultures.Culture) -> None:
+        cultures.keep_current(culture)
+
+
+_declare_culture("CurrentCulture")
+_declare_culture("CurrentUICulture")
 
 
 @THREAD.method("Sleep", static=True)
