@@ -32,33 +32,36 @@ def unescape(pattern: str) -> str:
 @lru_cache(maxsize=512)
 def wildcard(pattern: str, case_sensitive: bool = False) -> Callable[[str], bool]:
     """A test of whether a whole string fits the pattern."""
-    test = _test(pattern, units(pattern if case_sensitive else lower(pattern)))
+    test = _test(pattern, case_sensitive)
     if case_sensitive:
         return lambda text: test(text if text.isascii() else units(text))
     return lambda text: test(text.lower() if text.isascii() else units(lower(text)))
 
 
-def _test(written: str, pattern: str) -> Callable[[str], bool]:
-    core = pattern.strip("*")
+def _test(pattern: str, case_sensitive: bool) -> Callable[[str], bool]:
+    """For text that is in units, and in lower case unless case counts."""
+    core = units(pattern if case_sensitive else lower(pattern)).strip("*")
     if _SPECIAL.search(core):
-        fits = re.compile(_as_regex(written, pattern), re.S).fullmatch
+        fits = re.compile(_as_regex(pattern, case_sensitive), re.S).fullmatch
         return lambda text: fits(text) is not None
     if pattern.startswith("*"):
         return (lambda text: core in text) if pattern.endswith("*") else lambda text: text.endswith(core)
     return (lambda text: text.startswith(core)) if pattern.endswith("*") else lambda text: text == core
 
 
-def _as_regex(written: str, pattern: str) -> str:
+def _as_regex(pattern: str, case_sensitive: bool) -> str:
     runs: list[list[str]] = [[]]
-    for token in _TOKEN.finditer("" if pattern == "`" else pattern):
+    for token in _TOKEN.finditer("" if pattern == "`" else units(pattern)):
         if token["set"]:
-            runs[-1].append(_as_class(written, token["set"]))
+            members = _as_class(pattern, token["set"])
+            runs[-1].append(members if case_sensitive else f"(?i:{members})")
         elif token[0] == "[":
-            raise _invalid(written)
+            raise _invalid(pattern)
         elif token[0] == "*":
             runs.append([])
         else:
-            runs[-1].append("." if token[0] == "?" else re.escape(token["escaped"] or token[0]))
+            literal = token["escaped"] or token[0]
+            runs[-1].append("." if token[0] == "?" else re.escape(literal if case_sensitive else lower(literal)))
     first, *rest = map("".join, runs)
     if not rest:
         return first
@@ -66,10 +69,10 @@ def _as_regex(written: str, pattern: str) -> str:
     return first + "".join(f"(?>.*?{run})" for run in rest[:-1]) + f".*{rest[-1]}"
 
 
-def _as_class(written: str, members: str) -> str:
+def _as_class(pattern: str, members: str) -> str:
     ranges = [(low, high or low) for low, high in _SET_MEMBER.findall(members)]
     if any(low > high for low, high in ranges):
-        raise _invalid(written)
+        raise _invalid(pattern)
     return "[" + "".join(f"{re.escape(low)}-{re.escape(high)}" for low, high in ranges) + "]"
 
 

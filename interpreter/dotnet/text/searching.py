@@ -22,6 +22,7 @@ STRING_COMPARISON = define_enum(
 )
 Comparison = Annotated[EnumValue, STRING_COMPARISON]
 
+_INVISIBLE = "\ufeff\xad\u200b\u200c\u200d\u200e\u200f\u2060"
 _BY_CULTURE, _ORDINAL = STRING_COMPARISON["CurrentCulture"], STRING_COMPARISON["Ordinal"]
 
 
@@ -44,13 +45,18 @@ def _sought(value: Any) -> str:
     return to_str(value)
 
 
-def _declare_test(name: str, test: Callable[[str, str], bool]) -> None:
+def _declare_test(name: str, test: Callable[[str, str], bool], ignored: str = "") -> None:
+    """Without a StringComparison, the characters in `ignored` do not count at the ends of either string."""
+
     @STRING.method(name)
     def exactly(text: str, part: Any) -> bool:
-        if type(part) is not str:
+        if not isinstance(part, str):
             # Like Split, these methods have fewer overloads in 5.1: none for a Char.
             part = to_str(part) if ambient.dialect().split_at_any_character else _sought(part)
-        return test(text, part) if part.isascii() else test(units(text), units(part))
+        if text.isascii() and part.isascii():
+            return test(text, part)
+        skipped = "" if type(part) is Char else ignored
+        return test(units(text).strip(skipped), units(part).strip(skipped))
 
     @STRING.method(name)
     def by_comparison(text: str, part: str, comparison: Comparison) -> bool:
@@ -62,8 +68,8 @@ def _declare_test(name: str, test: Callable[[str, str], bool]) -> None:
 
 
 _declare_test("Contains", str.__contains__)
-_declare_test("StartsWith", str.startswith)
-_declare_test("EndsWith", str.endswith)
+_declare_test("StartsWith", str.startswith, _INVISIBLE)
+_declare_test("EndsWith", str.endswith, _INVISIBLE)
 
 
 def _window(size: int, backwards: bool, start: int | None, count: int | None) -> tuple[int, int]:

@@ -29,7 +29,7 @@ def _separators(given: Any, with_options: bool) -> Sequence[str]:
     if isinstance(given, str):
         return units(given) if any_character else (units(given),)
     if not isinstance(given, Array):
-        return (convert(given, CHAR),)
+        return (convert(given, CHAR),) if isinstance(given, int) else _separators(to_str(given), with_options)
     element = given.net_type.element
     if element is CHAR or any_character or (with_options and element is STRING):
         return [units(to_str(item) if with_options else convert(item, CHAR)) for item in given]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
@@ -174,7 +175,7 @@ _declare_trim("TrimEnd", str.rstrip)
 
 
 @STRING.method("ReplaceLineEndings")
-def replace_line_endings(text: str, ending: str = "\n") -> str:
+def replace_line_endings(text: str, ending: str = os.linesep) -> str:
     return ending.join(re.split("\r\n|[\r\n\f\x85\u2028\u2029]", text))
 
 

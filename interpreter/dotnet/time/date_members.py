@@ -10,8 +10,8 @@ from interpreter.dotnet.time import moments
 from interpreter.dotnet.time.clocks import LOCAL_CLOCK, UNIX_EPOCH, utc_now
 from interpreter.dotnet.time.date_parsing import Reading, read_date
 from interpreter.dotnet.time.dates import DATE_TIME, DATE_TIME_KIND, LOCAL, UTC, DateTime, ticks_of
-from interpreter.dotnet.time.moments import PARTS, checked_ticks, file_time, file_time_ticks, fraction_ticks, shift
-from interpreter.dotnet.time.spans import DAY, MILLISECOND, TimeSpan
+from interpreter.dotnet.time.moments import PARTS, checked_ticks, file_time, file_time_ticks, fraction_ticks
+from interpreter.dotnet.time.spans import DAY, MILLISECOND
 from interpreter.dotnet.types import NetType
 from interpreter.formatting.views import TextView, add_views
 from interpreter.values.base import MISSING
@@ -113,24 +113,6 @@ def from_milliseconds_and_kind(
 @DATE_TIME.method("SpecifyKind", static=True)
 def specify_kind(moment: DateTime, kind: Kind) -> DateTime:
     return DateTime(moment.ticks, kind.number)
-
-
-@DATE_TIME.method("Add")
-@DATE_TIME.method("op_Addition", static=True)
-def add(moment: DateTime, span: TimeSpan) -> DateTime:
-    return shift(moment, span.ticks)
-
-
-@DATE_TIME.method("Subtract")
-@DATE_TIME.method("op_Subtraction", static=True)
-def difference(later: DateTime, earlier: DateTime) -> TimeSpan:
-    return TimeSpan(later.ticks - earlier.ticks)
-
-
-@DATE_TIME.method("Subtract")
-@DATE_TIME.method("op_Subtraction", static=True)
-def subtract(moment: DateTime, span: TimeSpan) -> DateTime:
-    return shift(moment, -span.ticks)
 
 
 @DATE_TIME.method("FromFileTime", static=True)

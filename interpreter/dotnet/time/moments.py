@@ -112,13 +112,30 @@ def _declare_adding(net_type: NetType, name: str, unit: int) -> None:
         return shift(moment, amount * unit)
 
 
-def _subtract_ambiguous(moment: Any, other: str) -> Any:
-    """A string or a number could be a date or a span, and either guess could be wrong with no sign of it."""
-    message = (
-        'Multiple ambiguous overloads found for "op_Subtraction" and the argument count: "2". '
-        "Cast what is subtracted to [datetime] or [timespan]."
-    )
-    raise net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")
+def _declare_operators(net_type: NetType) -> None:
+    def add(moment: Moment, span: TimeSpan) -> Moment:
+        return shift(moment, span.ticks)
+
+    def subtract(moment: Moment, span: TimeSpan) -> Moment:
+        return shift(moment, -span.ticks)
+
+    def difference(moment: Moment, earlier: Moment) -> TimeSpan:
+        return TimeSpan(moment.sort_key() - earlier.sort_key())
+
+    def ambiguous(moment: Moment, other: str) -> Any:
+        """A string or a number could be a date or a span, and either guess could be wrong with no sign of it."""
+        message = (
+            'Multiple ambiguous overloads found for "op_Subtraction" and the argument count: "2". '
+            "Cast what is subtracted to [datetime] or [timespan]."
+        )
+        raise net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")
+
+    functions: tuple[Callable[..., Any], ...] = (add, difference, subtract, ambiguous)
+    for function in functions:
+        notes = function.__annotations__
+        notes.update({name: Annotated[Any, net_type] for name in notes if notes[name] == "Moment"})
+        net_type.method("Add" if function is add else "Subtract")(function)
+        net_type.method("op_Addition" if function is add else "op_Subtraction", static=True)(function)
 
 
 def declare_shared(net_type: NetType, least: Moment, finish: Callable[[Reading, int], Moment]) -> None:
@@ -127,8 +144,7 @@ def declare_shared(net_type: NetType, least: Moment, finish: Callable[[Reading, 
     _declare_parsing(net_type, least, finish)
     for name, unit in UNITS.items():
         _declare_adding(net_type, name, unit)
-    net_type.method("Subtract")(_subtract_ambiguous)
-    net_type.method("op_Subtraction", static=True)(_subtract_ambiguous)
+    _declare_operators(net_type)
     net_type.constant("MinValue", least)
     net_type.constant("MaxValue", least.at(MAX_TICKS))
     net_type.method("ToFileTime")(lambda moment: file_time(moment.utc_ticks))

@@ -8,7 +8,7 @@ from interpreter.dotnet.text.faults import bad_argument, out_of_range
 from interpreter.dotnet.time.clocks import LOCAL_CLOCK, MAX_TICKS, UNIX_EPOCH, utc_now
 from interpreter.dotnet.time.date_parsing import Reading
 from interpreter.dotnet.time.dates import DATE_TIME_OFFSET, UNSPECIFIED, UTC, DateTime, DateTimeOffset, ticks_of
-from interpreter.dotnet.time.moments import PARTS, checked_ticks, declare_shared, file_time_ticks, fraction_ticks, shift
+from interpreter.dotnet.time.moments import PARTS, checked_ticks, declare_shared, file_time_ticks, fraction_ticks
 from interpreter.dotnet.time.spans import DAY, MILLISECOND, MINUTE, SECOND, TimeSpan
 from interpreter.dotnet.types import NetType
 from interpreter.values.base import MISSING
@@ -103,21 +103,3 @@ def to_offset(moment: DateTimeOffset, offset: TimeSpan) -> DateTimeOffset:
 @DATE_TIME_OFFSET.method("EqualsExact")
 def equals_exact(left: DateTimeOffset, right: DateTimeOffset) -> bool:
     return left == right and left.offset == right.offset
-
-
-@DATE_TIME_OFFSET.method("Add")
-@DATE_TIME_OFFSET.method("op_Addition", static=True)
-def add(moment: DateTimeOffset, span: TimeSpan) -> DateTimeOffset:
-    return shift(moment, span.ticks)
-
-
-@DATE_TIME_OFFSET.method("Subtract")
-@DATE_TIME_OFFSET.method("op_Subtraction", static=True)
-def difference(later: DateTimeOffset, earlier: DateTimeOffset) -> TimeSpan:
-    return TimeSpan(later.utc_ticks - earlier.utc_ticks)
-
-
-@DATE_TIME_OFFSET.method("Subtract")
-@DATE_TIME_OFFSET.method("op_Subtraction", static=True)
-def subtract(moment: DateTimeOffset, span: TimeSpan) -> DateTimeOffset:
-    return shift(moment, -span.ticks)
