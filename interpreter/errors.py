@@ -31,6 +31,9 @@ class NetException(Tracked):
         inner = f"\n ---> {self.inner.to_string()}" if self.inner else ""
         return f"{self.net_type}: {self.message}{inner}"
 
+    def as_record(self) -> ErrorRecord:
+        return self.record or ErrorRecord(self, self.message, "OperationStopped")
+
     def stand_for(self, record: ErrorRecord) -> None:
         self.record = record
         self.touch()

@@ -133,7 +133,7 @@ def throw(value: Any, *, in_workflow: bool = False) -> PSError:
     if isinstance(value, ErrorRecord):
         record = value
     elif isinstance(value, NetException):
-        record = value.record or ErrorRecord(value, value.message, "OperationStopped")
+        record = value.as_record()
     else:
         message = "ScriptHalted" if value is None or value is NOTHING else to_str(value)
         kind = EXCEPTION.name if in_workflow else f"{AUTOMATION}.RuntimeException"

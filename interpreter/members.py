@@ -12,7 +12,7 @@ from typing import Any
 from interpreter import ambient
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import TYPES_BY_CLASS, Members, Method, NetType, Property, type_of
-from interpreter.errors import AUTOMATION, EXCEPTION, PSError, nearest, net_error, runtime_error, unsupported
+from interpreter.errors import AUTOMATION, PSError, nearest, net_error, runtime_error, unsupported
 from interpreter.values.arrays import Array, collapse, value_of
 from interpreter.values.base import MISSING, NOTHING, Tracked, Value, elements, write
 from interpreter.values.objects import Computed, PSObject
@@ -286,10 +286,8 @@ def call_static(target: Any, name: str, arguments: Sequence[Any]) -> Any:
 
 
 def constructors_of(net_type: NetType) -> Method:
-    """Array types share the constructors of System.Array, and exceptions those of their base."""
+    """Array types share the constructors of System.Array."""
     owner = require_type("System.Array") if net_type.element else net_type
-    if net_type.is_a(EXCEPTION):
-        owner = next((each for each in net_type.ancestry() if each.constructors.functions), EXCEPTION)
     _ = owner.static  # loads the family that declares them
     return owner.constructors
 

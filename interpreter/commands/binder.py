@@ -13,6 +13,7 @@ from interpreter.commands.arguments import accept, binding_error, describe, fits
 from interpreter.commands.call import Call
 from interpreter.commands.model import Shape
 from interpreter.commands.signature import Parameter, Signature, Usage
+from interpreter.dotnet.types import TYPES_BY_CLASS
 from interpreter.errors import PSError, nearest, unsupported
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.arrays import Array
@@ -156,13 +157,16 @@ def _value_after(signature: Signature, parameter: Parameter, shape: Shape, index
 
 
 def plan_for(signature: Signature, shape: Shape, values: Sequence[Any], piped: bool) -> Plan:
+    by_types = (shape, piped, *map(type, values))
+    if by_types in signature.plans:
+        return signature.plans[by_types]  # type: ignore[no-any-return]
     taken, loose = match_names(signature, shape)
     sets = signature.sets
     for parameter in taken:
         if parameter.is_lacking:
             raise unsupported(f"the parameter -{parameter.name} of this command")
         sets = narrow(sets, parameter)
-    sets, loose, by_value = _match_positions(signature, shape, values, taken, loose, sets)
+    sets, loose, contested = _match_positions(signature, shape, values, taken, loose, sets)
     remaining = (p for p in signature.declared if p not in taken and any(_usage(p, name).remaining for name in sets))
     rest = next(remaining, None)
     if loose and rest:
@@ -179,8 +183,10 @@ def plan_for(signature: Signature, shape: Shape, values: Sequence[Any], piped: b
         and (parameter.key in given or not (piped and parameter in signature.piped))
     ]
     plan = Plan(list(taken.items()), loose, rest, sets, mandatory, any(parameter.is_common for parameter in taken))
-    if not by_value:
+    if not contested:
         signature.plans[shape, piped] = plan
+    elif all(_type_settles(parameter, values[taken[parameter]]) for parameter in contested):
+        signature.plans[by_types] = plan
     return plan
 
 
@@ -202,8 +208,8 @@ def _match_positions(
     taken: dict[Parameter, int],
     loose: list[int],
     sets: tuple[str, ...],
-) -> tuple[tuple[str, ...], list[int], bool]:
-    """Add to `taken`. Returns the sets and the arguments that are left, and whether the values mattered."""
+) -> tuple[tuple[str, ...], list[int], list[Parameter]]:
+    """Add to `taken`. Returns the sets and the arguments that are left, and the parameters that won by value."""
     names_end = shape.index("--") if "--" in shape else len(shape)
     # The value after an unknown name belongs to that name.
     bare = [
@@ -215,7 +221,7 @@ def _match_positions(
     positions = sorted(
         {usage.position for p in signature.declared for usage in p.sets.values() if usage.position is not None}
     )
-    by_value = False
+    contested = []
     for position in positions:
         claims: dict[Parameter, list[str]] = {}
         for name in sets:
@@ -226,11 +232,15 @@ def _match_positions(
         if not claims or not bare:
             continue
         index = bare.pop(0)
-        by_value |= len(claims) > 1
         parameter = _best_for(list(claims), values[index], signature) if len(claims) > 1 else next(iter(claims))
+        contested += [parameter] * (len(claims) > 1)
         taken[parameter], sets = index, tuple(claims[parameter])
         loose = [other for other in loose if other != index]
-    return sets, loose, by_value
+    return sets, loose, contested
+
+
+def _type_settles(parameter: Parameter, value: Any) -> bool:
+    return fits(parameter, value) and (type(value) in TYPES_BY_CLASS or type(value) is ScriptBlock)
 
 
 def _best_for(candidates: list[Parameter], value: Any, signature: Signature) -> Parameter:

@@ -13,7 +13,7 @@ from interpreter.commands.declaring import Param
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
 from interpreter.dotnet import core
-from interpreter.dotnet.overloads import read_annotation
+from interpreter.dotnet.overloads import read_annotation, slot_for
 from interpreter.errors import PSError
 from interpreter.values.arrays import Array
 from interpreter.values.base import write
@@ -68,9 +68,9 @@ class Cmdlet(Command):
 
     def _declare(self, python_name: str, hint: Any, required: bool) -> Parameter:
         notes = [note for note in _metadata(hint) if isinstance(note, Param)] or [Param()]
-        slot = read_annotation(hint)
-        net_type = next((note.type for note in notes if note.type), None)
-        net_type = net_type or (core.SWITCH if slot.type is core.BOOLEAN else slot.type)
+        named = next((note.type for note in notes if note.type), None)
+        slot = slot_for(named) if named else read_annotation(hint)
+        net_type = core.SWITCH if slot.type is core.BOOLEAN and not named else slot.type
         parameter = _parameter(python_name.title().replace("_", ""), net_type, notes, required)
         adapter: Adapter = bool if parameter.is_switch else None
         if choices := next((note.choices for note in notes if note.choices), None):

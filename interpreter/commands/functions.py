@@ -45,9 +45,10 @@ class Function(Command, tag="function"):
         plan = bind(call, signature, shape, values)
         if call.streams is not None:
             return call.routed(self.stages(call, signature, plan, self.enter(call, signature))).run()
-        scope = self.block.new_scope(call.scope)
+        scope = self.block.home(call.scope) if call.dotted else self.block.new_scope(call.scope)
         take_arguments(call, code, signature, scope)
-        return run_body(call, scope, code.end)
+        run_body(call, scope, code.end)
+        return None
 
     def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
         signature = self.signature(call)
@@ -142,25 +143,24 @@ def take_arguments(call: Call, code: BlockCode, signature: Signature, scope: Sco
                 scope[parameter.key] = value if parameter.takes_anything else convert(value, parameter.type)
 
 
-def run_body(call: Call, scope: Scope, body: Body | None) -> None:
+def run_body(call: Call, scope: Scope, body: Body | None) -> Any:
     session = call.session
     calls, outer = session.calls, session.scope
     if session.cancel.abort:
         session.cancel.check()
     if len(calls) >= MAX_CALL_DEPTH:
         raise depth_exceeded()
-    if body is not None:
-        calls.append(call)
-        session.scope = scope
-        try:
-            body(session, scope, call.emit)
-        except DownstreamError as passing:
-            if passing.pipeline is not call:
-                raise
-            raise passing.error from None
-        finally:
-            calls.pop()
-            session.scope = outer
+    calls.append(call)
+    session.scope = scope
+    try:
+        return body and body(session, scope, call.emit)
+    except DownstreamError as passing:
+        if passing.pipeline is not call:
+            raise
+        raise passing.error from None
+    finally:
+        calls.pop()
+        session.scope = outer
 
 
 def block_sink(call: Call, code: BlockCode, signature: Signature, plan: Plan, scope: Scope) -> Sink:

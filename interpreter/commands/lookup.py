@@ -92,7 +92,9 @@ def not_found(session: Session, scope: Scope, name: str) -> PSError:
     hint = nearest(name, known) or " Check its spelling, or that its runbook is in the same folder."
     message = f"The term '{name}' is not recognized as a name of a cmdlet, function, script file, or executable program.{hint}"
     kind = f"{AUTOMATION}.CommandNotFoundException"
-    return net_error(kind, message, category="ObjectNotFound", target=name, CommandName=name)
+    return net_error(
+        kind, message, "CommandNotFoundException", category="ObjectNotFound", target=name, CommandName=name
+    )
 
 
 def define(scope: Scope, kind: str, name: str, code: BlockCode, aliases: tuple[str, ...] = ()) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from interpreter.commands.call import Call
 from interpreter.commands.signature import Signature
 from interpreter.dotnet import core
+from interpreter.dotnet.collections.dictionaries import DICTIONARY
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION
 from interpreter.program import BlockCode
@@ -17,9 +18,9 @@ class BoundParameters(Hashtable):
     pass
 
 
-BOUND_PARAMETERS = define_type(
-    f"{AUTOMATION}.PSBoundParametersDictionary", BoundParameters, interfaces=(core.IDICTIONARY,)
-)
+_ARGUMENTS = (core.STRING, core.OBJECT)
+define_type(f"{AUTOMATION}.PSBoundParametersDictionary", BoundParameters, base=DICTIONARY.of_arguments(*_ARGUMENTS))
+BoundParameters.net_type.arguments = _ARGUMENTS
 
 
 def bound_parameters(call: Call, signature: Signature) -> BoundParameters:

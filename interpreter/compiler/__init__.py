@@ -27,7 +27,8 @@ def compile_source(source: Source, neighbours: Neighbours, checked: bool) -> Com
     summary = outline(script)
     if checked:
         check(source, script, checkpointing([summary]) | neighbours.checkpointing)
-    unit = Unit(source, script, neighbours.workflows | {workflow.name.lower() for workflow in summary.workflows})
+    workflows = neighbours.workflows | {workflow.name.lower() for workflow in summary.workflows}
+    unit = Unit(source, script, workflows, summary.functions)
     definitions.file(unit, script, hoisting=bool(summary.workflows))
     code = compile("\n".join(text for text, _ in unit.lines), "<runbook>", "exec")
     offsets = tuple(offset for _, offset in unit.lines)

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import zip_longest
 
 from grammar import nodes
+from grammar.queries import CHECKPOINT_COMMANDS, command_name
 from interpreter.compiler import commands, expressions, statements
 from interpreter.compiler.emitter import Emitter, tuple_of
-
-_CHECKPOINTS = ("checkpoint-workflow", "persist")
 
 
 def can_pause(node: nodes.Node | None, g: Emitter, *, as_value: bool = False) -> bool:
     """Whether a checkpoint can fall within a statement. An expression is an activity only where it writes output."""
     if isinstance(node, nodes.Pipeline):
         if not g.owner.in_body:
-            return node.head is None and (commands.constant_name(node.commands[0]) or "").lower() in g.unit.workflows
+            return node.head is None and command_name(node.commands[0]) in g.unit.workflows
         return bool(node.commands) or not (as_value or isinstance(node.head, nodes.Increment))
     if node is None or isinstance(node, nodes.Expression | nodes.FunctionDefinition | nodes.Throw | nodes.Exit):
         return False
@@ -40,6 +40,16 @@ def _value_parts(node: nodes.Node) -> list[nodes.Node | None]:
     return [getattr(node, "condition", None), getattr(node, "subject", None)]
 
 
+def appends_output(node: nodes.Statement) -> bool:
+    """Whether it ends in a command with `-AppendOutput`, which makes `=` add as `+=` does."""
+    elements = node.commands[-1].elements if isinstance(node, nodes.Pipeline) and node.commands else []
+    for element, following in zip_longest(elements, elements[1:]):
+        if isinstance(element, nodes.CommandParameter) and element.name.lower() == "appendoutput":
+            setting = element.argument or following
+            return not (isinstance(setting, nodes.Variable) and setting.name.lower() == "false")
+    return False
+
+
 def collector(node: nodes.Node, g: Emitter, role: str = "output") -> str:
     return g.keep(role, node.start, node.end, "Array()")
 
@@ -50,13 +60,11 @@ def taken(node: nodes.Node, role: str = "output") -> str:
 
 def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda: None) -> None:
     """Run a pipeline, do `then`, and take any checkpoint that it asks for."""
-    first = commands.constant_name(node.commands[0]) if node.commands else None
-    name = (first or "").lower() if node.head is None and g.owner.in_body else ""
+    name = command_name(node.commands[0]) if node.head is None and g.owner.in_body else None
     with g.block("if r < 0 or f.inside"):
-        if name in _CHECKPOINTS:
-            request = "CHECKPOINT"
-        elif name == "suspend-workflow":
-            request = f"SUSPEND._replace(label={_label(node.commands[0], g)})"
+        if name in CHECKPOINT_COMMANDS and name not in g.unit.functions:
+            suspension = f"SUSPEND._replace(label={_label(node.commands[0], g)})"
+            request = g.hold(suspension if name == "suspend-workflow" else "CHECKPOINT")
         elif not node.commands or node.head_redirections:
             statements.plain_pipeline(node, g)
             request = g.hold("persists(s)")
@@ -67,7 +75,7 @@ def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda
         g.line(f"if {request}: yield from pause(x, f, {node.start}, {request})")
     with g.block("else"):
         g.line("r = -1")
-        g.line("yield from rejoin(x, f)")
+        g.line("yield from reenter(x, f)")
 
 
 def _label(command: nodes.Command, g: Emitter) -> str:
@@ -113,6 +121,13 @@ def _branch(body: list[nodes.Statement], g: Emitter) -> str:
 
 def _span(body: nodes.Block) -> str:
     return f"{body.start}, {body.end}"
+
+
+def detached(node: nodes.Statement, g: Emitter) -> None:
+    """A block of branches within an expression, where no checkpoint can fall."""
+    inner = g.inner(resumable=True, same_out=True)
+    statements.statement(node, inner)
+    g.line(f"run_detached(x, s, {g.out}, PROGRAM, {inner.finish()})")
 
 
 def parallel(node: nodes.Parallel, g: Emitter) -> None:

@@ -45,7 +45,8 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
     setup = [f"({on} := {expressions.value(node.target, g)})"]
     if isinstance(node, nodes.Index):
         setup.append(f"({part} := {expressions.value(node.index, g)})")
-        getter, setter = "get_index", "set_index"
+        by_key = expressions.is_cast_to_object(node.index)
+        getter, setter = ("get_by_key", "set_by_key") if by_key else ("get_index", "set_index")
     elif node.static:
         setup.append(f"({part} := {expressions.text(node.name, g)})")
         getter, setter = "get_static", "set_static"

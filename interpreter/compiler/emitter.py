@@ -24,10 +24,13 @@ HANDLED_AS_ITEM = "throw(s['_'])"
 class Unit:
     """The module."""
 
-    def __init__(self, source: Source, script: nodes.Script, workflows: frozenset[str]) -> None:
+    def __init__(
+        self, source: Source, script: nodes.Script, workflows: frozenset[str], functions: frozenset[str]
+    ) -> None:
         self.source = source
         self.workflows = workflows
         """The lower-case names that mean a workflow here."""
+        self.functions = functions
         self.lines: list[tuple[str, int]] = []
         self.spellings: dict[str, str] = {}
         self.blocks: dict[nodes.ScriptBlock, tuple[str, Owner]] = {}

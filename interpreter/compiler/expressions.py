@@ -44,7 +44,7 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             t, target = g.temp(), g.temp()
             read = f"read({target} := {value(node.target, g)}, {name.lower()!r}, {name!r})"
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {name!r}))"
-        case nodes.Index(null_conditional=False):
+        case nodes.Index(null_conditional=False) if not is_cast_to_object(node.index):
             t, target, index = g.temp(), g.temp(), g.temp()
             read = f"get_index({target} := {value(node.target, g)}, {index} := {value(node.index, g)})"
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {index}))"
@@ -326,4 +326,10 @@ def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
 
 @_lower.register
 def _index(node: nodes.Index, g: Emitter) -> str:
-    return _conditional(node, g, lambda target: f"get_index({target}, {value(node.index, g)})")
+    getter = "get_by_key" if is_cast_to_object(node.index) else "get_index"
+    return _conditional(node, g, lambda target: f"{getter}({target}, {value(node.index, g)})")
+
+
+def is_cast_to_object(node: nodes.Expression) -> bool:
+    """That is how a script says that a number is an ordered dictionary's key, and not a position."""
+    return isinstance(node, nodes.Cast) and node.type.name.lower() in ("object", "system.object")

@@ -12,9 +12,7 @@ from interpreter.compiler.emitter import Emitter, Loop
 
 def lower(node: nodes.Loop, g: Emitter) -> None:
     if isinstance(node, nodes.ForEach) and node.parallel:
-        activities.parallel_items(node, g) if g.resumable else g.line(
-            "refuse('foreach -parallel inside an expression')"
-        )
+        activities.parallel_items(node, g) if g.resumable else activities.detached(node, g)
     elif isinstance(node, nodes.ForEach):
         _foreach(node, g)
     elif isinstance(node, nodes.Switch):

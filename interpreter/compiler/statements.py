@@ -32,7 +32,8 @@ def run(body: Sequence[nodes.Statement], g: Emitter) -> None:
 
 
 def _in_order(body: Sequence[nodes.Statement], g: Emitter, on_error: str | None) -> None:
-    for can_pause, group in groupby(body, lambda node: g.resumable and activities.can_pause(node, g)):
+    resumable = g.resumable
+    for can_pause, group in groupby(body, lambda node: resumable and activities.can_pause(node, g)):
         if can_pause:
             for node in group:
                 with g.block(g.unless_past(node)):
@@ -140,6 +141,8 @@ def _chain(node: nodes.Chain, g: Emitter) -> None:
 @_lower.register
 def _assignment(node: nodes.Assignment, g: Emitter) -> None:
     source = node.value
+    if g.owner.in_body and node.operator == "=" and activities.appends_output(source):
+        node = nodes.Assignment(node.start, node.end, node.target, "+=", source)
     if g.resumable and isinstance(source, nodes.Pipeline):
         # The checkpoint follows the assignment, so that it shows the new value and a repair can change it.
         with g.block("if r < 0 or f.inside"):
@@ -285,9 +288,9 @@ def _unsupported(node: nodes.Statement, g: Emitter) -> None:
 
 @_lower.register
 def _parallel(node: nodes.Parallel, g: Emitter) -> None:
-    activities.parallel(node, g) if g.resumable else g.line("refuse('a parallel block inside an expression')")
+    activities.parallel(node, g) if g.resumable else activities.detached(node, g)
 
 
 @_lower.register
 def _sequence(node: nodes.Sequence, g: Emitter) -> None:
-    activities.sequence(node, g) if g.resumable else g.line("refuse('a sequence block inside an expression')")
+    activities.sequence(node, g) if g.resumable else activities.detached(node, g)

@@ -19,7 +19,7 @@ _NAMES = {
     "growing": "grow",
     "handling": "catches caught caught_in_workflow caught_item restore_item rethrow run_trap script_error "
     "statement_failed swap_item throw",
-    "indexing": "get_index set_index",
+    "indexing": "get_by_key get_index set_by_key set_index",
     "members": "call call_method call_static get_static read set_member set_static",
     "operators.arithmetic": "add divide increment modulo multiply negate plus range_items subtract "
     "op_band op_bnot op_bor op_bxor op_shl op_shr",
@@ -41,8 +41,8 @@ _NAMES = {
     "values.tables": "Hashtable OrderedDictionary",
     "variables": "read_drive write_drive",
     "workflow.activities": "perform",
-    "workflow.branches": "run_items run_parallel run_sequence",
-    "workflow.frames": "CHECKPOINT SUSPEND pause persists rejoin",
+    "workflow.branches": "run_detached run_items run_parallel run_sequence",
+    "workflow.frames": "CHECKPOINT SUSPEND pause persists reenter",
 }
 _MODULES = {name: f"interpreter.{module}" for module, names in _NAMES.items() for name in names.split()}
 

@@ -100,21 +100,33 @@ class Overloads:
     def __init__(self, method: Method) -> None:
         self.name = method.name
         self.all = [Overload.read(function, method.receiver) for function in method.functions]
-        self._exact: dict[tuple[type, ...], Overload] = {}
         self._ranked: dict[tuple[NetType | None, ...], list[Overload]] = {}
+        self._known: dict[tuple[type, ...], tuple[Callable[..., Any], tuple[Callable[[Any], Any], ...], bool]] = {}
+        """By the arguments' Python classes: the best function, the converters if any are needed, and whether it is void."""
 
     def call(self, receiver: tuple[Any, ...], arguments: Sequence[Any]) -> Any:
         """Call as a script does: `receiver` is empty for a static method. A void method gives NOTHING."""
-        overload = self._exact.get(tuple(map(type, arguments)))
-        if overload is None:
+        count = len(arguments)
+        known = self._known.get(
+            () if not count else (type(arguments[0]),) if count == 1 else tuple(map(type, arguments))
+        )
+        if known is not None:
+            function, converters, void = known
+            if converters:
+                try:
+                    arguments = [convert(argument) for convert, argument in zip(converters, arguments)]  # noqa: B905
+                except PSError:
+                    known = None
+        if known is None:
             overload, arguments = self.choose(arguments)
+            function, void = overload.function, overload.void
         try:
-            result = overload.function(*receiver, *arguments)
+            result = function(*receiver, *arguments)
         except PSError as error:
-            if hasattr(overload.function, "overload"):
+            if hasattr(function, "overload"):
                 raise  # A script class's own errors pass as they are.
-            raise self._wrap(error, len(arguments)) from None
-        return NOTHING if overload.void else result
+            raise self._wrap(error, count) from None
+        return NOTHING if void else result
 
     def choose(self, arguments: Sequence[Any]) -> tuple[Overload, Sequence[Any]]:
         """The overload that fits best among those to which the arguments convert, and the converted arguments."""
@@ -125,17 +137,25 @@ class Overloads:
         failure = None
         for overload in ranked:
             given = [*arguments[:-1], *arguments[-1]] if overload.spreads(arguments) else arguments
+            slots = overload.slots_for(len(given)) or ()
             try:
-                converted = [
-                    slot.convert(value) for slot, value in zip(overload.slots_for(len(given)) or (), given, strict=True)
-                ]
+                converted = [slot.convert(value) for slot, value in zip(slots, given, strict=True)]
             except PSError as error:
                 failure = failure or error
                 continue
-            if overload is ranked[0] and given is arguments and self._takes_as_is(overload, arguments):
-                self._exact[tuple(map(type, arguments))] = overload
+            if overload is ranked[0] and given is arguments:
+                self._remember(overload, slots, arguments)
             return overload, converted
         raise self._no_overload(len(arguments), failure)
+
+    def _remember(self, overload: Overload, slots: Sequence[Slot], arguments: Sequence[Any]) -> None:
+        """Only where the classes settle the choice: arrays, tables and enums have a class for many types."""
+        classes = tuple(map(type, arguments))
+        is_only = sum(other.slots_for(len(arguments)) is not None for other in self.all) == 1
+        if is_only or all(kind is NoneType or kind in TYPES_BY_CLASS for kind in classes):
+            as_is = all(s.type is core.OBJECT or s.type.python is kind for s, kind in zip(slots, classes, strict=True))
+            converters = () if as_is else tuple(slot.convert for slot in slots)
+            self._known[classes] = overload.function, converters, overload.void
 
     def _rank(self, types: tuple[NetType | None, ...], arguments: Sequence[Any]) -> list[Overload]:
         costs = []
@@ -147,15 +167,6 @@ class Overloads:
                     wanted[-1] = wanted[-1].array()
                 costs.append((sum(map(conversion_cost, types, wanted)), overload.rest is not None, order))
         return [self.all[order] for _, _, order in sorted(costs)]
-
-    def _takes_as_is(self, overload: Overload, arguments: Sequence[Any]) -> bool:
-        """Whether every call with arguments of these Python classes picks this overload and converts nothing."""
-        alone = len(self.all) == 1
-        return all(
-            (slot.type.python is type(value) and (alone or type(value) in TYPES_BY_CLASS))
-            or (slot.type is core.OBJECT and (alone or type(value) in TYPES_BY_CLASS))
-            for slot, value in zip(overload.slots_for(len(arguments)) or (), arguments, strict=True)
-        )
 
     def _no_overload(self, count: int, failure: PSError | None) -> PSError:
         name = "new" if self.name == ".ctor" else self.name

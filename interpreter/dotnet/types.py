@@ -27,6 +27,9 @@ TYPES_BY_CLASS: dict[type, NetType] = {}
 
 
 class Property:
+    type: NetType | None = None
+    """Known only for a script class's."""
+
     def __init__(self, name: str, get: Callable[..., Any], *, hidden: bool = False) -> None:
         self.name = name
         self.get = get

@@ -104,7 +104,11 @@ class Hashtable(Tracked):
 
 
 class OrderedDictionary(Hashtable):
-    """`[ordered]@{ }`"""
+    """`[ordered]@{ }`. Setting an entry replaces its key as well, so the latest spelling shows."""
+
+    def put(self, key: Any, value: Any) -> None:
+        self.keys[self.fold(key)] = key
+        super().put(key, value)
 
 
 def take_empty(values: dict[Any, Any]) -> frozenset[Any]:

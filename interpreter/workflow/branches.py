@@ -6,18 +6,20 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from interpreter.automatic import WORKFLOW
 from interpreter.cancellation import Cancellation
 from interpreter.conversion import to_str
 from interpreter.flow import Continue, Exit, Return
 from interpreter.handling import script_error
 from interpreter.host import Abort
+from interpreter.program import Program
 from interpreter.scope import Scope
 from interpreter.session import Session
 from interpreter.streams import ERROR
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out, Value, write
 from interpreter.workflow.frames import Frame, Steps
-from interpreter.workflow.scheduler import Branch
+from interpreter.workflow.scheduler import Branch, Scheduler
 
 Code = Callable[[Session, Scope, Out, Frame, int], Steps[None]]
 
@@ -57,6 +59,11 @@ def run_sequence(
         yield from code(session, session.scope, out, frame, at)
     finally:
         session.scope = outer
+
+
+def run_detached(session: Session, scope: Scope, out: Out, program: Program, code: Code) -> None:
+    frame = Frame(scope.realm.script[WORKFLOW].name, program, scope)
+    Scheduler(None).run(session, lambda branch: code(session, scope, out, frame, frame.enter(session, branch)))
 
 
 def run_parallel(

@@ -113,7 +113,7 @@ def pause(session: Session, frame: Frame, at: int, request: Request) -> Steps[No
     return frame.branch.scheduler.checkpoint(session, frame)
 
 
-def rejoin(session: Session, frame: Frame) -> Steps[None]:
+def reenter(session: Session, frame: Frame) -> Steps[None]:
     """Re-enter after a checkpoint. A suspension that the resume did not release goes on."""
     if frame.stage == "suspended":
         yield from frame.branch.scheduler.stay_suspended(session, frame)

@@ -87,6 +87,12 @@ TYPES: dict[str, tuple[str, ...]] = {
         "Internal.Host.InternalHost Internal.Host.InternalHostUserInterface EngineIntrinsics "
         "CommandInvocationIntrinsics SessionState PSVariableIntrinsics PathIntrinsics"
     ),
+    "interfaces": (
+        "System.ICloneable",
+        "System.IComparable`1",
+        "System.IEquatable`1",
+        f"{_PS}.IValidateSetValuesGenerator",
+    ),
     "invocation": _types("InvocationInfo"),
     "records": _types(
         "ErrorRecord ErrorCategory ErrorCategoryInfo ErrorDetails InformationalRecord WarningRecord VerboseRecord "

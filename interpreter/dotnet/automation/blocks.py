@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter import ambient
+from interpreter.dotnet.collections.lists import Collection
 from interpreter.dotnet.types import NetType
 from interpreter.evaluation import create_block
 from interpreter.scope import Scope
@@ -33,7 +34,7 @@ def _create(text: str) -> ScriptBlock:
 
 @SCRIPT_BLOCK.method("Invoke")
 def _invoke(block: ScriptBlock, *arguments: Any) -> Any:
-    return collection_of(block.invoke(*arguments))
+    return Collection(block.invoke(*arguments))
 
 
 @SCRIPT_BLOCK.method("InvokeReturnAsIs")
@@ -53,7 +54,7 @@ def _invoke_with(block: ScriptBlock, functions: Hashtable | None, variables: Any
     scope.update({variable.key: variable.value for variable in each(variables) if variable is not None})
     output: list[Any] = []
     run_block(block, session, scope, output.append, arguments)
-    return collection_of(output)
+    return Collection(output)
 
 
 @SCRIPT_BLOCK.method("GetNewClosure")

@@ -6,12 +6,12 @@ from typing import Any
 
 from interpreter.dotnet.automation import EXCEPTIONS, FIELDS
 from interpreter.dotnet.types import TYPES_BY_KEY, NetType, define_type
-from interpreter.errors import EXCEPTION, ErrorRecord, NetException
+from interpreter.errors import EXCEPTION, NetException
 from interpreter.values.tables import Hashtable
 
 for _base, _names in EXCEPTIONS.items():
     for _name in _names:
-        define_type(_name, base=TYPES_BY_KEY[_base.lower()])
+        define_type(_name, base=TYPES_BY_KEY[_base.lower()]).constructors = EXCEPTION.constructors
 
 ARGUMENT = TYPES_BY_KEY["system.argumentexception"]
 _NAME_COMES_FIRST = (TYPES_BY_KEY["system.argumentnullexception"], TYPES_BY_KEY["system.argumentoutofrangeexception"])
@@ -94,9 +94,7 @@ for _owner, _fields in FIELDS.items():
         _declare_field(TYPES_BY_KEY[_owner.lower()], _name)
 
 
-@TYPES_BY_KEY["system.management.automation.runtimeexception"].prop("ErrorRecord")
-def _error_record(exception: NetException) -> ErrorRecord:
-    return exception.record or ErrorRecord(exception, exception.message, "OperationStopped")
+TYPES_BY_KEY["system.management.automation.runtimeexception"].prop("ErrorRecord")(NetException.as_record)
 
 
 @EXCEPTION.method("GetBaseException")
