@@ -180,7 +180,10 @@ class Uri(Frozen):
 
     def to_string(self) -> str:
         """For people to read. A request takes `absolute_uri`."""
-        return unescape(self.absolute_uri, RESERVED + "%\\") if self.is_absolute else self.original
+        if not self.is_absolute:
+            return self.original
+        *head, query, fragment = self.parts.pieces()
+        return unescape("".join(head), RESERVED + "%\\") + unescape(query + fragment, RESERVED + "%")
 
     def resolve(self, relative: str) -> Uri:
         if not relative or Uri(relative).is_absolute:
@@ -257,9 +260,9 @@ URI.prop("OriginalString")(lambda uri: uri.original)
 URI.prop("IsAbsoluteUri")(lambda uri: uri.is_absolute)
 URI.prop("UserEscaped")(lambda uri: False)
 URI.constant("SchemeDelimiter", "://")
-for _name in ("File", "Ftp", "Ftps", "Http", "Https", "Mailto", "Sftp", "Ssh", "Ws", "Wss"):
+for _name in ("File", "Ftp", "Ftps", "Http", "Https", "Mailto", "Nntp", "Sftp", "Ssh", "Telnet", "Ws", "Wss"):
     URI.constant(f"UriScheme{_name}", _name.lower())
-URI.lacks("GetComponents Compare")
+URI.lacks("GetComponents Compare UriSchemeGopher UriSchemeNews UriSchemeNetTcp UriSchemeNetPipe")
 
 
 @URI.conversion

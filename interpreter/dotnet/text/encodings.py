@@ -182,6 +182,7 @@ ENCODING.constant("ASCII", ASCII)
 ENCODING.constant("Latin1", LATIN1)
 ENCODING.prop("Default", static=True)(lambda: WINDOWS_1252 if ambient.dialect().utf8_has_bom else UTF8)
 
+ENCODING.prop("Preamble")(lambda it: None)  # A span, which PowerShell cannot read.
 ENCODING.prop("BodyName")(lambda it: "iso-8859-1" if it.code_page == 1252 else CODE_PAGES[it.code_page].web_name)
 ENCODING.prop("EncodingName")(lambda it: CODE_PAGES[it.code_page].title)
 ENCODING.prop("HeaderName", "WebName")(lambda it: CODE_PAGES[it.code_page].web_name)
@@ -189,6 +190,7 @@ ENCODING.prop("IsSingleByte")(lambda it: it.net_type.short_name.startswith(("SBC
 ENCODING.prop("IsReadOnly")(lambda it: True)
 ENCODING.prop("CodePage")(lambda it: it.code_page)
 ENCODING.method("GetPreamble")(lambda it: byte_array(it.preamble))
+_CLASSES["UnicodeEncoding"].constant("CharSize", 2)
 ENCODING.lacks(
     "WindowsCodePage IsBrowserDisplay IsBrowserSave IsMailNewsDisplay IsMailNewsSave EncoderFallback DecoderFallback"
 )

@@ -76,6 +76,7 @@ class Evaluator(Frozen):
 REGEX = define_type(f"{NAMESPACE}.Regex", Regex)
 EVALUATOR = define_type(f"{NAMESPACE}.MatchEvaluator", Evaluator)
 EVALUATOR.conversion(lambda _, value: MISSING if _as_function(value) is None else Evaluator(value))
+EVALUATOR.lacks("Target Method")
 
 REGEX.constant("InfiniteMatchTimeout", _NO_TIMEOUT)
 REGEX.prop("Options")(lambda regex: regex.options)

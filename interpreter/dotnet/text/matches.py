@@ -104,6 +104,7 @@ class Captures(Array):
 def _collection(name: str, python: type | None, element: NetType) -> NetType:
     made = define_type(f"{NAMESPACE}.{name}", python, interfaces=(ILIST, IENUMERABLE_OF.of_arguments(element)))
     made.prop("Count")(lambda collection: len(collection.elements()))
+    made.lacks("IsReadOnly IsSynchronized SyncRoot")
     made.method("GetEnumerator")(_enumerator)
     return made
 

@@ -31,7 +31,7 @@ CALENDAR = define_type(
 )
 CALENDAR.constructor(lambda _: Calendar())
 CALENDAR.prop("TwoDigitYearMax")(lambda _: max(full_year("29"), full_year("49")))
-CALENDAR.lacks("MinSupportedDateTime MaxSupportedDateTime AlgorithmType CalendarType Eras IsReadOnly")
+CALENDAR.lacks("MinSupportedDateTime MaxSupportedDateTime AlgorithmType CalendarType Eras IsReadOnly ADEra CurrentEra")
 
 
 def _declare_part(method: str, part: str) -> None:

@@ -238,7 +238,8 @@ def _exact_field(token: str) -> tuple[str, str] | None:
 @lru_cache(maxsize=256)
 def _exact_reader(pattern: str, loose: bool) -> tuple[re.Pattern[str], list[str]]:
     expression, keys = "", []
-    for token, quoted in tokens(pattern):
+    # A bare GMT is read as the zone, though it would be written with the month in its middle.
+    for token, quoted in tokens(re.sub(r"""('[^']*'|"[^"]*")|GMT""", lambda found: found[1] or "Z", pattern)):
         field = None if quoted else _exact_field(token)
         if field is None:
             expression += re.sub("\\\\ |[\xa0\u202f]", r"\\s*+" if loose else "[ \xa0\u202f]", re.escape(token))

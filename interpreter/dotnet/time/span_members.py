@@ -50,6 +50,9 @@ def _declare_part(name: str, unit: int, within: int) -> None:
 def _declare_unit(name: str, unit: int) -> None:
     smaller = [size for size in UNITS.values() if size < unit]
     TIME_SPAN.constant(f"TicksPer{name}", Int64(unit))
+    for part, size in UNITS.items():
+        if size < unit:
+            TIME_SPAN.constant(f"{part}sPer{name}", unit // size if part == "Hour" else Int64(unit // size))
 
     @TIME_SPAN.method(f"From{name}s", static=True)
     def from_amount(amount: float) -> TimeSpan:
@@ -76,6 +79,7 @@ for _name in ("Day", "Hour", "Millisecond", "Microsecond", "Nanosecond", "Minute
 for _name, _unit in UNITS.items():
     _declare_unit(_name, _unit)
 
+TIME_SPAN.constant("NanosecondsPerTick", Int64(100))
 TIME_SPAN.constant("Zero", ZERO)
 TIME_SPAN.constant("MinValue", TimeSpan(-(2**63)))
 TIME_SPAN.constant("MaxValue", TimeSpan(2**63 - 1))
