@@ -15,6 +15,7 @@ from interpreter.conversion import to_str
 from interpreter.dotnet.types import type_of
 from interpreter.errors import ErrorRecord, PSError, net_error
 from interpreter.formatting.failures import is_refusal
+from interpreter.intrinsics.added import bags_of
 from interpreter.members import find_property, property_names
 from interpreter.patterns.wildcard import has_wildcard, wildcard
 from interpreter.scriptblock import ScriptBlock
@@ -68,7 +69,7 @@ class Selection:
             shape = self._names_of(item) if _has_own_names(item) else type_of(item)
             shape = self._shape if shape == self._shape else shape
         if shape is not self._shape:
-            self._shape, self._fields = shape, self._resolve(self._names_of(item))
+            self._shape, self._fields = shape, self._resolve(item)
         return self._fields
 
     def _names_of(self, item: Any) -> list[str]:
@@ -77,7 +78,8 @@ class Selection:
             return keys if self.has_wildcards else keys + property_names(item)
         return property_names(item)
 
-    def _resolve(self, names: list[str]) -> list[Field]:
+    def _resolve(self, item: Any) -> list[Field]:
+        names = self._names_of(item)
         spellings = {name.lower(): name for name in reversed(names)}
         fields = []
         for field in self.declared:
@@ -85,7 +87,9 @@ class Selection:
             if not wanted:
                 fields.append(field)
                 continue
-            if wanted.lower() in spellings or not has_wildcard(wanted):
+            if wanted.lower() not in spellings and (members := _property_set(item, wanted)):
+                found = [spellings.get(member.lower(), member) for member in members]
+            elif wanted.lower() in spellings or not has_wildcard(wanted):
                 found = [spellings.get(wanted.lower(), wanted)]
             else:
                 found = list(filter(wildcard(wanted), names))
@@ -144,6 +148,14 @@ class Selection:
         if self._on_error is not None:
             self._on_error(error)
         return None
+
+
+def _property_set(item: Any, name: str) -> list[str]:
+    for bag in bags_of(item) if item is not None else ():
+        member = (bag.computed or {}).get(name.lower())
+        if member is not None and member.kind == "PropertySet":
+            return list(member.getter)
+    return []
 
 
 def _has_own_names(item: Any) -> bool:

@@ -9,7 +9,7 @@ from cmdlets.objects.common import INPUT, argument_error, one_member
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_bool, to_str
 from interpreter.errors import ErrorRecord, PSError
-from interpreter.intrinsics import has_method
+from interpreter.intrinsics import VIEWS, has_method, intrinsic_property
 from interpreter.members import call_method, find_property
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.base import MISSING, Out
@@ -73,6 +73,8 @@ def _member_step(call: Call, name: str, arguments: Sequence[Any]) -> Out:
     def use(item: Any) -> Any:
         member = one_member(item, name, "AmbiguousPropertyOrMethodName") if is_pattern and item is not None else name
         value = MISSING if arguments else find_property(item, member)
+        if value is MISSING and item is not None and member.lower() in VIEWS:
+            value = intrinsic_property(item, member.lower())
         if value is not MISSING:
             return value
         if not has_method(item, member):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from decimal import Decimal
 from itertools import islice
+from math import isinf
 from typing import Any
 
 from interpreter import ambient
 from interpreter.conversion import net_string, to_int, to_str
-from interpreter.dotnet.core import STRING
-from interpreter.dotnet.types import type_of
+from interpreter.dotnet.core import OBJECT, STRING, VALUE_TYPE
+from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import PSError
 from interpreter.formatting.fitting import ELLIPSIS
 from interpreter.members import find_property, property_names
@@ -23,7 +24,9 @@ _ENUMERATION_LIMIT = 4
 
 
 def is_scalar(value: Any) -> bool:
-    return not isinstance(value, Value) or type(value) is EnumValue
+    if not isinstance(value, Value) or type(value) is EnumValue:
+        return True
+    return value.net_type.name == "System.Security.SecureString"
 
 
 def aligns_right(value: Any) -> bool:
@@ -43,6 +46,8 @@ def plain_text(value: Any) -> str:
     """The text of a single value in the user's culture."""
     if value is None:
         return ""
+    if isinstance(value, float) and isinf(value):
+        return net_string(value)
     if not isinstance(value, Value) or isinstance(value, PSObject | Array) or value.extended is not None:
         return to_str(value)
     return net_string(value)
@@ -90,12 +95,17 @@ def _item_text(item: Any) -> str:
     if item is None:
         return "$null"
     text = plain_text(item)
-    if isinstance(item, Value) and not isinstance(item, Hashtable) and text == type_of(item).name:
-        name = naming_property(item)
+    if isinstance(item, Value) and not isinstance(item, Hashtable | NetType):
+        name = naming_property(item) if text == item.net_type.name else "Name" if _inherits_text(item) else None
         value = MISSING if name is None else find_property(item, name)
         if value is not MISSING and value is not None:
             return plain_text(value)
     return text
+
+
+def _inherits_text(item: Value) -> bool:
+    """PowerShell shows an item by its name, as it does a file, unless its very own type has a ToString."""
+    return item.net_type.base not in (OBJECT, VALUE_TYPE) and "tostring" not in item.net_type.own.methods
 
 
 def naming_property(value: Any) -> str | None:

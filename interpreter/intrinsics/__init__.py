@@ -8,10 +8,12 @@ from typing import Any
 from interpreter.dotnet.types import type_of
 from interpreter.values.base import MISSING
 
+VIEWS = frozenset({"psobject", "psbase", "psadapted", "psextended", "pstypenames"})
+
 
 def intrinsic_property(target: Any, key: str) -> Any:
     """The property, or a reference to the method of that name, or MISSING."""
-    if key in ("psobject", "psbase", "psadapted", "psextended", "pstypenames"):
+    if key in VIEWS:
         from interpreter.dotnet.reflection.psobjects import intrinsic_view
 
         return intrinsic_view(target, key)

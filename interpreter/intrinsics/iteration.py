@@ -42,6 +42,11 @@ def for_each(target: Any, arguments: Sequence[Any]) -> Any:
     if not isinstance(action, ScriptBlock):
         for item in _items(target):
             results.extend(_use_member(item, to_str(action), rest))
+    elif action.code.begin or action.code.process:
+        from interpreter.commands.functions import run_block
+
+        session = ambient.session()
+        run_block(action, session, action.home(session.scope), results.append, rest, piped=list(_items(target)))
     elif rest:
         for item in _items(target):
             results.extend(action.invoke(*rest, item=item))

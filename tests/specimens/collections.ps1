@@ -52,3 +52,5 @@
 ('a b' | Measure-Object -Word)
 ([pscustomobject]@{ a = 1 } | Get-Member a)
 ([pscustomobject]@{ a = 1 } | Format-Table)
+[Collections.Generic.Comparer[int]]::Default
+([Collections.Generic.Dictionary[string, int]]@{ a = 1 }).Keys

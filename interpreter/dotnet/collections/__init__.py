@@ -5,8 +5,8 @@ _GENERIC = "System.Collections.Generic"
 _CONCURRENT = "System.Collections.Concurrent"
 
 TYPES: dict[str, tuple[str, ...]] = {
-    "array_statics": ("System.Array",),
-    "comparers": ("System.StringComparer", f"{_PLAIN}.IComparer", f"{_GENERIC}.IComparer`1"),
+    "array_statics": ("System.Array", "System.Buffer"),
+    "comparers": ("System.StringComparer", f"{_GENERIC}.Comparer`1", f"{_PLAIN}.IComparer", f"{_GENERIC}.IComparer`1"),
     "data_sets": ("System.Data.DataSet", "System.Data.DataTableCollection"),
     "data_tables": (
         "System.Data.DataTable",
@@ -42,6 +42,8 @@ TYPES: dict[str, tuple[str, ...]] = {
         f"{_PLAIN}.Hashtable+KeyCollection",
         f"{_PLAIN}.Hashtable+ValueCollection",
         f"{_PLAIN}.Hashtable+HashtableEnumerator",
+        f"{_GENERIC}.Dictionary`2+KeyCollection",
+        f"{_GENERIC}.Dictionary`2+ValueCollection",
         f"{_PLAIN}.Specialized.OrderedDictionary+OrderedDictionaryKeyValueCollection",
     ),
     "enumerators": (f"{_PLAIN}.ArrayList+ArrayListEnumeratorSimple",),

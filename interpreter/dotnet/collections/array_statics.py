@@ -15,9 +15,10 @@ from interpreter.dotnet.collections.common import (
     out_of_range,
     required,
 )
-from interpreter.dotnet.core import ARRAY, OBJECT
+from interpreter.dotnet.core import ARRAY, BYTE, OBJECT
 from interpreter.dotnet.reflection.delegates import as_function, result_type
-from interpreter.dotnet.types import NetType
+from interpreter.dotnet.types import NetType, define_type
+from interpreter.errors import unsupported
 from interpreter.values.arrays import Array
 from interpreter.values.objects import Reference
 
@@ -99,3 +100,10 @@ def as_read_only(array: Array) -> Array:
     from interpreter.dotnet.collections.lists import as_read_only
 
     return as_read_only(required(array, "array"))
+
+
+@define_type("System.Buffer").method("BlockCopy", static=True)
+def block_copy(source: Array, start: int, destination: Array, index: int, count: int) -> None:
+    if any(required(array, "array").net_type.element is not BYTE for array in (source, destination)):
+        raise unsupported("Buffer.BlockCopy on arrays of other types than [byte]", "Use [Array]::Copy.")
+    copy_range(source, start, destination, index, count)

@@ -64,6 +64,8 @@ def _lengths(array: Array | Grid) -> list[int]:
 
 @ARRAY.constructor
 def new_array(net_type: NetType, *lengths: int) -> Any:
+    if net_type.element and net_type.element.element and len(lengths) > net_type.rank == 1:
+        return Array.of(net_type.element, [new_array(net_type.element, *lengths[1:]) for _ in range(lengths[0])])
     if net_type.element is None or len(lengths) != net_type.rank:
         message = f'Cannot find an overload for "new" and the argument count: "{len(lengths)}".'
         raise net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")

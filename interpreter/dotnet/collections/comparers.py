@@ -15,7 +15,8 @@ from interpreter.dotnet.types import define_interface, define_type, type_of
 from interpreter.errors import unsupported
 from interpreter.members import call_method
 from interpreter.operators.comparison import compare, text_key
-from interpreter.values.base import MISSING, Frozen, Value
+from interpreter.values.base import MISSING, Frozen, Tracked, Value
+from interpreter.values.scalars import Char, DecoratedString
 
 
 class StringComparer(Frozen):
@@ -54,6 +55,22 @@ def strings_equal(comparer: StringComparer, left: Any, right: Any) -> bool:
     return compare_strings(comparer, left, right) == 0
 
 
+class Comparer(Tracked):
+    """Comparer[T]: a comparison, or with none the type's own order."""
+
+    saved = ("net_type", "comparison")
+
+    def __init__(self, comparison: Any) -> None:
+        self.net_type = COMPARER
+        self.comparison = comparison
+
+
+COMPARER = define_type(f"{GENERIC}.Comparer`1", Comparer, interfaces=(ICOMPARER,))
+COMPARER.prop("Default", static=True)(lambda: Comparer(None))
+COMPARER.method("Create", static=True)(lambda comparison: Comparer(comparison))
+COMPARER.method("Compare")(lambda comparer, left, right: comparison_of(comparer.comparison)(left, right))
+
+
 def is_case_sensitive(comparer: Any, *, sorts: bool = False) -> bool:
     """For a dictionary or a set that was given this comparer, if any. One that `sorts` may have any IComparer."""
     if isinstance(comparer, StringComparer):
@@ -74,7 +91,9 @@ def uniform_keys(values: Sequence[Any], case_sensitive: bool) -> Sequence[Any] |
         return [() if value is None else (next(present),) for value in values]
     if kinds <= {bool} or all(issubclass(kind, int | float | Decimal) and kind is not bool for kind in kinds):
         return values if float not in kinds or all(value == value for value in values) else None
-    if all(issubclass(kind, str) and type_of(kind()) is core.STRING for kind in kinds):
+    if kinds == {Char}:
+        return values if case_sensitive else [value.upper() for value in values]
+    if kinds <= {str, DecoratedString}:
         known = {text: text_key(text, case_sensitive) for text in set(values)}
         return list(map(known.__getitem__, values))
     if len(kinds) == 1 and isinstance(values[0], Value) and values[0].sort_key() is not MISSING:

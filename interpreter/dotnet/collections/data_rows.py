@@ -294,6 +294,7 @@ ROW.prop("RowState")(lambda row: ROW_STATE[row.status])
 ROW.prop("Table")(lambda row: row.table)
 ROW.prop("ItemArray")(lambda row: Array(map(row.get, row.table.columns)))
 ROW.prop("HasErrors")(lambda row: bool(row.error))
+ROW.prop("Count", hidden=True)(lambda row: 1)  # A table has no Count, so `$table.Count` asks each row.
 
 
 @ROW.setter("ItemArray")

@@ -176,6 +176,20 @@ def import_row(table: Table, source: Row) -> None:
     row.mark("Added" if source.status == "Detached" else source.status)
 
 
+@TABLE.method("LoadDataRow")
+def load_row(table: Table, values: Any, accept: bool) -> Row:
+    cells = items_of(values)
+    key = Array(cells[position] for position in map(table.columns.index, table.primary_key) if position < len(cells))
+    row = find(Rows(table), key) if key else None
+    if row is None:
+        row = add_values(Rows(table), *cells)
+    else:
+        row.fill(cells)
+    if accept:
+        data_rows.accept_changes(row)
+    return row
+
+
 @TABLE.method("Merge")
 def merge(table: Table, other: Table) -> None:
     for column in other.columns:

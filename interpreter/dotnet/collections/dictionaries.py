@@ -22,7 +22,15 @@ from interpreter.dotnet.collections.common import (
     position_of,
     required,
 )
-from interpreter.dotnet.collections.dictionary_parts import INDEXED, KEYS, VALUES, EntryEnumerator, Part
+from interpreter.dotnet.collections.dictionary_parts import (
+    INDEXED,
+    KEYS,
+    TYPED_KEYS,
+    TYPED_VALUES,
+    VALUES,
+    EntryEnumerator,
+    Part,
+)
 from interpreter.dotnet.collections.enumerators import ListEnumerator
 from interpreter.dotnet.collections.pairs import entries_of
 from interpreter.dotnet.collections.sorted_tables import SortedTable
@@ -62,6 +70,7 @@ SORTED_LIST = define_type("System.Collections.SortedList", interfaces=(core.IDIC
 PLAIN = Family(HASHTABLE, ORDERED, SORTED_LIST)
 TYPED = Family(DICTIONARY, SHARED, SORTED_DICTIONARY, SORTED_LIST_OF)
 ALL = Family(*PLAIN.types, *TYPED.types)
+BY_KEY = Family(HASHTABLE, SORTED_LIST, *TYPED.types)
 SORTED_LISTS = Family(SORTED_LIST, SORTED_LIST_OF)
 BY_POSITION = Family(ORDERED, *SORTED_LISTS.types)
 
@@ -107,8 +116,10 @@ def to_dictionary(net_type: NetType, value: Any) -> Any:
 
 
 def _part(table: Hashtable, of_keys: bool) -> Part:
-    indexed = (table.net_type.definition or table.net_type) in BY_POSITION.types
-    return Part(INDEXED if indexed else KEYS if of_keys else VALUES, table, of_keys)
+    if (table.net_type.definition or table.net_type) in BY_POSITION.types:
+        return Part(INDEXED, table, of_keys)
+    keys, values = (TYPED_KEYS, TYPED_VALUES) if table.net_type.arguments else (KEYS, VALUES)
+    return Part(keys if of_keys else values, table, of_keys)
 
 
 ALL.flags(IsReadOnly=False, IsFixedSize=False, IsSynchronized=False)
@@ -127,12 +138,13 @@ def _key(table: Hashtable, key: Any) -> Any:
     return fit(table.net_type, key) if table.net_type.arguments else key
 
 
-@ALL.method("ContainsKey", "Contains")
+@ORDERED.method("Contains")
+@BY_KEY.method("ContainsKey", "Contains")
 def contains_key(table: Hashtable, key: Any) -> bool:
     return _key(table, key) in table
 
 
-@ALL.method("ContainsValue")
+@BY_KEY.method("ContainsValue")
 def contains_value(table: Hashtable, value: Any) -> bool:
     return index_of_value(table, value) >= 0
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from interpreter.dotnet import core
-from interpreter.dotnet.collections.common import Family, copy_into, fit, itself, position_of
+from interpreter.dotnet.collections.common import GENERIC, Family, copy_into, fit, itself, position_of
 from interpreter.dotnet.collections.enumerators import ENUMERATOR, ListEnumerator
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import changed_while_enumerating
@@ -49,7 +49,9 @@ INDEXED = define_type(
     "System.Collections.Specialized.OrderedDictionary+OrderedDictionaryKeyValueCollection",
     interfaces=(core.ICOLLECTION,),
 )
-PARTS = Family(KEYS, VALUES, INDEXED)
+TYPED_KEYS = define_type(f"{GENERIC}.Dictionary`2+KeyCollection", interfaces=(core.ICOLLECTION,))
+TYPED_VALUES = define_type(f"{GENERIC}.Dictionary`2+ValueCollection", interfaces=(core.ICOLLECTION,))
+PARTS = Family(KEYS, VALUES, INDEXED, TYPED_KEYS, TYPED_VALUES)
 
 PARTS.prop("Count")(lambda part: len(part.table))
 PARTS.flags(IsSynchronized=False)
@@ -79,18 +81,23 @@ def index_of(part: Any, item: Any) -> int:
     return list(table.keys).index(table.fold(item)) if item in table else -1
 
 
-@INDEXED.method("Contains")
+@Family(INDEXED, TYPED_KEYS, TYPED_VALUES).method("Contains")
 def contains(part: Any, item: Any) -> bool:
-    return index_of(part, item) >= 0
+    return fit(part.table.net_type, item) in part.table if part.of_keys else index_of(part, item) >= 0
 
 
 class EntryEnumerator(ListEnumerator):
+    saved = ("items", "index", "source", "size", "last")
+    last: tuple[Any, Any] | None = None
+    """The current key and value as the dictionary had them. The script may change its own copy."""
+
     def move_next(self) -> bool:
-        entry = self.current()
-        if entry is not None and _was_changed(self.source, self.size, entry.key, entry.value):
+        if self.last is not None and _was_changed(self.source, self.size, *self.last):
             raise changed_while_enumerating()
         self.size = len(self.source)
-        return super().move_next()
+        moved = super().move_next()
+        self.last = (self.items[self.index].key, self.items[self.index].value) if moved else None
+        return moved
 
 
 ENTRY_ENUMERATOR = define_type("System.Collections.Hashtable+HashtableEnumerator", EntryEnumerator, base=ENUMERATOR)

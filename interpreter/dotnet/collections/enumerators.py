@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from interpreter.dotnet import core
 from interpreter.dotnet.types import define_type
@@ -12,7 +12,7 @@ from interpreter.values.base import Value
 
 
 class ListEnumerator(Value):
-    saved = ("items", "index", "source", "size")
+    saved: ClassVar[tuple[str, ...]] = ("items", "index", "source", "size")
     source: Any = None
     """The collection that must keep its `size` while this goes through it."""
     size = 0

@@ -308,6 +308,14 @@ def group_by(source: Any, selector: Any) -> Array:
     return Array(groups.values())
 
 
+@linq("Join")
+def join(outer: Any, inner: Any, outer_key: Any, inner_key: Any, combine: Any) -> Array:
+    matches = {net_hash_key(group.key): group.items for group in group_by(inner, inner_key) if group.key is not None}
+    key_of, pair = as_function(outer_key), as_function(combine)
+    joined = (pair(item, other) for item in _items(outer) for other in matches.get(net_hash_key(key_of(item)), ()))
+    return Array.of(result_type(combine), joined)
+
+
 @linq("ToDictionary")
 def to_dictionary(source: Any, key: Any, value: Any = None) -> Any:
     items, value_type = _items(source), _element(source) if value is None else result_type(value)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any
 
+from interpreter.errors import unsupported
 from interpreter.values.tables import Hashtable
 
 
@@ -35,10 +37,12 @@ class SortedTable(Hashtable, tag="sorted table"):
 
     def _sort(self) -> None:
         if not self._in_order:
-            from interpreter.dotnet.collections.comparers import sort_order
+            from interpreter.dotnet.collections.comparers import order_keys
 
-            folded = list(self._keys)
-            order = [folded[position] for position in sort_order(list(self._keys.values()), self.comparer)]
+            ranks = dict(zip(self._keys, order_keys(list(self._keys.values()), self.comparer), strict=True))
+            order = sorted(ranks, key=ranks.__getitem__)
+            if self.comparer is not None and any(ranks[a] == ranks[b] for a, b in pairwise(order)):
+                raise unsupported("a sorted collection whose comparer finds different keys equal", "Break the ties.")
             self._keys = {key: self._keys[key] for key in order}
             self._values = {key: self._values[key] for key in order}
             self._in_order = True

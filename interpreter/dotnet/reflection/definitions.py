@@ -31,8 +31,10 @@ def signatures(method: Method, owner: NetType | None = None) -> list[str]:
     lines = []
     for overload in method.overloads.all:
         names = overload.function.__code__.co_varnames[method.receiver :]
+        if hasattr(overload.function, "overload"):
+            names = tuple(f"arg{number}" for number in range(len(overload.slots)))
         parameters = [f"{abbreviate(slot.type)} {name}" for slot, name in zip(overload.slots, names, strict=False)]
-        result = abbreviate(owner or result_of(overload.function))
+        result = abbreviate(owner or (core.VOID if overload.void else result_of(overload.function)))
         head = f"{result} new" if owner else f"{'' if method.receiver else 'static '}{result} {method.name}"
         rest = [f"Params {abbreviate(overload.rest.type)}[] args"] if overload.rest else []
         lines += [f"{head}({', '.join(parameters[:count])})" for count in range(overload.required, len(parameters))]
