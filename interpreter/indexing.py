@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from interpreter import ambient
-from interpreter.conversion import convert, to_int, to_str, try_convert
+from interpreter.conversion import converter, to_int, to_str, try_convert
 from interpreter.dotnet import core
 from interpreter.dotnet.types import Method, type_of
 from interpreter.errors import PSError, net_error, runtime_error
@@ -18,6 +18,7 @@ from interpreter.values.tables import Hashtable, OrderedDictionary
 
 # What a type's own indexer throws for an index that it does not have.
 _NO_SUCH_INDEX = ("ArgumentOutOfRangeException", "IndexOutOfRangeException", "KeyNotFoundException")
+_PLAIN_LISTS = ("System.Collections.ArrayList", "System.Collections.Generic.List`1")
 _ASCII = {chr(code): Char(chr(code)) for code in range(128)}
 
 
@@ -56,8 +57,10 @@ def set_index(target: Any, index: Any, value: Any) -> None:
     kind = type(target)
     if (kind is Hashtable and type(index) is int) or (type(index) is str and kind in (Hashtable, OrderedDictionary)):
         return target.put(index, value)  # type: ignore[no-any-return]
-    if kind is Array and type(index) is int and target.net_type is core.OBJECT_ARRAY and 0 <= index < len(target):
-        return target.put(index, value)  # type: ignore[no-any-return]
+    if type(index) is int and isinstance(target, Array) and 0 <= index < len(target):
+        if target.net_type is core.OBJECT_ARRAY:
+            return target.put(index, value)
+        return _set_element(target, index, value)
     _refuse_null(target, index)
     indexes = elements(index)
     if indexes is not None:
@@ -78,10 +81,23 @@ def set_index(target: Any, index: Any, value: Any) -> None:
         index = list(target.keys.values())[index]
     if isinstance(target, Hashtable):
         if target.net_type.arguments:
-            index, value = map(convert, (index, value), target.net_type.arguments)
+            key_type, value_type = target.net_type.arguments
+            return target.put(converter(key_type)(index), converter(value_type)(value))
         if kind is OrderedDictionary or _indexer(target, "set_item") is None:
             return target.put(index, value)
     return _call_setter(target, [index, value])
+
+
+def get_by_key(target: Any, key: Any) -> Any:
+    """`$target[[object]$key]`, which is how an ordered dictionary is told that a number is no position."""
+    return target.get(key) if type(target) is OrderedDictionary and type(key) is int else get_index(target, key)
+
+
+def set_by_key(target: Any, key: Any, value: Any) -> None:
+    if type(target) is OrderedDictionary and type(key) is int:
+        target.put(key, value)
+    else:
+        set_index(target, key, value)
 
 
 def _refuse_null(target: Any, index: Any) -> None:
@@ -125,7 +141,7 @@ def _look_up(table: Hashtable, key: Any) -> Any:
     if kind is OrderedDictionary and type(key) is int:
         return _at(table, list(table.values.values()), key)
     if table.net_type.arguments:
-        key = convert(key, table.net_type.arguments[0])
+        return table.get(converter(table.net_type.arguments[0])(key))
     if kind is Hashtable or kind is OrderedDictionary or _indexer(table, "get_item") is None:
         return table.get(key)
     found = _call_getter(table, [key])
@@ -138,11 +154,11 @@ def _set_element(items: Array, position: int, value: Any) -> None:
         raise _out_of_range(items)
     position %= len(items)
     if net_type.element or net_type.arguments:
-        value = convert(value, net_type.element or net_type.arguments[0])
-    if net_type.element is None and _indexer(items, "set_item") is not None:
-        _call_setter(items, [position, value])
-    else:
+        value = converter(net_type.element or net_type.arguments[0])(value)
+    if net_type.element or (net_type.definition or net_type).name in _PLAIN_LISTS:
         items.put(position, value)
+    else:
+        _call_setter(items, [position, value])
 
 
 # A type's own indexer

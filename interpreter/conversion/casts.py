@@ -6,9 +6,10 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
+from interpreter.conversion.costs import is_assignable
 from interpreter.conversion.enums import to_enum
 from interpreter.conversion.failures import failed, no_conversion, not_convertible, overflow
-from interpreter.conversion.numbers import CLASSES, cast_number, numeric_value
+from interpreter.conversion.numbers import CLASSES, LIMITS, cast_number, numeric_value
 from interpreter.conversion.text import to_str
 from interpreter.conversion.truth import to_bool
 from interpreter.dotnet import core
@@ -45,8 +46,7 @@ def converter(net_type: NetType) -> Converter:
     if net_type in _CONVERTERS:
         return _CONVERTERS[net_type]
     if net_type in CLASSES:
-        python = CLASSES[net_type]
-        return lambda value: value if type(value) is python else cast_number(value, net_type)
+        return _number_converter(net_type)
     if isinstance(net_type, EnumType):
         return partial(to_enum, enum=net_type)
     if net_type.element is not None and net_type.rank == 1:
@@ -57,6 +57,17 @@ def converter(net_type: NetType) -> Converter:
     return partial(_to_class, net_type)
 
 
+def _number_converter(target: NetType) -> Converter:
+    python, limits = CLASSES[target], LIMITS.get(target, range(0) if target is core.SINGLE else LIMITS[core.INT32])
+
+    def to_target(value: Any) -> Any:
+        if type(value) is python:
+            return value
+        return python(value) if type(value) is int and value in limits else cast_number(value, target)
+
+    return to_target
+
+
 def to_int(value: Any) -> int:
     kind = type(value)
     if kind is int:
@@ -65,6 +76,8 @@ def to_int(value: Any) -> int:
         return round(value)  # type: ignore[no-any-return]
     if kind is str and len(value) < 10 and value.isdigit() and value.isascii():
         return int(value)
+    if kind is Char:
+        return ord(value)
     return cast_number(value, core.INT32)  # type: ignore[no-any-return]
 
 
@@ -121,7 +134,7 @@ def _to_any_array(value: Any) -> Any:
 
 
 def _to_array(target: NetType, element: NetType, value: Any) -> Any:
-    if value is None or type_of(value).is_a(target):
+    if value is None or is_assignable(type_of(value), target):
         return value
     items = elements(value)
     if items is not None:
@@ -144,7 +157,7 @@ def _to_class(target: NetType, value: Any) -> Any:
     if value is None:
         if not target.is_value_type:
             return None
-    elif type(value) is target.python or type_of(value).is_a(target):
+    elif type(value) is target.python or is_assignable(type_of(value), target):
         return value
     from interpreter.conversion.construction import make
 

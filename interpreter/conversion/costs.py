@@ -39,6 +39,9 @@ WIDENING: dict[NetType, tuple[NetType, ...]] = {core.SINGLE: (core.DOUBLE,)} | {
 _WIDEST_FIRST = (core.DOUBLE, core.SINGLE, core.DECIMAL, core.BIG_INTEGER, *reversed(INTEGER_TYPES))
 
 
+is_assignable = lru_cache(maxsize=4096)(NetType.is_a)
+
+
 @lru_cache(maxsize=4096)
 def conversion_cost(source: NetType | None, target: NetType) -> int:
     """0 for the same type. `source` is None for null."""

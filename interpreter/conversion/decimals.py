@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, DecimalException, Rounded
 
 WIDE = Context(prec=120, Emax=MAX_EMAX, Emin=MIN_EMIN)
 """Holds the exact sum or product of any two Decimals. Python's own operators would round to 28 digits."""
 
 MAX_PLACES = 28
 MAX_DECIMAL = Decimal(2**96 - 1)
+_ROOMY = Context(prec=28, Emin=-1, traps=[Rounded])
+"""Refuses all but the numbers that are sure to fit: 28 digits, none of them past the 28th place."""
+_ZERO = Decimal(0)
 _QUANTA = [Decimal(1).scaleb(-places) for places in range(MAX_PLACES + 1)]
 
 
@@ -23,8 +26,10 @@ def with_places(value: Decimal, places: int, rounding: str | None = None) -> Dec
 
 def fit(value: Decimal) -> Decimal:
     """The nearest Decimal, with as many of the places as fit. Raises OverflowError."""
-    if not value:
-        return with_places(value.copy_abs(), min(max(places_of(value), 0), MAX_PLACES))
+    try:
+        return _ROOMY.add(value, _ZERO)  # Adding drops the sign of a zero and writes out a positive exponent.
+    except DecimalException:
+        pass
     whole_digits = value.adjusted() + 1
     for places in range(min(max(places_of(value), 0), MAX_PLACES, MAX_PLACES + 1 - whole_digits), -1, -1):
         rounded = with_places(value, places)

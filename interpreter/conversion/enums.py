@@ -13,7 +13,7 @@ from interpreter.conversion.text import to_str
 from interpreter.errors import PSError, runtime_error
 from interpreter.values.base import elements
 from interpreter.values.enums import EnumType, EnumValue
-from interpreter.values.scalars import Char
+from interpreter.values.scalars import BigInteger, Char
 
 
 def to_enum(value: Any, enum: EnumType) -> EnumValue:
@@ -24,7 +24,7 @@ def to_enum(value: Any, enum: EnumType) -> EnumValue:
         return value  # type: ignore[no-any-return]
     if value is None:
         raise _undefined("null", enum, "nullToEnumInvalidCast")
-    if kind is bool or kind is Char:
+    if kind is bool or kind is Char or kind is BigInteger:
         raise failed(value, enum, "InvalidCastIConvertible", not_convertible(value, enum))
     if kind is EnumValue or isinstance(value, int):
         number = wrap(value.number if kind is EnumValue else value, enum.underlying)

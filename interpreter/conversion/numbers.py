@@ -25,10 +25,13 @@ LIMITS: dict[NetType, range] = {
     net_type: getattr(net_type.python, "limits", range(INT32_MIN, INT32_MAX + 1)) for net_type in INTEGER_TYPES
 }
 
+MAX_DIGITS = 100_000
+"""Of a BigInteger read from text, which takes Python quadratic time."""
+
 _CLASSES_BY_NAME = {net_type.short_name: python for net_type, python in CLASSES.items()}
 _BLANK = " \t\n\v\f\r"
 _DASHES = str.maketrans("–—―", "---")
-_REAL = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
+_REAL = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _WITH_THOUSANDS = r"[-+]?(?:[0-9][0-9,]*(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,9})?"
 _SIMPLE = re.compile(r"[-+]?[0-9]{1,18}(\.[0-9]*)?")
 _NAMED_REALS = {"nan": math.nan, "infinity": math.inf, "+infinity": math.inf, "-infinity": -math.inf}
@@ -68,6 +71,8 @@ def change_type(number: Any, target: NetType) -> Any:
     """A number as another numeric type, rounded half to even. Fails with .NET's OverflowException."""
     try:
         limits = LIMITS.get(target)
+        if type(number) is Decimal and number.adjusted() >= MAX_DIGITS and target not in (core.DOUBLE, core.SINGLE):
+            raise OverflowError
         if limits is not None:
             whole = int(number) if isinstance(number, int) else round(number)
             if whole not in limits:

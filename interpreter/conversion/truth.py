@@ -20,7 +20,8 @@ def to_bool(value: Any) -> bool:
     if isinstance(value, Array):
         if len(value) != 1:
             return len(value) > 1
-        return len(value[0]) > 0 if isinstance(value[0], Array) else to_bool(value[0])
+        [item] = value
+        return len(item) > 0 if isinstance(item, Array) else type(item) is Char or to_bool(item)
     if kind is EnumValue:
         return bool(value.number)
     if kind is Char:

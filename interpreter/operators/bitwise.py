@@ -22,14 +22,15 @@ from interpreter.operators.operands import (
     widest,
 )
 from interpreter.values.base import MISSING
-from interpreter.values.scalars import BigInteger, Char, Int64, UInt64
+from interpreter.values.scalars import BigInteger, Byte, Char, Int64, UInt64
 
 Bits = Callable[[int, int], int]
+_SMALL = frozenset({int, Byte})
 
 
 def _bitwise(method: str, combine: Bits) -> Callable[[Any, Any], Any]:
     def operate(left: Any, right: Any) -> Any:
-        if type(left) is int and type(right) is int:
+        if type(left) in _SMALL and type(right) in _SMALL:
             return combine(left, right)
         pair = both_operands(left, right)
         if pair is None:

@@ -55,6 +55,7 @@ _SPELLED_OUT = {
     "ħ": "h\u0335",
     "ſ": "s\u036f",
     "ς": "σ",
+    "й": "й",
 }
 
 
@@ -74,7 +75,8 @@ def text_key(text: str, case_sensitive: bool = False) -> bytes:
         data = text.encode()
         letters = data.translate(_PRIMARY, ignored)
         return b"%b\0\0%b" % (letters, data.translate(_CASES, ignored)) if case_sensitive else letters
-    weights = [_weigh(part) for part in unicodedata.normalize("NFD", text) if part > "\x7f" or ord(part) not in ignored]
+    parts = unicodedata.normalize("NFD", text).replace("и\u0306", "й").replace("И\u0306", "Й")  # a letter of its own
+    weights = [_weigh(part) for part in parts if part > "\x7f" or ord(part) not in ignored]
     letters, accents, cases = (b"".join(weight[level] for weight in weights) for level in range(3))
     accents = accents.rstrip(b"\1")
     if case_sensitive:

@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 from interpreter.conversion import convert, interpolate, net_string, to_bool, to_str, try_convert
+from interpreter.conversion.costs import is_assignable
 from interpreter.conversion.numbers import change_type, numeric_value
 from interpreter.conversion.text import script_method
 from interpreter.dotnet import core
@@ -26,6 +27,7 @@ from interpreter.values.scalars import Byte, Char, DecoratedString, Int64, Spell
 
 Operator = Callable[[Any, Any], Any]
 
+_SIGNED = frozenset({core.SBYTE, core.INT16, core.INT32, core.INT64, core.DECIMAL, core.SINGLE, core.DOUBLE})
 _COMPARED_AS_IS = frozenset(
     {(bool, bool), *product((int, float), repeat=2), *product((int, Byte, UInt32, Int64, UInt64, Decimal), repeat=2)}
 )
@@ -41,7 +43,11 @@ def equals(left: Any, right: Any, case_sensitive: bool = False) -> bool:
     if left is None or right is None:
         return left is right
     if kind is Char and isinstance(right, str):
-        return bool(left == right if case_sensitive else upper(left) == upper(right))
+        return bool(left == right or (not case_sensitive and upper(left) == upper(right)))
+    if kind is other and isinstance(left, Frozen) and left.net_type is right.net_type:
+        return bool(left == right)
+    if kind is EnumValue and other is str and (member := left.net_type.by_key.get(right.lower())):
+        return bool(left.number == member.number)
     if isinstance(left, str) and kind is not Char:
         return same_text(left, interpolate(right), case_sensitive)
     try:
@@ -123,7 +129,7 @@ def _scalar_keys(left: Any, right: Any) -> tuple[Any, Any]:
     if kind is Char:
         return left, convert(right, core.CHAR)
     first, second = numeric_value(left), operand(right, left)
-    if second is MISSING:
+    if second is MISSING or (kind is EnumValue and type(right) is BigInteger):
         second = numeric_value(convert(right, type_of(left)))
     common = common_type(first, second)
     if common is core.DOUBLE:
@@ -143,6 +149,13 @@ def _keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
     """Two Python values that are in the same order as the operands."""
     if (type(left), type(right)) in _COMPARED_AS_IS:
         return left, right
+    if (
+        type(left) is type(right)
+        and isinstance(left, Frozen)
+        and left.net_type is right.net_type
+        and (key := left.sort_key()) is not MISSING
+    ):
+        return key, right.sort_key()
     if left is None or right is None:
         return _beside_null(left), _beside_null(right)
     if isinstance(left, str) and type(left) is not Char:
@@ -176,7 +189,7 @@ def _beside_null(value: Any) -> int:
     """Null comes after the negative numbers and before everything else."""
     if value is None:
         return 0
-    return -1 if isinstance(value, int | float | Decimal) and value < 0 else 1
+    return -1 if type_of(value) in _SIGNED and value < 0 else 1
 
 
 def _equality(wanted: bool, case_sensitive: bool) -> Operator:
@@ -189,7 +202,7 @@ def _equality(wanted: bool, case_sensitive: bool) -> Operator:
                 return same_text(left, right, case_sensitive) is wanted
         if left is None:
             return (right is None) is wanted
-        items = elements(left)
+        items = left.elements() if isinstance(left, Value) else None
         if items is None:
             return equals(left, right, case_sensitive) is wanted
         return Array([item for item in items if equals(item, right, case_sensitive) is wanted])
@@ -232,7 +245,7 @@ def _contains(collection: Any, value: Any, case_sensitive: bool) -> bool:
             if type(value) is int:
                 return False
             # Plain ASCII can be searched all at once, as lines.
-            if (both := "".join([*items, value])).isascii() and both.isprintable():
+            if (both := "".join([*items, str(value)])).isascii() and both.isprintable():
                 return not case_sensitive and f"\n{value}\n".lower() in "\n".join(["", *items, ""]).lower()
     return any(equals(item, value, case_sensitive) for item in items)
 
@@ -270,12 +283,13 @@ def op_cnotin(left: Any, right: Any) -> bool:
 
 
 def op_is(left: Any, right: Any) -> bool:
-    net_type = _type_operand(right, "is")
+    net_type = right if isinstance(right, NetType) else _type_operand(right, "is")
     if left is None:
         return False
     if net_type is core.PSOBJECT:
         return type(left) is PSObject or getattr(left, "extended", None) is not None
-    return type_of(left).is_a(net_type)
+    # For `-is`, a String[] is no Object[].
+    return type_of(left) is net_type if net_type.element else is_assignable(type_of(left), net_type)
 
 
 def op_isnot(left: Any, right: Any) -> bool:

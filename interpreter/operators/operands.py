@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import product
 from typing import Any, NamedTuple
 
 from interpreter.conversion import convert, to_bool
@@ -15,9 +16,9 @@ from interpreter.conversion.numbers import CLASSES, LIMITS, change_type, numeric
 from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
-from interpreter.values.base import MISSING
+from interpreter.values.base import MISSING, Value
 from interpreter.values.enums import EnumValue
-from interpreter.values.scalars import BigInteger, Int64, Single, UInt32, UInt64
+from interpreter.values.scalars import BigInteger, Byte, Int64, Single, UInt32, UInt64
 
 MAX_BIG_INTEGER_BITS = 2**24
 
@@ -32,11 +33,11 @@ class Operation(NamedTuple):
 
 
 def _multiply_decimal(left: Decimal, right: Decimal) -> Decimal:
-    product = WIDE.multiply(left, right)
+    result = WIDE.multiply(left, right)
     # .NET keeps the places of a zero only when the digits of both factors fit in 32 bits.
-    if not product and any(side.scaleb(places_of(side), WIDE).copy_abs() >= 2**32 for side in (left, right)):
+    if not result and any(side.scaleb(places_of(side), WIDE).copy_abs() >= 2**32 for side in (left, right)):
         return Decimal(0)
-    return product
+    return result
 
 
 def _divide_whole(left: int, right: int) -> int | float:
@@ -107,6 +108,8 @@ def operand(value: Any, other: Any) -> Any:
 
 def both_operands(left: Any, right: Any) -> tuple[Any, Any] | None:
     """Both sides as numbers. None if either is of a type that brings its own operators."""
+    if isinstance(left, Value) and (type(left) is not EnumValue or type(right) is BigInteger):
+        return None
     first = operand(left, right)
     second = MISSING if first is MISSING else operand(right, left)
     return None if second is MISSING else (first, second)
@@ -114,15 +117,20 @@ def both_operands(left: Any, right: Any) -> tuple[Any, Any] | None:
 
 def calculate(operation: Operation, left: Any, right: Any) -> Any:
     kind, other = type(left), type(right)
-    if (kind, other) in _LONG_PAIRS and right:
+    common = _SIGNED_PAIRS.get((kind, other))
+    if common is float:
+        return operation.real(float(left), float(right))
+    if common is not None and right:
         whole = operation.whole(left, right)
-        if type(whole) is int and -0x8000000000000000 <= whole <= 0x7FFFFFFFFFFFFFFF:
-            return Int64(whole)
+        if type(whole) is float:
+            return whole
+        if whole in _LIMITS_BY_CLASS[common]:
+            return common(whole)
     if kind is bool and other is EnumValue and operation in (ADD, SUBTRACT):
         right = to_bool(right)
     pair = (left, right) if kind in _PLAIN and other in _PLAIN else both_operands(left, right)
     if pair is None:
-        return call_operator(operation.method, operand(left, right) if type(left) is str else left, right)
+        return call_operator(operation.method, operand(left, right) if kind is str or left is None else left, right)
     try:
         result = calculate_numbers(operation, *pair)
     except ZeroDivisionError:
@@ -133,7 +141,11 @@ def calculate(operation: Operation, left: Any, right: Any) -> Any:
 
 
 _PLAIN = frozenset({int, *RANKS})
-_LONG_PAIRS = frozenset({(Int64, Int64), (Int64, int), (int, Int64)})
+_LIMITS_BY_CLASS = {CLASSES[net_type]: limits for net_type, limits in LIMITS.items()}
+_SIGNED_PAIRS: dict[tuple[type, ...], Any] = {
+    pair: CLASSES[widest(pair[0](), pair[1]())] for pair in product((Byte, int, Int64, float), repeat=2)
+}
+"""The class of the result for everyday operands, whatever their values."""
 
 
 def calculate_numbers(operation: Operation, left: Any, right: Any) -> Any:
@@ -147,15 +159,18 @@ def calculate_numbers(operation: Operation, left: Any, right: Any) -> Any:
             return BigInteger((left - _remainder_whole(left, right)) // right)
         return BigInteger(operation.whole(left, right))
     if common is core.DECIMAL and operation is MULTIPLY and isinstance(left, int) and isinstance(right, int):
-        product = left * right
-        return Decimal(product) if abs(product) <= MAX_DECIMAL else float(product)
+        whole = left * right
+        return Decimal(whole) if abs(whole) <= MAX_DECIMAL else float(whole)
     if common is core.DECIMAL:
-        left, right = (side if type(side) is Decimal else change_type(side, common) for side in (left, right))
-        return fit(operation.decimal(left, right))
+        return fit(operation.decimal(_to_decimal(left), _to_decimal(right)))
     result = operation.whole(left, right)
     if type(result) is int and result in LIMITS[common]:
         return CLASSES[common](result)
     return to_double(BigInteger(result)) if operation is MULTIPLY else float(result)
+
+
+def _to_decimal(number: Any) -> Any:
+    return Decimal(number) if type(number) in (Decimal, int) else change_type(number, core.DECIMAL)
 
 
 def as_left_enum(left: Any, right: Any, number: Any) -> Any:
@@ -178,7 +193,7 @@ def has_operator(value: Any, name: str) -> bool:
 
 def call_operator(name: str, *operands: Any) -> Any:
     """An operator that a type declares as a static method. The first operand that is no number supplies it."""
-    owner = next(type_of(side) for side in operands if hasattr(side, "net_type"))
+    owner = (operands[0] if isinstance(operands[0], Value) else operands[-1]).net_type
     method = owner.static.methods.get(name.lower())
     if method is None:
         message = f"Method invocation failed because [{owner}] does not contain a method named '{name}'."

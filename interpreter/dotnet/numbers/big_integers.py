@@ -69,11 +69,6 @@ def divide_with_remainder(left: BigInteger, right: BigInteger, remainder: Refere
     return BigInteger(calculate(DIVIDE, left, right))
 
 
-@BIG_INTEGER.method("Abs", static=True)
-def absolute(value: BigInteger) -> BigInteger:
-    return BigInteger(abs(value))
-
-
 @BIG_INTEGER.method("Negate", static=True)
 def negate(value: BigInteger) -> BigInteger:
     return BigInteger(-value)
@@ -87,16 +82,6 @@ def greatest_common_divisor(left: BigInteger, right: BigInteger) -> BigInteger:
 @BIG_INTEGER.method("Compare", static=True)
 def compare_both(left: BigInteger, right: BigInteger) -> int:
     return compare(left, right)
-
-
-@BIG_INTEGER.method("Max", static=True)
-def larger(left: BigInteger, right: BigInteger) -> BigInteger:
-    return max(left, right)
-
-
-@BIG_INTEGER.method("Min", static=True)
-def smaller(left: BigInteger, right: BigInteger) -> BigInteger:
-    return min(left, right)
 
 
 @BIG_INTEGER.method("Log", static=True)

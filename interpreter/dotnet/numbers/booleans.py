@@ -6,12 +6,14 @@ from typing import Any
 
 from interpreter.dotnet.core import BOOLEAN, SWITCH
 from interpreter.dotnet.numbers.arguments import bad_format, require_same_type
+from interpreter.dotnet.numbers.convertible import declare_convertible
 from interpreter.dotnet.types import NetType
 from interpreter.values.objects import Reference
 from interpreter.values.scalars import OFF, ON, Switch
 
 _WORDS = {"true": True, "false": False}
 
+declare_convertible(BOOLEAN)
 BOOLEAN.constant("TrueString", "True")
 BOOLEAN.constant("FalseString", "False")
 BOOLEAN.constructor(lambda _: False)

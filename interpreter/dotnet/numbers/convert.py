@@ -14,6 +14,7 @@ from interpreter.dotnet import core
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.numbers.arguments import bad_argument, bad_format, out_of_range, portion
 from interpreter.dotnet.numbers.booleans import parse_boolean
+from interpreter.dotnet.numbers.convertible import TARGETS
 from interpreter.dotnet.numbers.cultures import culture_of
 from interpreter.dotnet.numbers.formats import format_number
 from interpreter.dotnet.numbers.parsing import parse_number
@@ -53,12 +54,17 @@ def change(value: Any, target: NetType, provider: Any = None) -> Any:
     if number is not MISSING and target in NUMBER_TYPES:
         return change_type(number, target)
     if target is core.CHAR and isinstance(number, int) and type(value) is not bool:
-        if number not in LIMITS[core.UINT16]:
+        if int(number) not in LIMITS[core.UINT16]:
             raise overflow(target)
         return Char(chr(number))
     if value is None:
         return get_static(target, "MinValue") if target.is_value_type else None
     raise not_convertible(value, target)
+
+
+@CONVERT.method("ChangeType", static=True)
+def change_by_code(value: Any, code: Annotated[EnumValue, TYPE_CODE], provider: Any = None) -> Any:
+    return change(value, require_type(f"System.{code.name}"), provider)
 
 
 def _from_text(text: str, target: NetType, provider: Any) -> Any:
@@ -87,7 +93,7 @@ def _declare_to(target: NetType) -> None:
         return change(value, target, base_or_provider)
 
 
-for _target in (*LIMITS, core.SINGLE, core.DOUBLE, core.DECIMAL, core.BOOLEAN, core.CHAR):
+for _target in TARGETS:
     _declare_to(_target)
 
 

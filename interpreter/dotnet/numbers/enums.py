@@ -8,11 +8,14 @@ from interpreter.conversion.enums import names_of, read_names
 from interpreter.conversion.numbers import LIMITS, underlying, wrap
 from interpreter.dotnet.core import ENUM, STRING
 from interpreter.dotnet.numbers.arguments import bad_argument, bad_format, require_same_type
+from interpreter.dotnet.numbers.convertible import declare_convertible
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import PSError
 from interpreter.values.arrays import Array
 from interpreter.values.enums import EnumType, EnumValue
 from interpreter.values.objects import Reference
+
+declare_convertible(ENUM)
 
 
 @ENUM.prop("value__")

@@ -73,7 +73,12 @@ def _digits(value: Any) -> tuple[Decimal, str]:
 
 
 def to_places(number: Decimal, places: int, rounding: str = ROUND_HALF_UP) -> Decimal:
-    return number.quantize(Decimal((0, (1,), -places)), rounding, EXACT)
+    return number.quantize(_unit(places), rounding, EXACT)
+
+
+@lru_cache(maxsize=64)
+def _unit(places: int) -> Decimal:
+    return Decimal((0, (1,), -places))
 
 
 def is_negative(value: Any, shown: Decimal) -> bool:
@@ -86,9 +91,8 @@ def is_negative(value: Any, shown: Decimal) -> bool:
 def _fixed(value: Any, kind: str, precision: int | None, culture: NumberCulture) -> str:
     if precision is None:
         precision = 2 if kind == "C" else culture.places
-    if kind in "FN" and (
-        type(value) is int or (type(value) is float and not ambient.dialect().formats_round_half_away)
-    ):
+    as_python_does = type(value) is int or (type(value) is float and not ambient.dialect().formats_round_half_away)
+    if as_python_does and kind in "FN":
         return format(value, f"{',' * (kind == 'N')}.{precision}f")
     number, rounding = _digits(value)
     shown = to_places(number.scaleb(2, EXACT) if kind == "P" else number, precision, rounding).copy_abs()

@@ -120,6 +120,12 @@ def divide_long_with_remainder(left: Int64, right: Int64, remainder: Reference) 
 # Rounding. A whole number goes to the Decimal overloads, as it does in PowerShell.
 
 
+def _rounding(mode: EnumValue) -> str:
+    if not 0 <= mode.number < len(_ROUNDINGS):
+        raise bad_argument(f"The value '{mode.number}' is not valid for this usage of the type MidpointRounding.")
+    return _ROUNDINGS[mode.number]
+
+
 def _round_decimal(value: Decimal, places: int, rounding: str) -> Decimal:
     return value if places_of(value) <= places else fit(with_places(value, places, rounding))
 
@@ -152,7 +158,7 @@ def round_double(value: float, places: int = 0, mode: Mode = _TO_EVEN) -> float:
     # .NET rounds the scaled Double, so 2.55 becomes 2.6 although it is a little less than 2.55.
     factor = 10.0**places
     scaled = value * factor
-    whole = Decimal(scaled).to_integral_value(_ROUNDINGS[mode.number]) if mode.number else round(scaled)
+    whole = Decimal(scaled).to_integral_value(_rounding(mode)) if mode.number else round(scaled)
     return math.copysign(whole, value) / factor
 
 
@@ -160,7 +166,7 @@ def round_double(value: float, places: int = 0, mode: Mode = _TO_EVEN) -> float:
 def round_decimal(value: Decimal, places: int = 0, mode: Mode = _TO_EVEN) -> Decimal:
     if not 0 <= places <= MAX_PLACES:
         raise out_of_range("decimals", "Decimal can only round to between 0 and 28 digits of precision.")
-    return _round_decimal(value, places, _ROUNDINGS[mode.number])
+    return _round_decimal(value, places, _rounding(mode))
 
 
 @MATH.method("Round", static=True)

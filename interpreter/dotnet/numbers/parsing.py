@@ -42,7 +42,6 @@ NUMBER_STYLES = define_enum("System.Globalization.NumberStyles", _STYLES, flags=
 
 _REAL_STYLE = _STYLES["Float"] | _STYLES["AllowThousands"]
 _USUAL_STYLES = {core.DOUBLE: _REAL_STYLE, core.SINGLE: _REAL_STYLE, core.DECIMAL: _STYLES["Number"]}
-_MAX_DIGITS = 100_000
 
 
 @lru_cache(maxsize=32)
@@ -67,6 +66,8 @@ def _syntax(style: int, currency: str) -> re.Pattern[str]:
 
 
 def parse_number(text: str, target: NetType, style: int | None = None, culture: NumberCulture = EN_US) -> Any:
+    if style is None and len(text) < 20 and text.isascii() and text.isdigit():
+        return change_type(int(text), target)
     if style is None:
         style = _USUAL_STYLES.get(target, _STYLES["Integer"])
     is_real = target is core.DOUBLE or target is core.SINGLE
@@ -87,7 +88,7 @@ def parse_number(text: str, target: NetType, style: int | None = None, culture: 
     if is_real:
         return change_type(float(digits), target)
     number = Decimal(digits)
-    if number.adjusted() > _MAX_DIGITS or (target is not core.DECIMAL and number != number.to_integral_value()):
+    if target is not core.DECIMAL and number != number.to_integral_value():
         raise overflow(target)
     return change_type(number, target)
 

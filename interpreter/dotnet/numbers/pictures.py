@@ -31,6 +31,7 @@ class Section:
         self.most_places = len(fraction)
         self.least_places = len(fraction.rstrip("#"))
         self.scientific = any(map(_EXPONENT.fullmatch, tokens))
+        self.digits_only = re.fullmatch(r"[0#]+(\.[0#]+)?", "".join(tokens)) is not None
 
     def round(self, number: Decimal) -> tuple[Decimal, int]:
         """The digits to show, and the exponent."""
@@ -47,6 +48,8 @@ class Section:
         whole, _, fraction = format(shown, "f").partition(".")
         whole = whole.lstrip("0").rjust(self.whole_slots if self.scientific else self.least_whole, "0")
         fraction = fraction.rstrip("0").ljust(self.least_places, "0")
+        if self.digits_only:
+            return f"{whole}.{fraction}" if fraction else whole
         cells = [
             digit + "," * (self.grouped and left > 0 and left % 3 == 0)
             for left, digit in zip(range(len(whole) - 1, -1, -1), whole, strict=True)

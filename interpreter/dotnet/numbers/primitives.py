@@ -15,6 +15,7 @@ from interpreter.conversion.numbers import CLASSES, LIMITS, NUMBER_TYPES, change
 from interpreter.dotnet import core
 from interpreter.dotnet.numbers import maths
 from interpreter.dotnet.numbers.arguments import divided_by_zero, out_of_range, require_same_type
+from interpreter.dotnet.numbers.convertible import declare_convertible
 from interpreter.dotnet.numbers.cultures import culture_of
 from interpreter.dotnet.numbers.formats import format_number
 from interpreter.dotnet.numbers.parsing import NUMBER_STYLES, parse_number
@@ -22,6 +23,7 @@ from interpreter.dotnet.types import NetType
 from interpreter.errors import PSError
 from interpreter.operators import operands
 from interpreter.operators.comparison import compare
+from interpreter.values.base import Value
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import Reference
 from interpreter.values.scalars import BigInteger, Byte
@@ -31,7 +33,9 @@ _NARROW = (core.SBYTE.python, core.BYTE.python, core.INT16.python, core.UINT16.p
 
 
 def to_string(value: Any, pattern: Any = "", provider: Any = None) -> str:
-    if hasattr(pattern, "net_type"):
+    if type(value) is int and pattern == "":
+        return str(value)
+    if isinstance(pattern, Value):
         pattern, provider = "", pattern
     return format_number(value, to_str(pattern), culture_of(provider))
 
@@ -48,6 +52,21 @@ def _declare_common(net_type: NetType) -> None:
     net_type.method("ToString")(to_string)
     net_type.method("CompareTo")(compare_to)
     net_type.constructor(lambda _: zero)
+    if net_type is not core.BIG_INTEGER:
+        declare_convertible(net_type)
+
+    @net_type.method("Abs", static=True)
+    def absolute(value: Any) -> Any:
+        number = convert(value, net_type)
+        return change_type(number.copy_abs() if type(number) is Decimal else abs(number), net_type)
+
+    @net_type.method("Max", static=True)
+    def larger(left: Any, right: Any) -> Any:
+        return max(convert(left, net_type), convert(right, net_type))
+
+    @net_type.method("Min", static=True)
+    def smaller(left: Any, right: Any) -> Any:
+        return min(convert(left, net_type), convert(right, net_type))
 
     @net_type.method("Parse", static=True)
     def parse(text: str, provider: Any = None) -> Any:
@@ -126,6 +145,8 @@ for _type, _limits in LIMITS.items():
     _type.constant("MaxValue", CLASSES[_type](_limits[-1]))
 _declare_real(core.DOUBLE, sys.float_info.max, math.ulp(0.0))
 _declare_real(core.SINGLE, (2 - 2.0**-23) * 2.0**127, 2.0**-149)
+core.DOUBLE.method("Round", static=True)(maths.round_double)
+core.DOUBLE.method("Round", static=True)(maths.round_double_by_mode)
 
 
 # Decimal
