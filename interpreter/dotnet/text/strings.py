@@ -208,7 +208,8 @@ def join(separator: str, first: Any, *rest: Any) -> str:
 
 @STRING.method("Join", static=True)
 def join_some(separator: str, values: Array, start: int, count: int) -> str:
-    at_most(count, len(values) - at_most(start, len(values), "startIndex"), "count")
+    size = len(required(values, "value"))
+    at_most(count, size - at_most(start, size, "startIndex"), "count")
     return join(separator, Array(values[start : start + count]))
 
 
