@@ -5,12 +5,15 @@ import random
 
 import pytest
 
+from cmdlets import CATALOG
+from interpreter.execution import Execution
 from interpreter.formatting.display import Display, render
 from interpreter.formatting.fitting import share_out, span, wrap
-from interpreter.formatting.layout import MAX_HELD_ROWS
+from interpreter.formatting.layout import MAX_HELD_LINES, MAX_HELD_ROWS
 from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 from tests.casefiles import run_in_powershell
+from tests.harness import MemoryHost, link_text
 
 SECRET = "correct-horse-battery-staple"
 
@@ -34,6 +37,14 @@ def test_a_long_table_is_written_before_it_ends():
     for number in range(MAX_HELD_ROWS + 5):
         display.add(row(N=number))
     assert pieces[-1].strip() == str(MAX_HELD_ROWS + 4)
+
+
+def test_one_row_does_not_hold_back_the_lines_after_it():
+    pieces = []
+    display = Display(pieces.append)
+    for value in [row(N=1), *["step"] * MAX_HELD_LINES]:
+        display.add(value)
+    assert pieces.count("step\n") == MAX_HELD_LINES
 
 
 @pytest.mark.parametrize(
@@ -84,6 +95,17 @@ def test_rows_that_come_after_a_flush_lose_no_text():
         ["b" * 30, "30"],
         ["c" * 120, "120"],
     ]
+
+
+@pytest.mark.parametrize("command", ["Format-Table", "Format-Table -Wrap", "Format-List", "Format-Wide Key -Column 2"])
+def test_out_string_masks_a_secret_that_it_must_cut(command, tmp_path):
+    script = f"[pscustomobject]@{{ Key = '{SECRET}' }} | {command} | Out-String -Width 20"
+    host = MemoryHost()
+    execution = Execution(link_text(script, tmp_path), host, CATALOG, str(tmp_path))
+    execution.secrets.add(SECRET)
+    execution.start(Hashtable())
+    assert "***" in host.text(stdout=True)
+    assert "corr" not in host.text(stdout=True)
 
 
 def test_a_string_is_not_masked_where_nothing_is_cut():

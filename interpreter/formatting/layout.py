@@ -11,6 +11,8 @@ from interpreter.formatting.records import FormatEnd, FormatEntry, FormatRecord,
 
 MAX_HELD_ROWS = 2000
 """How many rows are measured to size a table's columns. PowerShell measures what arrives in 300 ms."""
+MAX_HELD_LINES = 5
+"""After so many lines of other text the table is taken to be over, so that it does not hold back a log."""
 _USUAL_ACROSS = 2
 
 
@@ -62,7 +64,8 @@ class Layout:
             return
         self.held.append(entry)
         if self.widths is None and self.measures:
-            full = len(self.held) >= MAX_HELD_ROWS
+            moved_on = entry.apart and all(held.apart for held in self.held[-MAX_HELD_LINES:])
+            full = moved_on or len(self.held) >= MAX_HELD_ROWS
         else:
             full = start.shape == "table" or len(self.held) >= len(self.widths or range(start.across or _USUAL_ACROSS))
         if full:

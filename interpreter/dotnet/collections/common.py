@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 
 from interpreter.conversion import convert, to_str, try_convert
 from interpreter.dotnet import core
-from interpreter.dotnet.types import NetType, type_of
+from interpreter.dotnet.types import NetType
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.members import construct
+from interpreter.operators.comparison import net_equals
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, elements
-from interpreter.values.scalars import Char
+from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -134,16 +135,16 @@ def copy_into(items: list[Any], array: Array, index: int) -> None:
 
 def position_of(items: Iterable[Any], wanted: Any) -> int:
     """The first index of an element that `Equals` the one wanted, or -1."""
-    kind = type(wanted)
-    if kind is str:
-        found = (i for i, item in enumerate(items) if item == wanted and type(item) is not Char)
-    elif kind is int:
-        found = (i for i, item in enumerate(items) if item == wanted and type_of(item) is core.INT32)
-    else:
-        from interpreter.operators.comparison import net_equals
-
-        found = (i for i, item in enumerate(items) if net_equals(item, wanted))
-    return next(found, -1)
+    if type(wanted) not in (str, int, PSObject):
+        return next((index for index, item in enumerate(items) if net_equals(item, wanted)), -1)
+    # Python's own search is far quicker, and for these types finds no fewer matches than .NET's.
+    candidates, index = items if isinstance(items, list) else list(items), -1
+    try:
+        while not net_equals(candidates[index := candidates.index(wanted, index + 1)], wanted):
+            pass
+    except ValueError:
+        return -1
+    return index
 
 
 def required(value: Any, parameter: str) -> Any:
