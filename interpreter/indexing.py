@@ -16,8 +16,6 @@ from interpreter.values.base import MISSING, elements
 from interpreter.values.scalars import Char
 from interpreter.values.tables import Hashtable, OrderedDictionary
 
-# What a type's own indexer throws for an index that it does not have.
-_NO_SUCH_INDEX = ("ArgumentOutOfRangeException", "IndexOutOfRangeException", "KeyNotFoundException")
 _PLAIN_LISTS = ("System.Collections.ArrayList", "System.Collections.Generic.List`1")
 _ASCII = {chr(code): Char(chr(code)) for code in range(128)}
 
@@ -199,8 +197,8 @@ def _call_getter(target: Any, indexes: list[Any]) -> Any:
         overload, arguments = method.overloads.choose(indexes)
         return overload.function(target, *arguments)
     except PSError as error:
-        name = error.record.exception.net_type.short_name
-        if error.fatal or _is_strict() or not (name in _NO_SUCH_INDEX or name == "MethodException"):
+        # Outside strict mode PowerShell takes any complaint of an indexer to mean that there is no such item.
+        if error.fatal or _is_strict():
             raise
         return MISSING
 

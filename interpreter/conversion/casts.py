@@ -83,9 +83,13 @@ def to_int(value: Any) -> int:
 
 def to_custom_object(value: Any) -> Any:
     """The cast `[pscustomobject]`. As a constraint, that name means `[psobject]` and converts nothing."""
-    if isinstance(value, Hashtable):
-        return PSObject.of((to_str(key), item) for key, item in value.items())
-    return value
+    if not isinstance(value, Hashtable):
+        return value
+    made = PSObject.of((to_str(key), item) for key, item in value.items())
+    if "pstypename" in made.values:
+        made.set_type_names(Array([to_str(made.values["pstypename"]), core.CUSTOM_OBJECT.name, core.OBJECT.name]))
+        made.remove("pstypename")
+    return made
 
 
 def _to_double(value: Any) -> Any:

@@ -23,7 +23,17 @@ from interpreter.values.arrays import Array, ArrayList
 from interpreter.values.base import MISSING, NOTHING, Frozen, Value, each, elements
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import PSObject
-from interpreter.values.scalars import Byte, Char, DecoratedString, Int64, SpelledDouble, SpelledInt, UInt32, UInt64
+from interpreter.values.scalars import (
+    BigInteger,
+    Byte,
+    Char,
+    DecoratedString,
+    Int64,
+    SpelledDouble,
+    SpelledInt,
+    UInt32,
+    UInt64,
+)
 
 Operator = Callable[[Any, Any], Any]
 

@@ -196,7 +196,8 @@ def call_operator(name: str, *operands: Any) -> Any:
     owner = (operands[0] if isinstance(operands[0], Value) else operands[-1]).net_type
     method = owner.static.methods.get(name.lower())
     if method is None:
-        message = f"Method invocation failed because [{owner}] does not contain a method named '{name}'."
+        shown = core.PSOBJECT if owner is core.CUSTOM_OBJECT else owner
+        message = f"Method invocation failed because [{shown}] does not contain a method named '{name}'."
         raise runtime_error(message, "MethodNotFound")
     try:
         return method.overloads.call((), operands)
