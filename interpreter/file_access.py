@@ -82,10 +82,22 @@ class FileErrors:
             raise (relabel(failure, self.error_id, self.category) if self.error_id else failure) from None
 
 
-def admit_change(session: Session, path: str, *others: str) -> None:
-    """The gate, for whatever creates, writes, moves or removes these paths."""
+def admit_change(session: Session, path: str) -> None:
+    """The gate, for whatever creates or writes a path."""
     session.admit(Effect.FILE, path)
-    note_change(session, path, *others)
+    note_change(session, path)
+
+
+def admit_removal(session: Session, path: str) -> None:
+    session.admit(Effect.FILE, path)
+    note_change(session, os.path.dirname(path))
+
+
+def admit_move(session: Session, source: str, target: str) -> None:
+    """What was waiting for a checkpoint inside a folder goes on waiting at its new place."""
+    admit_removal(session, source)
+    inside = list(session.job.transient.get(_CHANGED, ())) if os.path.isdir(source) else ()
+    note_change(session, target, *(target + path[len(source) :] for path in inside if path.startswith(source + os.sep)))
 
 
 def note_change(session: Session, *paths: str) -> None:

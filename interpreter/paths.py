@@ -47,7 +47,8 @@ class FilePath(NamedTuple):
 
     def child(self, name: str) -> FilePath:
         native = f"{self.native.rstrip(os.sep)}{os.sep}{name}"
-        return FilePath(native, native if self.shown == self.native else self.shown.rstrip("\\") + "\\" + name)
+        has_one_spelling = self.shown == self.native or "\\" in name
+        return FilePath(native, native if has_one_spelling else self.shown.rstrip("\\") + "\\" + name)
 
     @property
     def shown_parent(self) -> str:
@@ -84,6 +85,12 @@ def locate(session: Session, text: str) -> FilePath:
     native = os.path.normpath(os.path.join(session.location, text.replace("\\", os.sep)))
     native = native[1:] if native.startswith("//") else native
     return FilePath(native, native)
+
+
+def locate_within(session: Session, folder: FilePath, name: str) -> FilePath:
+    """`folder.child`, for a name that may be there in another case."""
+    child = folder.child(name)
+    return child if child.shown == child.native else locate(session, child.shown)
 
 
 def is_windows_path(text: str) -> bool:

@@ -33,6 +33,7 @@ def test_mapped_roots_lead_to_their_folders(sma, mapped):
         Set-Content c:\logs\App.log 1; Add-Content C:/LOGS/app.LOG 2
         'x' > D:\Exports\x.txt; [IO.File]::WriteAllText('\\FILES\pub\y.txt', 'y')
         Set-Content C:\..\..\top.txt 3
+        Copy-Item C:\Logs\App.log APP.LOG; Copy-Item APP.LOG C:\Logs
         $null = New-PSDrive P FileSystem \\files\pub; Get-Content P:\y.txt
         (Get-ChildItem C:\Logs).FullName; Convert-Path C:\logs
         Set-Location C:\Logs; "$PWD"; (Get-Item .\App.log).Directory.Parent.FullName; (Resolve-Path ..\*.txt).Path

@@ -11,7 +11,7 @@ from interpreter.dotnet.io.enums import HIDDEN, READ_ONLY, SYSTEM
 from interpreter.dotnet.io.items import Status
 from interpreter.dotnet.io.operations import is_real_folder, is_within
 from interpreter.errors import AUTOMATION, PSError, net_error
-from interpreter.file_access import FileErrors, admit_change, io_error
+from interpreter.file_access import FileErrors, admit_removal, io_error
 from interpreter.path_patterns import is_hidden, list_folder
 from interpreter.paths import SESSION_DRIVES, FilePath, split_drive
 
@@ -112,7 +112,7 @@ def _delete(call: Call, path: FilePath, force: bool) -> bool:
         if is_folder and not all([_delete(call, child, force) for child in _children(call, path)]):  # noqa: C419
             message = f"Directory {path.shown} cannot be removed because it is not empty."
             raise io_error(message, "DirectoryNotEmpty", target=path.shown)
-        admit_change(call.session, path.native)
+        admit_removal(call.session, path.native)
         with FileErrors(path.shown, "RemoveFileSystemItemIOError"):
             if os.name == "nt" and not os.path.islink(path.native):
                 os.chmod(path.native, 0o666)

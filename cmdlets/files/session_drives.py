@@ -12,6 +12,7 @@ from interpreter.commands.model import Alias
 from interpreter.conversion import to_str
 from interpreter.dotnet.collections.pairs import ENTRY, Pair
 from interpreter.dotnet.io.locations import session_drive
+from interpreter.dotnet.session.commands import command_info
 from interpreter.errors import PSError, unsupported
 from interpreter.file_access import path_not_found
 from interpreter.operators.comparison import text_key
@@ -111,7 +112,8 @@ class VariableEntry(Entry):
 
     def remove(self, force: bool) -> None:
         variable = self.item
-        if "Constant" in variable.options or ("ReadOnly" in variable.options and not force):
+        is_automatic = not variable.scope.has(variable.key)
+        if is_automatic or "Constant" in variable.options or ("ReadOnly" in variable.options and not force):
             raise not_writable(self.name)
         variable.scope.remove(variable.key)
 
@@ -121,10 +123,10 @@ class FunctionEntry(Entry):
 
     @classmethod
     def listing(cls, call: Call) -> Iterable[Any]:
-        return lookup.visible_functions(call.scope)
+        return map(command_info, lookup.visible_functions(call.scope))
 
     def content(self) -> Any:
-        return self.item.block
+        return self.item.item.block
 
     def set(self, value: Any, force: bool) -> None:
         if value is None:
@@ -141,10 +143,10 @@ class AliasEntry(Entry):
 
     @classmethod
     def listing(cls, call: Call) -> Iterable[Any]:
-        return lookup.visible_aliases(call.session, call.scope)
+        return map(command_info, lookup.visible_aliases(call.session, call.scope))
 
     def content(self) -> Any:
-        return self.item.target
+        return self.item.item.target
 
     def set(self, value: Any, force: bool) -> None:
         if value is None:

@@ -24,7 +24,7 @@ from interpreter.dotnet.io.path_text import SEPARATORS, file_name
 from interpreter.errors import PSError
 from interpreter.file_access import folder_not_found, io_error, unlocked
 from interpreter.path_patterns import expand, is_folder, is_pattern, list_folder, unescape
-from interpreter.paths import FilePath, locate, split_drive
+from interpreter.paths import FilePath, locate, locate_within, split_drive
 
 if TYPE_CHECKING:
     from cmdlets.files.session_drives import Entry
@@ -41,7 +41,7 @@ def _target(call: Call, source: FilePath, destination: str) -> FilePath:
             raise bad_argument(f"The destination '{destination}' must name exactly one item, and names {len(found)}.")
         target = found[0]
     if os.path.isdir(target.native):
-        return target.child(source.name)
+        return locate_within(call.session, target, source.name)
     if destination.endswith(tuple(SEPARATORS)) and not os.path.isdir(source.native):
         raise folder_not_found(target.child("").shown)
     return target
@@ -140,10 +140,11 @@ class _Copier:
             child = source.child(entry.name)
             if self.selection.is_excluded(entry.name):
                 continue
+            copy = locate_within(call.session, target, entry.name)
             if is_folder(entry):
-                yield from self.folder(child, target if flat else target.child(entry.name), flat, above)
+                yield from self.folder(child, target if flat else copy, flat, above)
             elif self.selection.passes_filter(entry.name) and self.selection.is_included(entry.name):
-                yield from self.file(child, target.child(entry.name))
+                yield from self.file(child, copy)
         return None
 
 

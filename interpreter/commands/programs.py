@@ -123,13 +123,13 @@ class _Run:
         session = self.call.session
         try:
             process = spawn(session, self.command, stdin=PIPE if self.call.piped else DEVNULL, stdout=PIPE, stderr=PIPE)
+            self.child = Child(session, process, self.receive)
+            self.child.start()
         except (OSError, ValueError) as error:
             reason = start_failure(self.command[0], session.location, error)
             message = f"Program '{self.call.command.name}' failed to run: {reason}"
             kind = f"{AUTOMATION}.ApplicationFailedException"
             raise net_error(kind, message, "NativeCommandFailed", category="ResourceUnavailable") from None
-        self.child = Child(session, process, self.receive)
-        self.child.start()
         return self.child
 
     def process(self, value: Any) -> None:

@@ -16,3 +16,6 @@ Get-FileHash -InputStream ([IO.MemoryStream]::new())
 [Environment]::OSVersion
 [Console]::Error
 [Reflection.Assembly]::LoadWithPartialName('System.Web')
+[IO.DriveInfo]::new("/")
+[Threading.Thread]::CurrentThread
+[Runtime.InteropServices.OSPlatform]::Linux

@@ -1,29 +1,24 @@
-"""Environment, Console, Thread and Assembly: what a script asks of the process that runs it."""
+"""Environment and its kin: what a script asks of the process that runs it."""
 
 from __future__ import annotations
 
 import os
 import re
 import sys
-import threading
 import time
 from typing import Annotated, Any
 
 from interpreter import ambient
 from interpreter.commands.programs import expand_percent_variables
 from interpreter.conversion import to_str
-from interpreter.dotnet.io.streams import TEXT_WRITER, TextWriter
+from interpreter.dotnet.io.threads import thread_id
 from interpreter.dotnet.names import require_type
-from interpreter.dotnet.text import cultures
-from interpreter.dotnet.text.encodings import UTF8, Encoding
-from interpreter.dotnet.text.faults import bad_argument, out_of_range
+from interpreter.dotnet.text.faults import bad_argument
 from interpreter.dotnet.text.versions import Version
-from interpreter.dotnet.time.spans import SECOND, TimeSpan
 from interpreter.dotnet.types import define_type
 from interpreter.errors import unsupported
 from interpreter.flow import Exit
-from interpreter.host import Stream
-from interpreter.members import call_method, call_static
+from interpreter.members import call_static
 from interpreter.paths import current_folder, is_windows_path
 from interpreter.values.base import Frozen
 from interpreter.values.enums import EnumValue, define_enum
@@ -132,6 +127,32 @@ OPERATING_SYSTEM.method("IsLinux", static=True)(lambda: sys.platform == "linux")
 OPERATING_SYSTEM.method("IsMacOS", static=True)(lambda: sys.platform == "darwin")
 
 
+class Named(Frozen):
+    saved = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def to_string(self) -> str:
+        return self.name
+
+
+class Platform(Named):
+    pass
+
+
+OS_PLATFORM = define_type("System.Runtime.InteropServices.OSPlatform", Platform)
+for _name in "Windows", "Linux", "OSX", "FreeBSD":
+    OS_PLATFORM.constant(_name, Platform(_name.upper()))
+RUNTIME = define_type("System.Runtime.InteropServices.RuntimeInformation")
+RUNTIME.lacks("OSDescription OSArchitecture ProcessArchitecture FrameworkDescription RuntimeIdentifier")
+
+
+@RUNTIME.method("IsOSPlatform", static=True)
+def is_platform(platform: Platform) -> bool:
+    return sys.platform.startswith({"WINDOWS": "win32", "OSX": "darwin"}.get(platform.name, platform.name.lower()))
+
+
 def _machine_name() -> str:
     import socket
 
@@ -147,10 +168,6 @@ def _user_name() -> str:
         return ""
 
 
-def _thread_id() -> int:
-    return threading.get_native_id() % 2**31
-
-
 def _milliseconds() -> int:
     return int(time.monotonic() * 1000)
 
@@ -164,7 +181,7 @@ ENVIRONMENT.prop("UserName", static=True)(_user_name)
 ENVIRONMENT.prop("UserDomainName", static=True)(lambda: _variable("USERDOMAIN") or _machine_name())
 ENVIRONMENT.prop("ProcessorCount", static=True)(lambda: os.cpu_count() or 1)
 ENVIRONMENT.prop("ProcessId", static=True)(os.getpid)
-ENVIRONMENT.prop("CurrentManagedThreadId", static=True)(_thread_id)
+ENVIRONMENT.prop("CurrentManagedThreadId", static=True)(thread_id)
 ENVIRONMENT.prop("OSVersion", static=True)(OperatingSystem)
 ENVIRONMENT.prop("SystemDirectory", static=True)(lambda: get_folder(SPECIAL_FOLDER["System"]))
 ENVIRONMENT.prop("TickCount", static=True)(lambda: (_milliseconds() + 2**31) % 2**32 - 2**31)
@@ -181,97 +198,6 @@ def set_current_directory(path: str) -> None:
     call_static(require_type("System.IO.Directory"), "SetCurrentDirectory", [path])
 
 
-# Console
-
-
-class ConsoleWriter(TextWriter):
-    saved = ("stream",)
-
-    def __init__(self, stream: Stream) -> None:
-        self.stream = stream.value
-
-    def write_text(self, text: str) -> None:
-        ambient.session().job.write(Stream(self.stream), text.replace("\r\n", "\n"))
-
-
-define_type("System.IO.TextWriter+SyncTextWriter", ConsoleWriter, base=TEXT_WRITER)
-CONSOLE = define_type("System.Console")
-CONSOLE.prop("Out", static=True)(lambda: ConsoleWriter(Stream.HOST))
-CONSOLE.prop("Error", static=True)(lambda: ConsoleWriter(Stream.ERROR))
-CONSOLE.constant("IsInputRedirected", True)
-CONSOLE.constant("IsOutputRedirected", True)
-CONSOLE.constant("IsErrorRedirected", True)
-CONSOLE.lacks(
-    "In KeyAvailable CursorSize NumberLock CapsLock BackgroundColor ForegroundColor BufferWidth BufferHeight "
-    "WindowLeft WindowTop WindowWidth WindowHeight CursorVisible CursorLeft CursorTop Title "
-    "TreatControlCAsInput ReadLine ReadKey"
-)
-
-
-@CONSOLE.method("Write", static=True)
-def write(value: Any, *arguments: Any) -> None:
-    call_method(ConsoleWriter(Stream.HOST), "Write", [value, *arguments])
-
-
-@CONSOLE.method("WriteLine", static=True)
-def write_line(value: Any = "", *arguments: Any) -> None:
-    call_method(ConsoleWriter(Stream.HOST), "WriteLine", [value, *arguments])
-
-
-def _declare_encoding(name: str) -> None:
-    key = f"Console.{name}"
-    CONSOLE.prop(name, static=True)(lambda: ambient.session().job.statics.get(key, UTF8))
-
-    @CONSOLE.setter(name, static=True)
-    def set_encoding(encoding: Encoding) -> None:
-        ambient.session().job.statics.put(key, encoding)
-
-
-_declare_encoding("OutputEncoding")
-_declare_encoding("InputEncoding")
-
-
-# Thread
-
-
-class CurrentThread(Frozen):
-    saved = ()
-
-
-THREAD = define_type("System.Threading.Thread", CurrentThread)
-THREAD.constant("CurrentThread", CurrentThread())
-THREAD.prop("ManagedThreadId")(lambda thread: _thread_id())
-THREAD.lacks("CurrentPrincipal Name Priority IsAlive IsBackground IsThreadPoolThread ThreadState ApartmentState")
-
-
-def _declare_culture(name: str) -> None:
-    THREAD.prop(name)(lambda thread: cultures.CURRENT)
-
-    @THREAD.setter(name)
-    def set_culture(thread: CurrentThread, culture: cultures.Culture) -> None:
-        cultures.keep_current(culture)
-
-
-_declare_culture("CurrentCulture")
-_declare_culture("CurrentUICulture")
-
-
-@THREAD.method("Sleep", static=True)
-def sleep(milliseconds: int) -> None:
-    if milliseconds < -1:
-        raise out_of_range(
-            "Number must be either non-negative and less than or equal to Int32.MaxValue or -1.", "timeout"
-        )
-    ambient.session().cancel.sleep(float("inf") if milliseconds == -1 else milliseconds / 1000)
-
-
-@THREAD.method("Sleep", static=True)
-def sleep_for(span: TimeSpan) -> None:
-    sleep(span.ticks * 1000 // SECOND)
-
-
-# Assembly
-
 BUILT_IN_ASSEMBLIES = re.compile(
     r"mscorlib|system(\.(core|data|io\.compression(\.filesystem|\.zipfile)?|management\.automation|net(\.http)?"
     r"|numerics|security|web|xml))?",
@@ -280,14 +206,8 @@ BUILT_IN_ASSEMBLIES = re.compile(
 """Those whose everyday types smaflow has, so that loading them has nothing left to do."""
 
 
-class Assembly(Frozen):
-    saved = ("name",)
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def to_string(self) -> str:
-        return self.name
+class Assembly(Named):
+    pass
 
 
 ASSEMBLY = define_type("System.Reflection.Assembly", Assembly)

@@ -12,6 +12,8 @@ from interpreter.file_access import (
     BLOCK_SIZE,
     FileErrors,
     admit_change,
+    admit_move,
+    admit_removal,
     folder_not_found,
     io_error,
     make_folders,
@@ -102,7 +104,7 @@ def move(session: Session, source: FilePath, target: FilePath, overwrite: bool =
                 raise io_error(f"The file '{target.shown}' already exists.", target=target.shown)
     if not os.path.isdir(os.path.dirname(target.native)):
         raise folder_not_found(target.shown)
-    admit_change(session, source.native, target.native)
+    admit_move(session, source.native, target.native)
     with FileErrors(target.shown):
         try:
             os.replace(source.native, target.native)
@@ -119,7 +121,7 @@ def move(session: Session, source: FilePath, target: FilePath, overwrite: bool =
 def delete_file(session: Session, path: FilePath) -> None:
     """Of a file or a link. One that is not there is no error."""
     if os.path.lexists(path.native):
-        admit_change(session, path.native)
+        admit_removal(session, path.native)
         with FileErrors(path.shown):
             os.unlink(path.native)
     elif not os.path.isdir(os.path.dirname(path.native)):
@@ -132,7 +134,7 @@ def delete_folder(session: Session, path: FilePath, recurse: bool = False) -> No
         raise folder_not_found(path.shown)
     if os.path.islink(path.native):
         return delete_file(session, path)
-    admit_change(session, path.native)
+    admit_removal(session, path.native)
     with FileErrors(path.shown):
         if recurse:
             import shutil

@@ -14,7 +14,15 @@ from interpreter.dotnet.io.enums import FILE_MODE, FileAccess, FileMode, FileSha
 from interpreter.dotnet.text.faults import bad_argument, not_negative, required
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import PSError, net_error, unsupported
-from interpreter.file_access import BLOCK_SIZE, FileErrors, in_use, io_error, open_for_reading, open_for_writing
+from interpreter.file_access import (
+    BLOCK_SIZE,
+    FileErrors,
+    from_os_error,
+    in_use,
+    io_error,
+    open_for_reading,
+    open_for_writing,
+)
 from interpreter.paths import FilePath, locate
 from interpreter.values.arrays import BYTES, Array, byte_array
 from interpreter.values.base import Value
@@ -66,9 +74,12 @@ class Stream(Value):
             yield block
 
     def write_bytes(self, data: bytes) -> None:
-        self.require(self.writable, "writing")
-        with FileErrors(self.name):
+        if self.closed or not self.writable:
+            self.require(self.writable, "writing")
+        try:
             self.file.write(data)
+        except OSError as error:
+            raise from_os_error(error, self.name) from None
 
     def seek(self, offset: int, origin: int = os.SEEK_SET) -> int:
         self.require(self.seekable, "seeking")

@@ -34,6 +34,7 @@ from interpreter.values.scalars import Char
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _READ_SIZE = 32 * 1024
+_SHORT_LINE = 1024
 
 
 class StringReader(TextReader):
@@ -69,6 +70,11 @@ class StringReader(TextReader):
         return self.text[self.offset : self.offset + 1]
 
     def read_line(self) -> str | None:
+        text, start = self.text, self.offset
+        feed = text.find("\n", start, start + _SHORT_LINE)
+        if feed >= 0 and not self.closed and "\r" not in (line := text[start:feed].removesuffix("\r")):
+            self.offset = feed + 1
+            return line
         pieces = []
         while self.has_text():
             end = _LINE_END.search(self.text, self.offset)
@@ -317,7 +323,7 @@ def write(writer: TextWriter, value: Any, *arguments: Any) -> None:
 
 @TEXT_WRITER.method("WriteLine")
 def write_line(writer: TextWriter, value: Any = "") -> None:
-    writer.write_text(written_text(value, ()) + writer.newline)
+    writer.write_text((value if type(value) is str else written_text(value, ())) + writer.newline)
 
 
 @TEXT_WRITER.method("WriteLine")
