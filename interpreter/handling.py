@@ -159,6 +159,7 @@ def run_trap(
     outer = session.scope
     try:
         if chosen is None:
+            error.fatal = True
             return statement_failed(session, scope, error)
         session.scope = Scope(scope)
         session.scope["_"] = caught_item(caught(session, error), [chosen[0]] if chosen[0] else [])

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from interpreter.commands.validation import Validator
     from interpreter.dotnet.types import NetType
     from interpreter.modules import Module
+    from interpreter.program import BlockCode
 
 STRICT_MODE = "<strict mode>"
 """A variable that no script can name. Such keys start with `<`, and those of `$using:` copies with `using:`."""
@@ -129,7 +130,7 @@ class Scope(dict[str, Any], Value, tag="scope"):
     """`scope[key]` reads a variable as `$key` does. Writing it directly is right only if `key not in rules`."""
 
     is_shared = True
-    __slots__ = ("definitions", "empty", "parent", "realm", "rules")
+    __slots__ = ("definitions", "empty", "made_for", "parent", "realm", "rules")
     __eq__ = object.__eq__
     __ne__ = object.__ne__
     __hash__ = object.__hash__  # type: ignore[assignment]
@@ -138,6 +139,8 @@ class Scope(dict[str, Any], Value, tag="scope"):
         self.parent: Scope | None = parent
         self.realm: Realm = parent.realm
         self.definitions: Definitions = parent.definitions
+        self.made_for: BlockCode | None = None
+        """The block whose call this is, unless that was dot-sourced."""
         self.rules = NO_RULES
         """Shared between scopes, so it is replaced and never changed."""
         self.empty: set[str] | None = None
@@ -147,7 +150,7 @@ class Scope(dict[str, Any], Value, tag="scope"):
     def root(cls, definitions: Definitions | None = None, parent: Scope | None = None) -> Scope:
         """A scope that is its own script scope and global scope."""
         scope = cls.__new__(cls)
-        scope.parent, scope.rules, scope.empty = parent, NO_RULES, None
+        scope.parent, scope.rules, scope.empty, scope.made_for = parent, NO_RULES, None, None
         scope.realm = Realm(scope, scope)
         scope.definitions = Definitions(definitions, scope)
         return scope
@@ -258,6 +261,7 @@ class Scope(dict[str, Any], Value, tag="scope"):
 
     def load(self, state: Any) -> None:
         self.parent, self.realm, self.definitions, owns, self.rules, self.empty, variables = state
+        self.made_for = None
         if owns:
             self.definitions.owner = self
         self.update(variables)

@@ -50,9 +50,8 @@ class ScriptBlock(Tracked):
 
     def new_scope(self, caller: Scope) -> Scope:
         realm = caller.realm
-        if realm.module is self.module and not realm.is_body:
-            return Scope(caller)
-        scope = Scope(self.home(caller))
+        scope = Scope(caller if realm.module is self.module and not realm.is_body else self.home(caller))
+        scope.made_for = self.code
         if realm.module is not self.module and self.module is not None:
             scope.realm = Realm(self.module.scope, scope.realm.globals, self.module, outside=caller)
         return scope

@@ -71,6 +71,8 @@ class Job:
 
     def release(self) -> None:
         """End whatever is still running for the job, such as its background jobs."""
+        if "background jobs" in self.transient:
+            self.transient.pop("background jobs")()
         self.cancel.cancel(Abort("The job has ended."))
 
     def learn_spellings(self, program: Program) -> None:

@@ -18,8 +18,8 @@ from interpreter.program import Body, Program
 from interpreter.scope import Rule, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.session import Session
-from interpreter.values.arrays import Array
-from interpreter.values.base import MISSING, NOTHING, each, elements
+from interpreter.values.arrays import Array, collapse
+from interpreter.values.base import MISSING, NOTHING, Value, each, elements
 from interpreter.values.objects import PSObject, Reference
 from interpreter.values.scalars import SpelledDouble, SpelledInt
 from interpreter.values.tables import Hashtable, take_empty
@@ -63,6 +63,12 @@ def collect(body: Body, session: Session, scope: Scope) -> list[Any]:
     output: list[Any] = []
     body(session, scope, output.append)
     return output
+
+
+def unrolled(value: Any) -> Any:
+    """`$( value )`. Accepts and may give NOTHING."""
+    items = value.elements() if isinstance(value, Value) else None
+    return value if items is None else collapse(list(items))
 
 
 def spelled(number: int | float, spelling: str) -> SpelledInt | SpelledDouble:

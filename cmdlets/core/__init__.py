@@ -12,7 +12,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
         "Write-Progress",
         "Read-Host",
     ),
-    "running": ("Start-Sleep", "Invoke-Expression", "Invoke-Command", "Set-StrictMode", "Get-PSCallStack"),
+    "running": ("Start-Sleep", "Invoke-Expression", "Invoke-Command", "Set-StrictMode", "Get-PSCallStack", "Add-Type"),
     "workflow_data": ("Get-PSWorkflowData", "Set-PSWorkflowData"),
 }
 

@@ -10,6 +10,7 @@ from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.commands.functions import run_block
 from interpreter.conversion import convert, to_str
 from interpreter.dotnet.names import require_type
+from interpreter.errors import unsupported
 from interpreter.members import get_member
 from interpreter.scope import STRICT_MODE
 from interpreter.scriptblock import ScriptBlock
@@ -112,3 +113,23 @@ def get_call_stack(call: Call) -> Iterator[PSObject]:
         )
         yield frame
         place = caller.place or place
+
+
+@cmdlet(
+    "Add-Type",
+    lacks="TypeDefinition Name MemberDefinition Namespace UsingNamespace Path LiteralPath Language ReferencedAssemblies "
+    "OutputAssembly OutputType PassThru IgnoreWarnings CompilerOptions",
+)
+def add_type(
+    call: Call,
+    *,
+    source: Annotated[Any, Param(position=0, name="Source")] = None,
+    assembly_name: Annotated[list[str] | None, Param(aliases="AN")] = None,
+) -> None:
+    """Accepts the assemblies whose types are built in. It cannot compile or load .NET code."""
+    from interpreter.dotnet.io.machine import load_assembly
+
+    if source is not None or not assembly_name:
+        raise unsupported("compiling C# with Add-Type")
+    for name in assembly_name:
+        load_assembly(name)

@@ -77,7 +77,7 @@ class ScriptFile(Function, tag="script file"):
     def enter(self, call: Call, signature: Signature) -> Scope:
         scope = call.scope
         if not call.dotted:
-            scope = Scope(call.scope)
+            scope = self.block.new_scope(call.scope)
             scope.realm = Realm(scope, scope.realm.globals, scope.realm.module, scope.realm.outside)
             scope.own_definitions()
         take_arguments(call, self.block.code, signature, scope)

@@ -59,8 +59,6 @@ def _find_on_disk(session: Session, scope: Scope, name: str) -> Command | None:
     from interpreter.module_path import find_in_modules
     from interpreter.paths import resolve_path
 
-    if command := find_in_modules(session, scope, name):
-        return command
     if "/" in name or "\\" in name:
         path = resolve_path(session, name)
         for candidate in (path, f"{path}.ps1"):
@@ -69,7 +67,7 @@ def _find_on_disk(session: Session, scope: Scope, name: str) -> Command | None:
 
                 block = ScriptBlock(load_file(candidate).main, scope.realm.module)
                 return ScriptFile(os.path.basename(candidate), block, "ExternalScript")
-    return find_program(session, name)
+    return find_program(session, name) or find_in_modules(session, scope, name)
 
 
 def resolve(session: Session, scope: Scope, target: Any) -> Command:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.commands.arguments import accept, binding_error, fits, require_value
-from interpreter.commands.binder import Plan, choose_set, missing
+from interpreter.commands.binder import Plan, choose_set, missing, narrow
 from interpreter.commands.call import Call
 from interpreter.commands.signature import Parameter, Signature
 from interpreter.errors import PSError
@@ -25,6 +25,13 @@ class PipedBinder:
         self.delayed: dict[Parameter, ScriptBlock] = call.delayed or {}
         self.given = call.bound
         self.open = [p for p in signature.piped if p.key not in self.given and p not in self.delayed]
+        self.chances = [
+            (by_name, converting, name, parameter)
+            for by_name, converting in _PASSES
+            for name in self.sets
+            for parameter in self.open
+            if (usage := parameter.usage(name)) and (usage.by_name if by_name else usage.pipeline)
+        ]
         usages = [p.usage(name) for p in self.open for name in self.sets]
         only = usages[0] if len(usages) == 1 and not self.delayed else None
         self.only = only if only and only.pipeline and not only.by_name else None
@@ -50,15 +57,12 @@ class PipedBinder:
     def _search(self, item: Any) -> tuple[dict[str, Any], str]:
         found = {p: accept(p, block.evaluate(item, item=item), True) for p, block in self.delayed.items()}
         sets = self.sets
-        for by_name, converting in _PASSES:
-            for name in sets:
-                for parameter in self.open:
-                    usage = parameter.usage(name) if name in sets and parameter not in found else None
-                    if usage and (usage.by_name if by_name else usage.pipeline):
-                        value = _take(parameter, _property(parameter, item) if by_name else item, converting)
-                        if value is not MISSING:
-                            found[parameter] = value
-                            sets = tuple(other for other in sets if parameter.usage(other))
+        for by_name, converting, name, parameter in self.chances:
+            if parameter not in found and name in sets:
+                value = _take(parameter, _property(parameter, item) if by_name else item, converting)
+                if value is not MISSING:
+                    found[parameter] = value
+                    sets = narrow(sets, parameter)
         if not found:
             message = (
                 "The input object cannot be bound to any parameters for the command either because the command does "

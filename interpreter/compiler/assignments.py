@@ -22,6 +22,8 @@ class Target(NamedTuple):
     scope: str | None = None
     """For a plain variable."""
     key: str = ""
+    read_own: str | None = None
+    """What `+=` and its kin read, where that differs: in a function, never a caller's variable."""
 
 
 def _scope_of(node: nodes.Variable, key: str, g: Emitter) -> str:
@@ -40,9 +42,14 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
         return _declaration(node, g)
     if isinstance(node, nodes.ArrayLiteral):
         return Target([], "None", lambda name: _distribute(node.items, name, g))
-    assert isinstance(node, nodes.Member | nodes.Index)
+    assert isinstance(node, nodes.Member | nodes.Index | nodes.MethodCall)
     on, part = g.temp(), g.temp()
     setup = [f"({on} := {expressions.value(node.target, g)})"]
+    if isinstance(node, nodes.MethodCall):  # a property that takes arguments, as in $row.Item('Name') = 1
+        setup.append(f"({part} := {tuple_of(expressions.value(argument, g) for argument in node.arguments)})")
+        member = expressions.text(node.name, g)
+        read = f"call_method({on}, 'get_' + {member}, {part})"
+        return Target(setup, read, lambda name: f"call_method({on}, 'set_' + {member}, (*{part}, {name}))")
     if isinstance(node, nodes.Index):
         setup.append(f"({part} := {expressions.value(node.index, g)})")
         by_key = expressions.is_cast_to_object(node.index)
@@ -72,9 +79,10 @@ def _variable(node: nodes.Variable, g: Emitter) -> Target:
     if node.qualifier == "private":
         return Target([], read, lambda name: f"make_private(s, {key!r}, {name})")
     scope = _scope_of(node, key, g)
-    return Target(
-        [], read, lambda name: f"({name} := {scope}.assign({key!r}, {name}))", f"{scope}, {key!r}", scope, key
-    )
+    own = None
+    if node.qualifier is None and g.owner.block_key is not None:
+        own = f"({read} if {key!r} in s or s.made_for is not PROGRAM.blocks[{g.owner.block_key}] else None)"
+    return Target([], read, lambda name: f"{scope}.assign({key!r}, {name})", f"{scope}, {key!r}", scope, key, own)
 
 
 def _declaration(node: nodes.Cast | nodes.Attributed, g: Emitter) -> Target:
@@ -89,7 +97,8 @@ def _declaration(node: nodes.Cast | nodes.Attributed, g: Emitter) -> Target:
         converting = f"{types[0]}.convert" if types else ""
         return inner._replace(write=lambda name: f"({name} := {converting}({name}), {inner.write(name)})")
     rule = f"{types[0]}.rule" if len(notes) == len(types) == 1 else f"rule_of({definitions.notes(notes, g)})"
-    return Target([], inner.read, lambda name: f"({name} := {inner.scope}.declare({inner.key!r}, {rule}, {name}))")
+    read = inner.read_own or inner.read
+    return Target([], read, lambda name: f"({name} := {inner.scope}.declare({inner.key!r}, {rule}, {name}))")
 
 
 def _distribute(targets: list[nodes.Expression], name: str, g: Emitter) -> str:
@@ -108,7 +117,7 @@ def _steps(node: nodes.Assignment, target: Target, source: str, unsure: bool, g:
         source = expressions.without_nothing(source, g)
     if not operator:
         return [f"({t} := {source})", *target.setup], t
-    steps = [*target.setup, f"({t} := {target.read})"]
+    steps = [*target.setup, f"({t} := {target.read_own or target.read})"]
     if operator == "??":
         return [*steps, f"({t} := {source} if {t} is None else {t})"], t
     general = f"{operators.ARITHMETIC[operator]}({{}}, {{}})"
@@ -144,9 +153,8 @@ def as_statement(node: nodes.Assignment, g: Emitter, source: str) -> None:
 def _store(target: Target, name: str, unsure: bool, g: Emitter) -> None:
     if target.scope is None:
         return g.line(target.write(name))
-    g.line(
-        f"if {f'{name} is NOTHING or ' if unsure else ''}{target.key!r} in {target.scope}.rules: {target.write(name)}"
-    )
+    is_nothing = f"{name} is NOTHING or " if unsure else ""
+    g.line(f"if {is_nothing}{target.key!r} in {target.scope}.rules: {target.write(name)}")
     return g.line(f"else: {target.scope}[{target.key!r}] = {name}")
 
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from grammar import nodes
+from grammar.queries import command_name
 from interpreter.compiler import activities, expressions, statements
 from interpreter.compiler.emitter import Emitter, Owner, Unit, tuple_of
 from interpreter.program import WHOLE_FILE
 
 _OWN_TO_EACH_BLOCK = frozenset({"args", "input"})
 _SEEN_FROM_INNER_BLOCKS = frozenset({"psboundparameters", "pscmdlet", "myinvocation"})
+_SCOPE_COMMANDS = ("new-variable", "set-variable", "remove-variable", "nv", "sv", "set", "rv")
 _PARTS = {"dynamicparam": "dynamic_parameters"}
 
 
@@ -22,7 +24,7 @@ def file(unit: Unit, script: nodes.Script, *, hoisting: bool) -> None:
     g = Emitter(unit, owner, 0)
     for requirement in script.requires:
         g.offset = requirement.start
-        g.line(f"require(x, s, {requirement.text!r})")
+        g.line(f"require(x, s, {requirement.text!r}, PROGRAM)")
     for using in script.usings:
         g.offset = using.start
         if using.kind != "namespace":
@@ -66,6 +68,8 @@ def _block(
     is_file: bool = False,
     is_literal: bool = False,
 ) -> str:
+    if not (owner.in_body or owner.is_method or _works_on_scopes(node)):
+        owner.block_key = WHOLE_FILE if is_file else node.start
     for block in node.blocks:
         g = Emitter(unit, owner, block.start)
         only_block = len(node.blocks) == 1 and block.name == "end"
@@ -98,6 +102,17 @@ def _block(
     name = unit.constant(f"BlockCode(PROGRAM, {place}, {', '.join(map('='.join, parts.items()))})", node.start)
     unit.blocks[node] = name, owner
     return name
+
+
+def _works_on_scopes(node: nodes.ScriptBlock) -> bool:
+    pending = list(node.children())
+    while pending:
+        part = pending.pop()
+        if isinstance(part, nodes.Command) and (part.operator == "." or command_name(part) in _SCOPE_COMMANDS):
+            return True
+        if not isinstance(part, nodes.ScriptBlock):
+            pending += part.children()
+    return False
 
 
 def _pure_expression(node: nodes.ScriptBlock) -> nodes.Expression | None:

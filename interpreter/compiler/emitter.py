@@ -69,15 +69,12 @@ class Owner:
     in_body: bool = False
     """A workflow's own statements."""
     is_method: bool = False
+    block_key: int | None = None
+    """Set where PowerShell would give the variables that it assigns local slots, which start as null."""
     parameters: frozenset[str] = frozenset()
     mentions: set[str] = field(default_factory=set)
     """The keys of the variables in it, and of those in inner blocks that reach it."""
     hoisted: list[str] = field(default_factory=list)
-
-
-@dataclass
-class Loop:
-    label: str | None
 
 
 class Emitter:
@@ -94,11 +91,13 @@ class Emitter:
         self.out = "out"
         self.owners_out: str | None = "out"
         """Where `return` writes, if that is within reach."""
+        self.collectors: tuple[str, ...] = ()
+        """The lists of the statements whose output is being assigned. A `return` writes what they have so far."""
         self.can_return = True
         """Whether Python's `return` ends the owner from here."""
         self.catches_return = False
         self.root = self
-        self.loop: Loop | None = None
+        self.loop: nodes.Loop | None = None
         """The loop that Python's `break` would leave."""
         self.handled: str | None = None
         """The error that the enclosing `catch` is handling."""

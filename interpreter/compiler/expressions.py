@@ -229,8 +229,7 @@ def _array_expression(node: nodes.ArrayExpression, g: Emitter) -> str:
 def _subexpression(node: nodes.SubExpression, g: Emitter) -> str:
     head = _only_statement(node.body)
     if head and operators.cannot_fail(head):
-        t = g.temp()
-        return f"(collapse(list(each({t}))) if isinstance({t} := {raw(head, g)}, list) else {t})"
+        return f"unrolled({raw(head, g)})"
     return f"collapse({_collected(node.body.statements, g)})"
 
 

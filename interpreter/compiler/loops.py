@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from grammar import nodes
 from interpreter.compiler import activities, assignments, commands, expressions, operators, statements
-from interpreter.compiler.emitter import Emitter, Loop
+from interpreter.compiler.emitter import Emitter
 
 
 def lower(node: nodes.Loop, g: Emitter) -> None:
@@ -32,7 +32,7 @@ def _passes(header: str, g: Emitter) -> Iterator[None]:
 @contextmanager
 def _steered(node: nodes.Loop, g: Emitter) -> Iterator[None]:
     """The part of a pass that `break` and `continue` leave, also from inner loops and from called code."""
-    with g.block("try"), g.setting(loop=Loop(node.label)):
+    with g.block("try"), g.setting(loop=node):
         yield
     with g.block("except Jump as e"):
         if g.resumable:

@@ -73,12 +73,13 @@ def value(node: nodes.Statement, g: Emitter) -> str:
         if isinstance(node, nodes.Pipeline | nodes.Assignment):
             return expressions.output(node, g)
         collected = g.hold("[]")
-        with g.setting(out=f"{collected}.append", resumable=False):
+        with g.setting(out=f"{collected}.append", collectors=(*g.collectors, collected), resumable=False):
             statement(node, g)
         return f"collapse({collected})"
     if isinstance(node, nodes.Assignment):
         return assignments.as_expression(node, g, value(node.value, g))
-    with g.setting(out=f"{activities.collector(node, g)}.append"):
+    collected = activities.collector(node, g)
+    with g.setting(out=f"{collected}.append", collectors=(*g.collectors, collected)):
         statement(node, g)
     return f"collapse({activities.taken(node)})"
 
@@ -230,6 +231,10 @@ def _throw(node: nodes.Throw, g: Emitter) -> None:
 @_lower.register
 def _return(node: nodes.Return, g: Emitter) -> None:
     carried = "NOTHING"
+    if g.owners_out and not g.owner.is_method:
+        with g.block(g.unless_resuming() if g.collectors else None):
+            for collected in g.collectors:
+                g.line(f"write({g.owners_out}, Array({collected}))")
     if node.value and (g.owner.is_method or g.owners_out is None):
         carried = value(node.value, g)
     elif isinstance(node.value, nodes.Assignment):

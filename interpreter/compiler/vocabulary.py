@@ -32,7 +32,7 @@ _NAMES = {
     "scriptblock": "ScriptBlock",
     "support": "Decimal TypeRef collect emptiness ends_loop exit_code file_lines foreach_items "
     "get_keyed make_private new_cursor reference refuse refuse_parentheses restore_variable set_keyed shadow_variable "
-    "spelled split_among switch_matches table_literal table_of walk",
+    "spelled split_among switch_matches table_literal table_of unrolled walk",
     "utf16": "rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "NOTHING each write",

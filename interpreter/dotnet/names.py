@@ -59,6 +59,17 @@ ACCELERATORS = {
     "wildcardpattern": f"{_AUTOMATION}.WildcardPattern",
     "x509certificate": "System.Security.Cryptography.X509Certificates.X509Certificate",
     "xml": "System.Xml.XmlDocument",
+} | {
+    name.lower(): f"{_AUTOMATION}.{name}Attribute"
+    for name in (
+        "Alias",
+        "Parameter",
+        "ValidateNotNullOrEmpty",
+        "ValidatePattern",
+        "ValidateRange",
+        "ValidateScript",
+        "ValidateSet",
+    )
 }
 _ABBREVIATIONS = {full: short for short, full in reversed(ACCELERATORS.items())}
 _ARRAY_SUFFIX = re.compile(r"\[(,*)\]$")
@@ -126,7 +137,7 @@ def _resolve(name: str, namespaces: tuple[str, ...], defined: dict[str, NetType]
             load_family(full)
         if full in TYPES_BY_KEY:
             return TYPES_BY_KEY[full]
-    return None
+    return None if key.endswith("attribute") else _resolve(f"{name}Attribute", namespaces, defined)
 
 
 def _split(arguments: str) -> list[str]:

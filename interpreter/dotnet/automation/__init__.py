@@ -19,7 +19,7 @@ EXCEPTIONS = {
     ),
     "System.SystemException": _exceptions(
         System="Argument Arithmetic Format IndexOutOfRange InvalidCast InvalidOperation InvalidProgram "
-        "NotImplemented NotSupported NullReference OperationCanceled OutOfMemory Timeout UnauthorizedAccess",
+        "MissingMember NotImplemented NotSupported NullReference OperationCanceled OutOfMemory Timeout UnauthorizedAccess",
         System_Collections_Generic="KeyNotFound",
         System_ComponentModel="Win32",
         System_IO="IO InvalidData",
@@ -28,7 +28,7 @@ EXCEPTIONS = {
         System_Security_Cryptography="Cryptographic",
         System_Xml="Xml",
         System_Xml_XPath="XPath",
-        Microsoft_PowerShell_Commands="ProcessCommand WriteError",
+        Microsoft_PowerShell_Commands="HelpNotFound ProcessCommand WriteError",
         PS="Runtime ScriptCallDepth",
     ),
     "System.ArgumentException": _exceptions(

@@ -8,6 +8,7 @@ from interpreter import ambient
 from interpreter.dotnet.collections.lists import Collection
 from interpreter.dotnet.types import NetType
 from interpreter.evaluation import create_block
+from interpreter.formatting.views import Column, TableView, add_views
 from interpreter.scope import Scope
 from interpreter.scriptblock import SCRIPT_BLOCK, ScriptBlock
 from interpreter.values.arrays import collapse
@@ -76,6 +77,7 @@ VARIABLE.prop("Value")(lambda variable: variable.value)
 VARIABLE.prop("Options", hidden=True)(
     lambda variable: SCOPED_ITEM_OPTIONS.of(sum(SCOPED_ITEM_OPTIONS[option].number for option in variable.options))
 )
+add_views(VARIABLE, TableView(Column("Name", width=30), "Value"))
 VARIABLE.lacks("Description Visibility Module ModuleName Attributes")
 
 

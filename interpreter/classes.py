@@ -1,0 +1,282 @@
+"""The classes and enums that scripts define.
+
+A type is made when its program loads, and works out its base and members when first used. So a
+checkpoint can name it by its source alone, and a resume need not run its definition again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from interpreter import ambient
+from interpreter.commands.attributes import rule_of
+from interpreter.commands.call import Call
+from interpreter.commands.functions import Function, run_body
+from interpreter.conversion import convert, to_number, try_convert
+from interpreter.dotnet import core
+from interpreter.dotnet.overloads import Overload, Slot, slot_for
+from interpreter.dotnet.types import Members, Method, NetType, Property
+from interpreter.errors import EXCEPTION, NetException, PSError, unsupported
+from interpreter.members import call_method, construct
+from interpreter.program import BlockCode, Program
+from interpreter.scope import Rule, Scope
+from interpreter.scriptblock import ScriptBlock
+from interpreter.session import Session
+from interpreter.support import TypeRef
+from interpreter.values.base import MISSING, NOTHING, Tracked
+from interpreter.values.enums import EnumType, EnumValue
+
+Expression = Callable[[Session, Scope], Any]
+
+
+class ClassProperty(NamedTuple):
+    name: str
+    static: bool
+    hidden: bool
+    notes: Expression
+    default: Expression | None
+
+
+class ClassMethod(NamedTuple):
+    name: str
+    static: bool
+    hidden: bool
+    returns: TypeRef | None
+    code: BlockCode
+    base_arguments: Expression | None
+
+
+class Instance(Tracked, tag="instance"):
+    """An object of a script's class. One of an exception class is a NetException, which has `fields` too."""
+
+    saved = ("net_type", "fields")
+
+    def __init__(self, net_type: NetType) -> None:
+        self.net_type = net_type
+        self.fields: dict[str, Any] = {}
+
+
+class Statics(Tracked, tag="class statics"):
+    """What one job knows of a class."""
+
+    saved = ("module", "fields", "is_ready")
+
+    def __init__(self, module: Any) -> None:
+        self.module = module
+        self.fields: dict[str, Any] = {}
+        self.is_ready = False
+
+
+def define_classes(session: Session, scope: Scope, program: Program) -> None:
+    for key, defined in program.classes.items():
+        session.job.types[key] = defined
+        if isinstance(defined, ScriptClass) and defined not in session.job.statics:
+            session.job.statics.put(defined, Statics(scope.realm.module))
+
+
+class ScriptClass(NetType):
+    def __init__(
+        self,
+        program: Program,
+        name: str,
+        bases: Sequence[TypeRef],
+        properties: Sequence[ClassProperty],
+        methods: Sequence[ClassMethod],
+    ) -> None:
+        super().__init__(name, base=None)
+        del self.base, self.interfaces
+        self.program = program
+        self._bases = bases
+        self._properties = properties
+        self._methods = methods
+        self._rules: dict[str, Rule] = {}
+        program.classes[name.lower()] = self
+
+    @cached_property
+    def base(self) -> NetType:  # type: ignore[override]
+        base = next((ref.type for ref in self._bases if not ref.type.is_interface), core.OBJECT)
+        if not (base is core.OBJECT or isinstance(base, ScriptClass) or base.is_a(EXCEPTION)):
+            raise unsupported(f"a class that derives from [{base}]", f"Give [{self}] a property of that type instead.")
+        return base
+
+    @cached_property
+    def interfaces(self) -> tuple[NetType, ...]:  # type: ignore[override]
+        return tuple(ref.type for ref in self._bases if ref.type.is_interface)
+
+    def _inherit(self) -> tuple[Members, Members]:
+        session = ambient.session()
+        with session.job.host_lock:  # Parallel branches may come here together.
+            if not self.constructors.functions:
+                self._declare_members(session)
+            return super()._inherit()
+
+    def _declare_members(self, session: Session) -> None:
+        for prop in self._properties:
+            self._declare_property(prop, rule_of(prop.notes(session, session.scope)) or Rule())
+        constructors = [method for method in self._methods if self._constructs(method) and not method.static]
+        for method in self._methods:
+            if not self._constructs(method):
+                self._declare_method(method, self._slots(method, session))
+        for constructor in constructors or [None]:
+            self._declare_constructor(constructor, self._slots(constructor, session) if constructor else ())
+
+    def _constructs(self, method: ClassMethod) -> bool:
+        return method.name.lower() == self.name.lower()
+
+    def _slots(self, method: ClassMethod, session: Session) -> tuple[Slot, ...]:
+        return tuple(slot_for(each.type) for each in method.code.signature(session, session.scope).declared)
+
+    def _declare_property(self, declared: ClassProperty, rule: Rule) -> None:
+        name, static = declared.name, declared.static
+        self._rules[name] = rule
+
+        def assign(holder: Any, value: Any) -> None:
+            for validator in rule.validators:
+                if cause := validator.complaint(value):
+                    raise PSError(cause.as_record())
+            holder.fields[name] = value
+            holder.touch()
+
+        prop = Property(name, lambda this: this.fields.get(name), hidden=declared.hidden)
+        setter: Callable[..., None] = assign
+        if static:
+            prop.get = lambda: self._statics().fields.get(name)
+            setter = lambda value: assign(self._statics(), value)  # noqa: E731
+        prop.type = rule.type or core.OBJECT
+        prop.setter = Method(f"set_{name}", receiver=not static)
+        prop.setter.add(_described(setter, (slot_for(prop.type),), void=True))
+        (self.own_static if static else self.own).properties[name.lower()] = prop
+
+    def _declare_method(self, method: ClassMethod, slots: tuple[Slot, ...]) -> None:
+        def run(*arguments: Any) -> Any:
+            this, given = (None, arguments) if method.static else (arguments[0], arguments[1:])
+            result = self._run(method, self._enter(method, this, given))
+            return convert(None if result is NOTHING else result, method.returns.type) if method.returns else None
+
+        self.method(method.name, static=method.static)(_described(run, slots, void=method.returns is None))
+        (self.own_static if method.static else self.own).methods[method.name.lower()].hidden = method.hidden
+
+    def _declare_constructor(self, constructor: ClassMethod | None, slots: tuple[Slot, ...]) -> None:
+        def initialize(this: Any, arguments: Sequence[Any]) -> None:
+            scope = self._enter(constructor, this, arguments)
+            self._fill(this, scope, static=False)
+            self._initialize_base(this, constructor and constructor.base_arguments, scope)
+            if constructor:
+                self._run(constructor, scope)
+
+        def new(net_type: NetType, *arguments: Any) -> Any:
+            self._statics()
+            this = (
+                NetException(self, f"Exception of type '{self}' was thrown.")
+                if self.is_a(EXCEPTION)
+                else Instance(self)
+            )
+            initialize(this, arguments)
+            return this
+
+        vars(new)["initialize"] = initialize
+        self.constructor(_described(new, slots, void=False))
+
+    def _initialize_base(self, this: Any, base_arguments: Expression | None, scope: Scope) -> None:
+        arguments = base_arguments(ambient.session(), scope) if base_arguments else ()
+        if isinstance(self.base, ScriptClass):
+            _ = self.base.static
+            overload, converted = self.base.constructors.overloads.choose(arguments)
+            vars(overload.function)["initialize"](this, converted)
+        elif arguments:
+            made = construct(self.base, arguments)
+            this.message, this.inner = made.message, made.inner
+            this.fields.update(made.fields)
+
+    def _fill(self, holder: Any, scope: Scope, *, static: bool) -> None:
+        for prop in self._properties:
+            if prop.static == static:
+                wanted = self._rules[prop.name].type or core.OBJECT
+                if prop.default:
+                    value = convert(prop.default(ambient.session(), scope), wanted)
+                else:
+                    value = _default_of(wanted)
+                holder.fields[prop.name] = value
+        holder.touch()
+
+    def _statics(self) -> Statics:
+        session = ambient.session()
+        if self not in session.job.statics:
+            session.job.statics.put(self, Statics(None))
+        statics: Statics = session.job.statics.get(self)
+        if not statics.is_ready:
+            statics.is_ready = True
+            self._fill(statics, self._enter(None, None, ()), static=True)
+            for method in self._methods:
+                if method.static and self._constructs(method):
+                    self._run(method, self._enter(method, None, ()))
+        return statics
+
+    def _enter(self, method: ClassMethod | None, this: Any, arguments: Sequence[Any]) -> Scope:
+        session = ambient.session()
+        scope = ScriptBlock(self.program.main, self._statics().module).new_scope(session.scope)
+        scope["this"] = this
+        if method:
+            signature = method.code.signature(session, scope)
+            scope.update(zip([parameter.key for parameter in signature.declared], arguments, strict=True))
+            scope.rules = signature.rules
+        return scope
+
+    def _run(self, method: ClassMethod, scope: Scope) -> Any:
+        """Any error ends a method, and what it writes goes nowhere."""
+        session = ambient.session()
+        call = Call(Function(method.name, ScriptBlock(method.code)), session, scope, _discard, None)
+        session.catching += 1
+        try:
+            return run_body(call, scope, method.code.end)
+        finally:
+            session.catching -= 1
+
+
+def _default_of(net_type: NetType) -> Any:
+    if not net_type.is_value_type:
+        return None
+    if isinstance(net_type, EnumType):
+        return net_type.of(0)
+    blank = try_convert(None, net_type)
+    if blank is not MISSING:
+        return blank
+    least = net_type.static.properties.get("zero") or net_type.static.properties.get("empty")
+    return (least or net_type.static.properties["minvalue"]).get()
+
+
+def _described(function: Callable[..., Any], slots: tuple[Slot, ...], *, void: bool) -> Callable[..., Any]:
+    vars(function)["overload"] = Overload(function, slots, len(slots), None, void)
+    return function
+
+
+def _discard(item: Any) -> None:
+    pass
+
+
+def call_as(net_type: NetType, target: Any, name: str, arguments: Sequence[Any]) -> Any:
+    """`([Base]$this).Method()`, which calls the base's method although it is overridden."""
+    method = net_type.instance.methods.get(name.lower()) if isinstance(target, Instance | NetException) else None
+    return method.overloads.call((target,), arguments) if method else call_method(target, name, arguments)
+
+
+class ScriptEnum(EnumType):
+    def __init__(
+        self,
+        program: Program,
+        name: str,
+        members: Sequence[tuple[str, Expression | None]],
+        flags: bool,
+        underlying: TypeRef | None,
+    ) -> None:
+        """Its values are constants, which need neither a session nor a scope."""
+        numbers, following = {}, 0
+        for member, expression in members:
+            value = expression(None, None) if expression else following  # type: ignore[arg-type]
+            numbers[member] = value.number if isinstance(value, EnumValue) else int(to_number(value))
+            following = numbers[member] + 1
+        super().__init__(name, numbers, flags=flags, underlying=underlying.type if underlying else core.INT32)
+        self.program = program
+        program.classes[name.lower()] = self
