@@ -58,10 +58,11 @@ class JsonWriter:
         self.compress = compress
         self.enum_names = enum_names
         self.session = ambient.session()
+        self.has_type_data = len(self.session.job.type_data) > 0
         self.hanging = self.session.dialect.json_hanging_layout
         self.escaped = _LINE_BREAKS + _MARKUP * (self.hanging or escaping == "EscapeHtml")
         special = {"EscapeHtml": _quote_for_html, "EscapeNonAscii": encode_basestring_ascii}
-        self.quote: Callable[[str], str] = special.get(escaping, encode_basestring)  # type: ignore[assignment]
+        self.quote: Callable[[str], str] = special.get(escaping, encode_basestring)
         self.colon = ":" if compress else ":  " if self.hanging else ": "
         self.step = "" if compress else "    " if self.hanging else "  "
         self.plain: dict[type, Callable[[Any], str]] = {
@@ -83,7 +84,7 @@ class JsonWriter:
 
     def _value(self, value: Any, depth: int, margin: str) -> str:
         """`margin` is the line end and the blanks that lead to the column of the value's brackets."""
-        if type(value) is PSObject and depth >= 0 and not value.computed and not self.session.job.type_data:
+        if type(value) is PSObject and depth >= 0 and not value.computed and not self.has_type_data:
             return self._object(
                 zip(value.names.values(), map(value.values.get, value.names), strict=False), depth, margin
             )

@@ -46,6 +46,8 @@ def export_clixml(
         text = serialize(items, depth)
         if encoding and not encoding.codec.startswith("utf"):
             text = text.encode("ascii", "xmlcharrefreplace").decode()
+        if "</SS>" in text:
+            target.keep_private()
         target.write(text)
 
     return Sink(items.append, end, begin=lambda: target.prepare(no_clobber, force), close=target.close)

@@ -94,6 +94,15 @@ class Target:
         if self._file is not None:
             self._file.write(text)
 
+    def keep_private(self) -> None:
+        """For secure strings, which Windows would encrypt for this account alone."""
+        from interpreter.file_access import FileErrors
+
+        self.write("")
+        if self.wanted and os.path.isfile(self.path):
+            with FileErrors(self.path):
+                os.chmod(self.path, os.stat(self.path).st_mode & 0o700)
+
     def close(self) -> None:
         if self._file is not None:
             self._file.close()

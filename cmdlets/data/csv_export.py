@@ -68,7 +68,7 @@ class Lines:
         names = column_names(first, not self.call.dialect.keys_are_not_properties)
         self.check_first(names)
         self.columns = [(name.lower(), name, self._quoter(name)) for name in self.existing or names]
-        if self.has_header and not self.existing:
+        if self.has_header and self.columns and not self.existing:
             if self.has_type:
                 self.write(f"#TYPE {next(iter(type_names(first)), '').removeprefix('CSV:')}")
             self.write(self.delimiter.join([quote(name) for _, name, quote in self.columns]))
@@ -82,7 +82,8 @@ class Lines:
         for key, name, quote in self._start(item) if self.columns is None else self.columns:
             value = notes[key] if key in notes else column_value(item, name)
             cells.append("" if value is None else quote(value if type(value) is str else net_string(value)))
-        self.write(self.delimiter.join(cells))
+        if cells:
+            self.write(self.delimiter.join(cells))
         return None
 
 

@@ -1,7 +1,7 @@
 """Cutting CSV text into records as PowerShell does.
 
-Blanks before a field are dropped, a quote counts only at the start of one, and an empty field at the very end of
-the text is no field.
+Blanks before a field are dropped, and so are all but one after a single word. A quote counts only at the start of a
+field, and an empty field at the very end of the text is no field unless it is quoted.
 """
 
 from __future__ import annotations
@@ -31,6 +31,7 @@ class Splitter:
         self.between_quotes = f'"{delimiter}"'
         self.blanks = " \t".replace(delimiter, "")
         self.lead = re.compile(f"[{self.blanks}]*")
+        self.padded_word = re.compile(f'([^"{self.blanks}]++[{self.blanks}])[{self.blanks}]+')
         self.rest = re.compile(rf"[^{re.escape(delimiter)}\r\n]*")
 
     def split(self, line: str, more: Iterator[str]) -> list[str]:
@@ -39,14 +40,20 @@ class Splitter:
         if '"' not in text:
             fields = text.split(self.delimiter)
             if " " in text or "\t" in text:
-                fields = [field.lstrip(self.blanks) for field in fields]
+                fields = list(map(self._trim, fields))
         else:
             fields = text[1:-1].split(self.between_quotes)
-            if not (text[0] == '"' == text[-1] and text.count('"') == 2 * len(fields)):
-                fields, line = self._field_by_field(line, more)
-        if not fields[-1] and not line.endswith(("\n", "\r")):
+            if text[0] == '"' == text[-1] and text.count('"') == 2 * len(fields):
+                return fields
+            fields, line = self._field_by_field(line, more)
+        if not fields[-1] and not line.rstrip(self.blanks).endswith(("\n", "\r", '"')):
             fields.pop()
         return fields
+
+    def _trim(self, field: str) -> str:
+        field = field.lstrip(self.blanks)
+        padded = self.padded_word.fullmatch(field) if field[-1:] in self.blanks else None
+        return padded[1] if padded else field
 
     def _field_by_field(self, line: str, more: Iterator[str]) -> tuple[list[str], str]:
         fields, at = [], 0
@@ -57,7 +64,7 @@ class Splitter:
                 quoted, line, at = _read_quoted(line, at + 1, more)
             end = _end(self.rest, line, at)
             rest = line[at:end]
-            fields.append(rest if quoted is None else quoted + rest * bool(rest.strip(self.blanks)))
+            fields.append(self._trim(rest) if quoted is None else quoted + rest * bool(rest.strip(self.blanks)))
             if not line.startswith(self.delimiter, end):
                 return fields, line
             at = end + 1

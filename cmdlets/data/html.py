@@ -11,11 +11,17 @@ from cmdlets.objects.calculated import Field, Selection
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import net_string, to_str
 from interpreter.dotnet.net.web_text import html_encode
+from interpreter.members import find_property, property_names
 from interpreter.values.base import MISSING, elements
+from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
 _KEYS = "name label expression alignment width"
 _DOCTYPE = '<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0 {}//EN"  "http://www.w3.org/TR/xhtml1/DTD/xhtml1-{}.dtd">'
+
+
+def _read(name: str, item: Any) -> Any:
+    return find_property(item, name) if type(item) is PSObject and not item.computed else column_value(item, name)
 
 
 def _cell(field: Field, item: Any) -> str:
@@ -40,8 +46,9 @@ class Table:
 
     def _choose(self, first: Any) -> list[Field]:
         if self.selection is None:
-            names = column_names(first, not self.call.dialect.keys_are_not_properties)
-            return [Field(name, partial(column_value, name=name), {}, name) for name in names]
+            has_keys = type(first) is Hashtable and not self.call.dialect.keys_are_not_properties
+            names = column_names(first, keys_count=True) if has_keys else property_names(first)
+            return [Field(name, partial(_read, name), {}, name) for name in names]
         return [
             field for field in self.selection.fields(first) if not field.property or field.read(first) is not MISSING
         ]

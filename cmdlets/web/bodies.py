@@ -93,7 +93,7 @@ def error_details(response: Response, lays_out: bool) -> str | None:
             return "\n" + msgspec.json.format(text, indent=2) if lays_out else text
         except msgspec.DecodeError:
             pass
-    if lays_out and response.media_type.endswith("xml") and (document := _as_xml(text)):
+    if lays_out and response.media_type.endswith(("application/xml", "+xml")) and (document := _as_xml(text)):
         markup = Markup("  ")
         markup.node(document)
         return "\n" + markup.take()

@@ -33,10 +33,8 @@ def send_mail_message(
     reply_to: list[str] | None = None,
     body_as_html: Annotated[bool, Param(aliases="BAH")] = False,
     encoding: Annotated[FileEncoding | None, Param(aliases="BE")] = None,
-    delivery_notification_option: Annotated[EnumValue, Param(aliases="DNO", type=NOTIFICATIONS)] = NOTIFICATIONS[
-        "None"
-    ],
-    priority: Annotated[EnumValue, Param(type=PRIORITY)] = PRIORITY["Normal"],
+    delivery_notification_option: Annotated[EnumValue, NOTIFICATIONS, Param(aliases="DNO")] = NOTIFICATIONS["None"],
+    priority: Annotated[EnumValue, PRIORITY] = PRIORITY["Normal"],
     credential: PSCredential | None = None,
     use_ssl: bool = False,
     port: Annotated[int, Param(limits=(0, 65535))] = 0,
@@ -52,7 +50,7 @@ def send_mail_message(
                 "using either the SmtpServer parameter or the $PSEmailServer variable."
             )
             raise net_error("System.InvalidOperationException", text, "MissingSmtpServer", category="InvalidArgument")
-        client.enable_ssl, client.credentials = use_ssl, credential and credential.network()
+        client.enable_ssl, client.credentials = use_ssl, credential.network() if credential else None
         try:
             mail.set_sender(message, from_)
         except PSError as error:
@@ -65,7 +63,7 @@ def send_mail_message(
                     call.error(_bad_address(error))
         mail.set_subject(message, subject)
         message.body, message.is_body_html = body, body_as_html
-        message.body_encoding = encoding and Encoding.find(encoding.codec)
+        message.body_encoding = Encoding.find(encoding.codec) if encoding else None
         message.priority, message.delivery_notification_options = priority, delivery_notification_option
 
     def attach(files: Any) -> None:

@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any
 
+from httpx import URL
+
 from cmdlets.web.bodies import error_details, objects_of, set_body, set_form
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.conversion import convert, net_string, to_str
+from interpreter.dotnet.core import IDICTIONARY
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.net.uris import Uri
 from interpreter.dotnet.security.credentials import PSCredential, SecureString
@@ -58,13 +61,13 @@ def invoke(
     call: Call,
     *,
     uri: Annotated[Uri, Param(position=0)],
-    method: Annotated[EnumValue, Param(type=METHOD)] = METHOD["Default"],
+    method: Annotated[EnumValue, METHOD] = METHOD["Default"],
     custom_method: Annotated[str, Param(aliases="CM")] = "",
-    headers: Annotated[Hashtable | None, Param(type=require_type("System.Collections.IDictionary"))] = None,
+    headers: Annotated[Hashtable | None, IDICTIONARY] = None,
     user_agent: str | None = None,
     content_type: str = "",
     body: Annotated[Any, Param(pipeline=True)] = None,
-    form: Annotated[Hashtable | None, Param(type=require_type("System.Collections.IDictionary"))] = None,
+    form: Annotated[Hashtable | None, IDICTIONARY] = None,
     in_file: str = "",
     out_file: str = "",
     pass_thru: bool = False,
@@ -149,8 +152,8 @@ def invoke(
         verify=not skip_certificate_check,
         identity=certificate and convert(certificate, require_type(_CERTIFICATE)),
         tls_version=ssl_protocol.removeprefix("Default"),
-        proxy="" if no_proxy else proxy and proxy.original,
-        proxy_credential=proxy_credential and proxy_credential.network(),
+        proxy="" if no_proxy else proxy.original if proxy else None,
+        proxy_credential=proxy_credential.network() if proxy_credential else None,
     )
     exchange = Exchange(call, agent, session, out_file, pass_thru, skip_http_error_check)
     for response in exchange.pages(request, maximum_follow_rel_link if follow_rel_link else 1):
@@ -240,7 +243,7 @@ class Exchange:
             self.call.error(net_error(kind, message, "MaximumRedirectExceeded", category="InvalidOperation"))
 
 
-def _address(uri: Uri) -> Any:
+def _address(uri: Uri) -> URL:
     has_scheme = uri.is_absolute and uri.parts.start == "://"
     return web_address((uri if has_scheme else Uri(f"http://{uri.original}", "Absolute")).absolute_uri)
 

@@ -6,6 +6,7 @@ _DOM = """
     XmlNodeType XmlNodeList XPathNodeList XmlElementList XmlChildNodes XmlAttributeCollection XmlNameTable NameTable
     XmlNamespaceManager
 """
+_READERS = "XmlReader XmlNodeReader XmlTextReader XmlReaderSettings DtdProcessing XPath.XPathNavigator"
 _WRITERS = "XmlWriter XmlWellFormedWriter XmlTextWriter XmlWriterSettings Formatting ConformanceLevel NewLineHandling"
 
 TYPES: dict[str, tuple[str, ...]] = {
@@ -13,5 +14,6 @@ TYPES: dict[str, tuple[str, ...]] = {
     "documents": tuple(f"System.Xml.{name}" for name in _DOM.split()),
     "matches": ("Microsoft.PowerShell.Commands.SelectXmlInfo",),
     "ordered": ("System.Management.Automation.OrderedHashtable",),
+    "readers": tuple(f"System.Xml.{name}" for name in _READERS.split()),
     "writers": tuple(f"System.Xml.{name}" for name in _WRITERS.split()),
 }

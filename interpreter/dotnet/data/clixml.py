@@ -10,7 +10,7 @@ from typing import Any
 from interpreter import ambient, utf16
 from interpreter.conversion import net_string, to_str
 from interpreter.dotnet.data.date_text import duration_text, iso_text
-from interpreter.dotnet.data.markup import Markup, escape_text, outer_xml
+from interpreter.dotnet.data.markup import Markup, escape_attribute, escape_text, outer_xml
 from interpreter.dotnet.data.nodes import invalid
 from interpreter.dotnet.types import define_type, type_of
 from interpreter.errors import AUTOMATION
@@ -29,6 +29,8 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]|_(?=[xX])")
 
 
 def _encode(text: str) -> str:
+    if text.isascii() and text.isalnum():
+        return text
     return _UNSAFE.sub(lambda found: f"_x{ord(found[0]):04X}_", utf16.units(text))
 
 
@@ -84,10 +86,9 @@ class _Writer(Markup):
             self.attribute("RefId", None, str(number))
 
     def leaf(self, tag: str, text: str | None, name: str | None = None, number: int | None = None) -> None:
-        self.start(tag, name, number)
-        if text is not None:
-            self.content(escape_text(text))
-        self.end_element()
+        opening = tag if name is None else f'{tag} N="{escape_attribute(_encode(name))}"'
+        opening += "" if number is None else f' RefId="{number}"'
+        self.markup(f"<{opening} />" if text is None else f"<{opening}>{escape_text(text)}</{tag}>")
 
     def value(self, value: Any, name: str | None, depth: int) -> None:
         if value is None:
@@ -106,7 +107,10 @@ class _Writer(Markup):
             self.leaf(primitive[0], primitive[1](value))
         else:
             self._type_names(tuple(type_names(value)))
-            self._contents(value, depth) if is_container else self._properties(value, bag, depth)
+            if is_container:
+                self._contents(value, depth)
+            else:
+                self._properties(value, bag, depth)
         self._members(
             "MS", value, [name for name in property_names(value) if name.lower() in bag.names] if bag else (), depth
         )
@@ -147,7 +151,7 @@ class _Writer(Markup):
         self.end_element()
 
     def _properties(self, value: Any, bag: PSObject | None, depth: int) -> None:
-        if value is not bag or "tostring" in value.names:
+        if type(value) is not PSObject or "tostring" in value.names:
             self.leaf("ToString", _encode(to_str(value)))
         if isinstance(value, EnumValue):
             self.leaf(_PRIMITIVES[value.net_type.underlying.name][0], str(value.number))

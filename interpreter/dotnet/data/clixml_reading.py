@@ -7,12 +7,13 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
+from xml.etree.ElementTree import Element, ParseError, XMLParser, fromstring
 
 from interpreter import utf16
-from interpreter.conversion import convert
+from interpreter.conversion import convert, to_int
 from interpreter.dotnet.data.clixml import NAMESPACE, fix_text
 from interpreter.dotnet.data.date_text import as_date_time, read_duration, read_iso
-from interpreter.dotnet.data.nodes import Document, Element, xml_error
+from interpreter.dotnet.data.nodes import Document, xml_error
 from interpreter.dotnet.data.reading import load_document
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.security.credentials import PSCredential, SecureString
@@ -50,7 +51,9 @@ _PRIMITIVES: dict[str, Callable[[str], Any]] = {
     "B": lambda text: text.strip() in ("true", "1"),
     "By": _as("byte"),
     "SB": _as("sbyte"),
-    **{f"I{bits}": _as(f"Int{bits}") for bits in (16, 32, 64)},
+    "I16": _as("short"),
+    "I32": to_int,
+    "I64": _as("long"),
     **{f"U{bits}": _as(f"UInt{bits}") for bits in (16, 32, 64)},
     "Sg": lambda text: convert(float(text), require_type("float")),
     "Db": float,
@@ -67,19 +70,20 @@ _PRIMITIVES: dict[str, Callable[[str], Any]] = {
 
 
 def read_objects(text: str) -> list[Any]:
-    root = load_document(Document(), text, keep_blank_text=True).first("Element")
-    if not isinstance(root, Element) or (root.local, root.namespace) != ("Objs", NAMESPACE):
+    try:
+        root = fromstring(text.removeprefix("\ufeff").encode(errors="replace"), XMLParser(encoding="utf-8"))
+    except ParseError as error:
+        load_document(Document(), text)  # for its wording of the fault
+        raise xml_error(str(error)) from None
+    if root.tag != f"{{{NAMESPACE}}}Objs":
         raise xml_error(f"Element 'Objs' with namespace name '{NAMESPACE}' was not found.", 1, 2)
-    return list(map(_Reader().value, _children(root)))
-
-
-def _children(element: Element) -> list[Element]:
-    return [child for child in element.children if type(child) is Element]
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return list(map(_Reader().value, root))
 
 
 def _attribute(element: Element, name: str) -> str:
-    attribute = element.attribute(name)
-    return _decode(attribute.value) if attribute else ""
+    return _decode(element.get(name, ""))
 
 
 class _Reader:
@@ -88,7 +92,7 @@ class _Reader:
         self.type_lists: dict[str, list[str]] = {}
 
     def value(self, element: Element) -> Any:
-        tag = element.local
+        tag, text = element.tag, element.text or ""
         if tag == "Obj":
             return self._object(element)
         if tag == "Ref":
@@ -96,9 +100,9 @@ class _Reader:
         if tag not in _PRIMITIVES:
             raise xml_error(f"{tag} XML tag is not recognized.")
         try:
-            return _PRIMITIVES[tag](element.text())
+            return _PRIMITIVES[tag](text)
         except (ValueError, ArithmeticError):
-            raise xml_error(f"The text of a {tag} element is not valid: '{element.text()[:100]}'.") from None
+            raise xml_error(f"The text of a {tag} element is not valid: '{text[:100]}'.") from None
 
     def _referred(self, known: dict[str, Any], element: Element) -> Any:
         number = _attribute(element, "RefId")
@@ -108,24 +112,24 @@ class _Reader:
 
     def _type_names(self, parts: dict[str, Element]) -> list[str]:
         if "TN" in parts:
-            names = [_decode(child.text()) for child in _children(parts["TN"])]
+            names = [_decode(child.text or "") for child in parts["TN"]]
             return self.type_lists.setdefault(_attribute(parts["TN"], "RefId"), names)
-        return self._referred(self.type_lists, parts["TNRef"]) if "TNRef" in parts else []  # type: ignore[no-any-return]
+        return self._referred(self.type_lists, parts["TNRef"]) if "TNRef" in parts else []
 
     def _object(self, element: Element) -> Any:
-        parts = {child.local: child for child in _children(element)}
+        parts = {child.tag: child for child in element}
         names, number = self._type_names(parts), _attribute(element, "RefId")
         base = next((part for tag, part in parts.items() if tag in _PRIMITIVES or tag in _COLLECTIONS), None)
         bag = PSObject({}, {})
         made = self.objects[number] = bag if base is None else self._base(base, names, number)
-        members = [child for tag in ("MS", "Props") if tag in parts for child in _children(parts[tag])]
+        members = [child for tag in ("MS", "Props") if tag in parts for child in parts[tag]]
         for member in members:
             # A member set holds settings for display only.
-            if member.local != "MS" and (name := _attribute(member, "N")).lower() not in bag.names:
+            if member.tag != "MS" and (name := _attribute(member, "N")).lower() not in bag.names:
                 bag.names[name.lower()] = name
                 bag.values[name.lower()] = self.value(member)
         if "ToString" in parts and (base is None or "System.Enum" in names):
-            text = _decode(parts["ToString"].text())
+            text = _decode(parts["ToString"].text or "")
             if base is not None:
                 bag.put("Value", text)
             fix_text(bag, text)
@@ -138,24 +142,24 @@ class _Reader:
 
     def _base(self, element: Element, names: list[str], number: str) -> Any:
         """A collection is registered before it is filled, since it may hold itself."""
-        if element.local in _PRIMITIVES:
+        if element.tag in _PRIMITIVES:
             return self.value(element)
-        if element.local == "DCT":
+        if element.tag == "DCT":
             return self._table(element, names, number)
-        if element.local in ("LST", "IE"):
+        if element.tag in ("LST", "IE"):
             items = self.objects[number] = ArrayList()
-            items.extend(map(self.value, _children(element)))
+            items.extend(map(self.value, element))
             return items
-        is_queue = element.local == "QUE"
+        is_queue = element.tag == "QUE"
         made = self.objects[number] = construct(require_type(f"Collections.{'Queue' if is_queue else 'Stack'}"))
-        for item in list(map(self.value, _children(element)))[:: 1 if is_queue else -1]:
+        for item in list(map(self.value, element))[:: 1 if is_queue else -1]:
             call_method(made, "Enqueue" if is_queue else "Push", [item])
         return made
 
     def _table(self, element: Element, names: list[str], number: str) -> Hashtable:
         is_ordered = any(name.endswith(OrderedDictionary.net_type.name) for name in names)
         table = self.objects[number] = OrderedDictionary() if is_ordered else Hashtable()
-        entries = [[self.value(part) for part in _children(entry)] for entry in _children(element)]
+        entries = [[self.value(part) for part in entry] for entry in element]
         if any(len(entry) != 2 or entry[0] is None for entry in entries):
             raise xml_error("A dictionary entry must have a key and a value.")
         table.case_sensitive = len({table.fold(key) for key, _ in entries}) < len(entries)

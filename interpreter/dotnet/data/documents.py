@@ -9,13 +9,14 @@ from interpreter.conversion import to_str
 from interpreter.conversion.failures import failed
 from interpreter.dotnet.data import nodes
 from interpreter.dotnet.data.dom import NODE_TYPE
-from interpreter.dotnet.data.markup import checked_name
+from interpreter.dotnet.data.markup import checked_name, outer_xml
 from interpreter.dotnet.data.node_lists import NameTable
 from interpreter.dotnet.data.nodes import DOCUMENT, Attribute, Document, Element, Node, invalid
 from interpreter.dotnet.data.reading import declaration_text, decode_xml, load_document
 from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import NetType
 from interpreter.errors import PSError, unsupported
+from interpreter.values.base import each
 from interpreter.values.enums import EnumValue
 
 DOCUMENT.constructor(lambda _: Document())
@@ -40,7 +41,7 @@ def set_resolver(document: Document, resolver: Any) -> None:
 
 @DOCUMENT.conversion
 def to_document(_: NetType, value: Any) -> Document:
-    text = to_str(value)
+    text = "\n".join(map(to_str, each(value)))
     try:
         return load_document(Document(), text) if text.strip() else Document()
     except PSError as error:
@@ -54,10 +55,13 @@ def load_xml(document: Document, text: str) -> None:
 
 @DOCUMENT.method("Load")
 def load(document: Document, source: Any) -> None:
-    """From a path, an address, a stream or a reader of text."""
+    """From a path, an address, a stream or a reader."""
+    from interpreter.dotnet.data.readers import Reader
     from interpreter.dotnet.io.streams import Stream, TextReader
 
-    if isinstance(source, TextReader):
+    if isinstance(source, Reader):
+        load_document(document, outer_xml(source.root))
+    elif isinstance(source, TextReader):
         load_document(document, source.read_all())
     elif isinstance(source, Stream):
         load_document(document, decode_xml(source.read_bytes()))

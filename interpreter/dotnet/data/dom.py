@@ -205,6 +205,13 @@ def prefix_of_namespace(node: Node, namespace: str) -> str:
     return next((prefix for prefix, known in reversed(_prefixes_at(node).items()) if known == namespace), "")
 
 
+@NODE.method("CreateNavigator")
+def create_navigator(node: Node) -> Any:
+    from interpreter.dotnet.data.readers import Navigator
+
+    return Navigator(node)
+
+
 @NODE.method("WriteTo")
 def write_to(node: Node, writer: Any) -> None:
     from interpreter.dotnet.data.writers import write_nodes

@@ -65,9 +65,9 @@ class Markup:
         return text
 
     def _close_tag(self, closer: str = ">") -> None:
-        for prefix, namespace in reversed(self.undeclared.items()):
+        while self.undeclared:
+            prefix, namespace = self.undeclared.popitem()
             self.parts.append(f' xmlns{":" * bool(prefix)}{prefix}="{escape_attribute(namespace)}"')
-        self.undeclared.clear()
         self.parts.append(closer)
         self.in_tag = False
 

@@ -95,12 +95,15 @@ class Node(Tracked):
             node = node.parent
 
     def descendants(self) -> list[Node]:
-        found, waiting = [], list(self.children[::-1])
-        while waiting:
-            node = waiting.pop()
-            found.append(node)
-            if node.children:
-                waiting += node.children[::-1]
+        found, levels = [], [iter(self.children)]
+        while levels:
+            for node in levels[-1]:
+                found.append(node)
+                if node.children:
+                    levels.append(iter(node.children))
+                    break
+            else:
+                levels.pop()
         return found
 
     def prefixes(self) -> dict[str, str]:
@@ -141,8 +144,14 @@ class Node(Tracked):
 
     def set_dynamic(self, name: str, value: Any) -> bool:
         named = self._named(name)
-        if not named:
+        if not named and name.lower() in self.net_type.instance.properties:
             return False
+        if not named:
+            reason = (
+                f"The property '{name}' cannot be found on this object. Verify that the property exists and can be set."
+            )
+            kind = f"{AUTOMATION}.SetValueInvocationException"
+            raise net_error(kind, f'Exception setting "{name}": "{reason}"', "ExceptionWhenSetting")
         if len(named) > 1 or named[0].as_property() is named[0]:
             fault = "NodeWithAttributes" if named[0].attributes else "UnknownNodeType"
             message = f'Cannot set "{name}" because only strings can be used as values to set XmlNode properties.'
@@ -350,6 +359,7 @@ class Element(Container):
     def copy(self, owner: Document, deep: bool = True) -> Node:
         twin = super().copy(owner, deep)
         assert isinstance(twin, Element)
+        twin.self_closing &= not self.children
         twin.attributes = [Attribute(owner, old.name, old.namespace, old.value) for old in self.attributes]
         for attribute in twin.attributes:
             attribute.parent = twin

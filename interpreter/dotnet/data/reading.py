@@ -37,9 +37,8 @@ def decode_xml(data: bytes) -> str:
     return decode(data)
 
 
-def load_document(document: Document, text: str, keep_blank_text: bool = False) -> Document:
-    scope = nodes.BUILT_IN_PREFIXES | ({"xml:space": "preserve"} if keep_blank_text else {})
-    document.replace_children(_Reader(document, text, scope).read())
+def load_document(document: Document, text: str) -> Document:
+    document.replace_children(_Reader(document, text, nodes.BUILT_IN_PREFIXES).read())
     return document
 
 

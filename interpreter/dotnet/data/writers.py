@@ -234,8 +234,12 @@ def full_end_element(writer: Writer) -> None:
 @WRITER.method("WriteElementString")
 def element_string(writer: Writer, name: str, second: str, *rest: str) -> None:
     """(name, text), (name, namespace, text) or (prefix, name, namespace, text)."""
-    *naming, text = name, second, *rest
-    start_prefixed_element(writer, *naming) if len(naming) == 3 else start_element(writer, *naming)
+    naming = [name, second, *rest]
+    text = naming.pop()
+    if len(naming) == 3:
+        start_prefixed_element(writer, *naming)
+    else:
+        start_element(writer, *naming)
     if text:
         writer.string(text)
     end_element(writer)
@@ -258,7 +262,8 @@ def end_attribute(writer: Writer) -> None:
 
 @WRITER.method("WriteAttributeString")
 def attribute_string(writer: Writer, name: str, second: str, *rest: str) -> None:
-    *naming, text = name, second, *rest
+    naming = [name, second, *rest]
+    text = naming.pop()
     start_attribute(writer, *naming)
     writer.string(text)
     end_attribute(writer)

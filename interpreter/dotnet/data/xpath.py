@@ -188,9 +188,26 @@ class _Compiler:
     def _predicates(self) -> list[Expression]:
         predicates = []
         while self._take("["):
-            predicates.append(self._expression())
+            predicates.append(self._text_match() or self._expression())
             self._expect("]")
         return predicates
+
+    def _text_match(self) -> Expression | None:
+        """A short cut for the commonest predicates, `[@name='text']` and `[name='text']`."""
+        of_attribute = self.tokens[self.at] == "@"
+        name, equals, literal, closer = [*self.tokens[self.at + of_attribute :], "", ""][:4]
+        if (equals, closer) != ("=", "]") or not re.fullmatch(_NAME, name) or not re.match("[\"'].", literal, re.S):
+            return None
+        self.at += of_attribute + 3
+        kind, text = nodes.Attribute if of_attribute else nodes.Element, literal[1:-1]
+
+        def matches(node: Node, position: int, size: int) -> bool:
+            for each in node.attributes if of_attribute else node.children:
+                if each.name == name and type(each) is kind and each.text() == text and not each.namespace:
+                    return True
+            return False
+
+        return matches
 
     def _step(self) -> Step:
         if dots := self._take(".", ".."):

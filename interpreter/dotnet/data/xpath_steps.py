@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from interpreter.dotnet.data.nodes import XMLNS_NAMESPACE, Attribute, Node
-from interpreter.dotnet.data.xpath_values import boolean
 
 Expression = Callable[[Node, int, int], Any]
 """Takes the context node, its position and the size of its list."""
@@ -55,7 +54,7 @@ def keep(found: list[Node], predicates: Sequence[Expression]) -> list[Node]:
         found = [
             node
             for position, node in enumerate(found, 1)
-            if (value == position if type(value := predicate(node, position, size)) is float else boolean(value))
+            if (value := predicate(node, position, size)) and (type(value) is not float or value == position)
         ]
     return found
 

@@ -19,6 +19,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "ciphers": _in(
         "Cryptography",
         "Aes AesManaged AesCryptoServiceProvider RijndaelManaged ICryptoTransform CipherMode PaddingMode",
+        "CryptoStream CryptoStreamMode",
     ),
     "credentials": (
         "System.Security.SecureString",
@@ -32,5 +33,6 @@ TYPES: dict[str, tuple[str, ...]] = {
         "RandomNumberGenerator RNGCryptoServiceProvider",
         *_HASHES,
     ),
+    "signatures": _in("Cryptography", "RSA RSASignaturePadding X509Certificates.RSACertificateExtensions"),
     "marshal": ("System.IntPtr", "System.Runtime.InteropServices.Marshal"),
 }

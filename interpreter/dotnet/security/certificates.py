@@ -165,7 +165,7 @@ CERTIFICATE.prop("Version")(lambda it: it.parsed.version.value + 1)
 CERTIFICATE.prop("Issuer")(lambda it: _name(it.parsed.issuer))
 CERTIFICATE.prop("Subject")(lambda it: _name(it.parsed.subject))
 CERTIFICATE.lacks(
-    "Extensions PrivateKey PublicKey RawDataMemory SignatureAlgorithm Handle SerialNumberBytes EnhancedKeyUsageList "
+    "Extensions PublicKey RawDataMemory SignatureAlgorithm Handle SerialNumberBytes EnhancedKeyUsageList "
     "SendAsTrustedIssuer Verify"
 )
 CERTIFICATE.method("GetCertHashString")(thumbprint)
@@ -181,6 +181,13 @@ add_views(
     TableView(Column("Thumbprint", width=41), "Subject"),
     ListView("Subject", "Issuer", "Thumbprint", "FriendlyName", "NotBefore", "NotAfter"),
 )
+
+
+@CERTIFICATE.prop("PrivateKey", hidden=True)
+def private_key(certificate: Certificate) -> Any:
+    from interpreter.dotnet.security.signatures import private_key_of
+
+    return private_key_of(certificate)
 
 
 @CERTIFICATE.setter("FriendlyName")

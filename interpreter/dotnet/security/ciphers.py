@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from typing import Annotated
 
@@ -10,7 +11,9 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from interpreter.dotnet import core
 from interpreter.dotnet.fields import settable
+from interpreter.dotnet.io.streams import STREAM, Stream
 from interpreter.dotnet.security.hashes import CRYPTOGRAPHY, crypto_error, disposable, part
+from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import unsupported
 from interpreter.values.arrays import Array, byte_array
@@ -22,7 +25,10 @@ KEY_SIZES = (16, 24, 32)
 MODE = define_enum(f"{CRYPTOGRAPHY}.CipherMode", {"CBC": 1, "ECB": 2, "OFB": 3, "CFB": 4, "CTS": 5})
 PADDING = define_enum(f"{CRYPTOGRAPHY}.PaddingMode", {"None": 1, "PKCS7": 2, "Zeros": 3, "ANSIX923": 4, "ISO10126": 5})
 
-_PADDINGS = {"PKCS7": padding.PKCS7(BLOCK * 8), "ANSIX923": padding.ANSIX923(BLOCK * 8)}
+_PADDINGS: dict[str, padding.PKCS7 | padding.ANSIX923] = {
+    "PKCS7": padding.PKCS7(BLOCK * 8),
+    "ANSIX923": padding.ANSIX923(BLOCK * 8),
+}
 
 
 class Transform(Frozen):
@@ -151,3 +157,50 @@ _declare_direction("Decrypt")
 @TRANSFORM.method("TransformFinalBlock")
 def transform_final_block(transform: Transform, data: bytes, offset: int, count: int) -> Array:
     return byte_array(transform.run(part(data, offset, count)))
+
+
+class CryptoStream(Stream):
+    """It holds all the data, and transforms it at the first read or the final flush."""
+
+    file: io.BytesIO
+
+    def __init__(self, inner: Stream, transform: Transform, writes: bool, leaves_open: bool) -> None:
+        super().__init__(io.BytesIO(), readable=not writes, writable=writes)
+        self.inner = inner
+        self.transform = transform
+        self.leaves_open = leaves_open
+        self.finished = False
+
+    @property
+    def seekable(self) -> bool:
+        return False
+
+    def read_bytes(self, count: int = -1) -> bytes:
+        if self.readable and not self.finished:
+            self.file, self.finished = io.BytesIO(self.transform.run(self.inner.read_bytes())), True
+        return super().read_bytes(count)
+
+    def finish(self) -> None:
+        if self.writable and not self.finished:
+            self.finished, self.writable = True, False
+            self.inner.write_bytes(self.transform.run(self.file.getvalue()))
+
+    def close(self) -> None:
+        self.finish()
+        super().close()
+        if not self.leaves_open:
+            self.inner.close()
+
+
+STREAM_MODE = define_enum(f"{CRYPTOGRAPHY}.CryptoStreamMode", "Read Write")
+CRYPTO_STREAM = define_type(f"{CRYPTOGRAPHY}.CryptoStream", CryptoStream, base=STREAM)
+CRYPTO_STREAM.prop("HasFlushedFinalBlock")(lambda stream: stream.finished)
+CRYPTO_STREAM.method("FlushFinalBlock")(CryptoStream.finish)
+CRYPTO_STREAM.method("Clear")(CryptoStream.close)
+
+
+@CRYPTO_STREAM.constructor
+def new_crypto_stream(
+    _: NetType, inner: Stream, transform: Transform, mode: Annotated[EnumValue, STREAM_MODE], leaves_open: bool = False
+) -> CryptoStream:
+    return CryptoStream(required(inner, "stream"), required(transform, "transform"), mode.name == "Write", leaves_open)

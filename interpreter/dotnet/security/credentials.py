@@ -8,6 +8,7 @@ from interpreter import utf16
 from interpreter.dotnet.core import IDISPOSABLE
 from interpreter.dotnet.types import NetType, define_interface, define_type
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
+from interpreter.formatting.views import TableView, add_views
 from interpreter.values.base import MISSING, Tracked
 from interpreter.values.scalars import Char
 
@@ -130,6 +131,7 @@ NETWORK_CREDENTIAL.prop("UserName")(lambda credential: credential.user_name)
 NETWORK_CREDENTIAL.prop("Password")(lambda credential: credential.password)
 NETWORK_CREDENTIAL.prop("SecurePassword")(lambda credential: SecureString(credential.password))
 NETWORK_CREDENTIAL.prop("Domain")(lambda credential: credential.domain)
+add_views(NETWORK_CREDENTIAL, TableView("UserName", "Domain"))
 
 
 @NETWORK_CREDENTIAL.constructor

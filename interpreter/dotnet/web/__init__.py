@@ -13,11 +13,12 @@ TYPES: dict[str, tuple[str, ...]] = {
         *_in("System.Net", "WebException WebExceptionStatus Http.HttpRequestException"),
         f"{_COMMANDS}.HttpResponseException",
     ),
+    "web_requests": _in("System.Net", "WebRequest HttpWebRequest"),
     "hosts": _in("System.Net", "Dns IPHostEntry"),
     "mail": _in(
         "System.Net.Mail",
         "MailMessage MailAddressCollection Attachment AttachmentCollection SmtpClient MailPriority "
-        "DeliveryNotificationOptions",
+        "DeliveryNotificationOptions SmtpFailedRecipientException",
     ),
     "messages": (
         *_in("System.Net", "HttpStatusCode HttpRequestHeader WebHeaderCollection Http.HttpResponseMessage"),

@@ -16,9 +16,9 @@ from interpreter.dotnet.net.web_text import NAME_VALUES, NameValues, url_encode
 from interpreter.dotnet.security.credentials import NETWORK_CREDENTIAL, NetworkCredential
 from interpreter.dotnet.text.encodings import ENCODING, UTF8
 from interpreter.dotnet.types import define_type
-from interpreter.dotnet.web.failures import WEB_EXCEPTION, status_failed
+from interpreter.dotnet.web.failures import STATUS, WEB_EXCEPTION, status_failed
 from interpreter.dotnet.web.messages import WEB_HEADERS, Headers, Response, charset_of
-from interpreter.dotnet.web.requests import Agent, Receiver, Request, multipart, save_content, web_address
+from interpreter.dotnet.web.requests import Agent, Receiver, Request, is_redirect, multipart, save_content, web_address
 from interpreter.errors import PSError, unsupported
 from interpreter.paths import resolve_path
 from interpreter.text_files import read_blocks
@@ -30,6 +30,20 @@ _TIMEOUT = 100
 
 def _form(pairs: NameValues) -> str:
     return "&".join(f"{url_encode(name)}={url_encode(','.join(values))}" for name, values in pairs.entries.values())
+
+
+def fetch_for_dotnet(agent: Agent, request: Request, receive: Receiver | None = None) -> Response:
+    """Fail as WebClient and WebRequest do: always with a WebException."""
+    try:
+        response = agent.fetch(request, receive)
+    except PSError as error:
+        if "Status" in error.record.exception.fields or error.record.category == "OperationTimeout":
+            error.record.exception.net_type = WEB_EXCEPTION
+            error.record.exception.fields.setdefault("Status", STATUS["Timeout"])
+        raise
+    if not (response.succeeded or (is_redirect(response) and not agent.max_redirects)):
+        raise status_failed(response, WEB_EXCEPTION)
+    return response
 
 
 class WebClient(Tracked):
@@ -59,16 +73,9 @@ class WebClient(Tracked):
             web_text.remove(self.headers, name)  # .NET uses these for one request only.
         agent = Agent(credential=self.credentials, wants_windows_sign_in=self.use_default_credentials, timeout=_TIMEOUT)
         agent.proxy = None if self.uses_proxy else ""
-        try:
-            response = agent.fetch(request, receive)
-        except PSError as error:
-            if "Status" in error.record.exception.fields:
-                error.record.exception.net_type = WEB_EXCEPTION
-            raise
+        response = fetch_for_dotnet(agent, request, receive)
         self.response_headers = Headers.of(WEB_HEADERS, response.headers.pairs())
         self.touch()
-        if not response.succeeded:
-            raise status_failed(response, WEB_EXCEPTION)
         return response
 
     def text_of(self, response: Response) -> str:

@@ -1,4 +1,4 @@
-"""The exceptions of failed requests, made so that a `catch` written for either edition of PowerShell takes them."""
+"""The exceptions of failed requests. A `catch` written for either edition of PowerShell takes a failed status."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from interpreter import ambient
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import NetType, define_type, register_type
-from interpreter.errors import EXCEPTION, NetException, PSError, net_error
+from interpreter.errors import EXCEPTION, PSError, net_error
 from interpreter.values.enums import define_enum
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ STATUS = define_enum(
     "Pending Timeout ProxyNameResolutionFailure UnknownError",
 )
 WEB_EXCEPTION = define_type("System.Net.WebException", base=require_type("System.InvalidOperationException"))
+REQUEST_EXCEPTION = define_type("System.Net.Http.HttpRequestException", base=EXCEPTION)
 
 
 class _AlsoWebException(NetType):
@@ -27,28 +28,21 @@ class _AlsoWebException(NetType):
         return other is WEB_EXCEPTION or super().is_a(other)
 
 
-REQUEST_EXCEPTION = _AlsoWebException("System.Net.Http.HttpRequestException", base=EXCEPTION)
 RESPONSE_EXCEPTION = _AlsoWebException("Microsoft.PowerShell.Commands.HttpResponseException", base=REQUEST_EXCEPTION)
-register_type(REQUEST_EXCEPTION)
 register_type(RESPONSE_EXCEPTION)
+WEB_EXCEPTION.constructors = REQUEST_EXCEPTION.constructors = EXCEPTION.constructors
 
-
-def _new_exception(net_type: NetType, message: str = "", inner: NetException | None = None) -> NetException:
-    return NetException(net_type, message or f"Exception of type '{net_type}' was thrown.", inner)
-
-
-for _type in (WEB_EXCEPTION, REQUEST_EXCEPTION):
-    _type.constructor(_new_exception)
+REQUEST_EXCEPTION.prop("StatusCode")(lambda exception: exception.fields.get("StatusCode"))
+for _type in (WEB_EXCEPTION, RESPONSE_EXCEPTION):
     _type.prop("Response")(lambda exception: exception.fields.get("Response"))
     _type.prop("Status")(lambda exception: exception.fields.get("Status", STATUS["UnknownError"]))
-REQUEST_EXCEPTION.prop("StatusCode")(lambda exception: exception.fields.get("StatusCode"))
 
 
-def request_failed(message: str, status: str, kind: NetType = REQUEST_EXCEPTION) -> PSError:
+def request_failed(message: str, status: str, kind: NetType | None = None) -> PSError:
     """`status` is a member of WebExceptionStatus."""
-    return net_error(
-        kind.name, message, "WebCmdletWebResponseException", category="InvalidOperation", Status=STATUS[status]
-    )
+    kind = kind or (WEB_EXCEPTION if ambient.dialect().web_forms else REQUEST_EXCEPTION)
+    error_id = "WebCmdletWebResponseException"
+    return net_error(kind.name, message, error_id, category="InvalidOperation", Status=STATUS[status])
 
 
 def status_failed(response: Response, kind: NetType = RESPONSE_EXCEPTION) -> PSError:

@@ -11,6 +11,7 @@ from interpreter.conversion import convert, to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.fields import readable, settable
 from interpreter.dotnet.io.streams import Stream
+from interpreter.dotnet.names import require_type
 from interpreter.dotnet.net.addresses import MailAddress
 from interpreter.dotnet.net.web_text import NAME_VALUES, NameValues
 from interpreter.dotnet.security.credentials import NETWORK_CREDENTIAL, NetworkCredential
@@ -104,6 +105,7 @@ ADDRESSES = define_type(f"{MAIL}.MailAddressCollection", Parts, interfaces=(core
 ATTACHMENTS = define_type(f"{MAIL}.AttachmentCollection", interfaces=(core.ICOLLECTION,))
 MESSAGE = define_type(f"{MAIL}.MailMessage", MailMessage, interfaces=(core.IDISPOSABLE,))
 CLIENT = define_type(f"{MAIL}.SmtpClient", SmtpClient, interfaces=(core.IDISPOSABLE,))
+define_type(f"{MAIL}.SmtpFailedRecipientException", base=require_type(f"{MAIL}.SmtpException"))
 
 settable(ATTACHMENT, Name=core.STRING, ContentId=core.STRING)
 ATTACHMENT.lacks("NameEncoding ContentDisposition ContentStream ContentType TransferEncoding")

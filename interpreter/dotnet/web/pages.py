@@ -45,10 +45,7 @@ class Page(Tracked):
         found = Array()
         for tag in re.finditer(rf"""<{name}(\s(?:[^<>"']|"[^"<]*"|'[^'<]*')*+)>""", text, re.I):
             end = _link_end(text, tag.end()) if name == "a" else tag.end()
-            pairs = [
-                (part[1], part[part.lastindex] if (part.lastindex or 0) > 1 else None)
-                for part in _ATTRIBUTE.finditer(tag[1])
-            ]
+            pairs = [(part[1], part[2] or part[3] or part[4]) for part in _ATTRIBUTE.finditer(tag[1])]
             found.append(PSObject.of([("outerHTML", text[tag.start() : end]), ("tagName", name.upper()), *pairs]))
         return found
 

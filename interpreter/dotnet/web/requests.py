@@ -206,7 +206,7 @@ class Agent:
         address = _proxy_of_environment(url) if self.proxy is None else self.proxy
         proxy = None
         if address:
-            login = self.proxy_credential and (self.proxy_credential.login, self.proxy_credential.password)
+            login = (self.proxy_credential.login, self.proxy_credential.password) if self.proxy_credential else None
             proxy = httpx.Proxy(web_address(address if "://" in address else f"http://{address}"), auth=login)
         # With no TLS in use, a bare context spares loading the authorities. It would still refuse every server.
         context = (
@@ -259,6 +259,7 @@ def _unreachable(error: Exception, url: httpx.URL) -> PSError:
 
 def _received(request: Request, incoming: httpx.Response) -> Response:
     pairs = [(name.decode("latin-1"), value.decode("latin-1")) for name, value in incoming.headers.raw]
+    pairs.sort(key=lambda pair: pair[0].lower().startswith("content-"))  # .NET keeps those apart, and lists them last.
     version = incoming.http_version.removeprefix("HTTP/")
     return Response(request.method, str(request.url), version, incoming.status_code, incoming.reason_phrase, pairs)
 

@@ -103,7 +103,7 @@ class _Connection(smtplib.SMTP):
 
 
 def deliver(client: SmtpClient, message: MailMessage) -> None:
-    recipients = [_mailbox(address) for parts in (message.to, message.cc, message.bcc) for address in parts.items]
+    recipients = [_mailbox(address) for parts in (message.to, message.bcc, message.cc) for address in parts.items]
     sender = message.sender
     if not (client.host and sender and recipients):
         absent = "The SMTP host" if not client.host else "A recipient" if sender else "A from address"

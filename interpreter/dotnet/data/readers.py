@@ -1,0 +1,187 @@
+"""XmlReader, which here walks a document that is read whole, and the queries of XPathNavigator."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from interpreter.dotnet import core
+from interpreter.dotnet.data.documents import load
+from interpreter.dotnet.data.dom import NODE_TYPE
+from interpreter.dotnet.data.markup import inner_xml, outer_xml
+from interpreter.dotnet.data.node_lists import NamespaceManager, NameTable
+from interpreter.dotnet.data.nodes import Comment, Document, Element, Leaf, Node, xml_error
+from interpreter.dotnet.data.xpath import evaluate, select
+from interpreter.dotnet.fields import settable
+from interpreter.dotnet.text.faults import required
+from interpreter.dotnet.types import NetType, define_type
+from interpreter.values.arrays import Array
+from interpreter.values.base import Tracked
+from interpreter.values.enums import define_enum
+
+DTD_PROCESSING = define_enum("System.Xml.DtdProcessing", "Prohibit Ignore Parse")
+
+
+class ReaderSettings(Tracked):
+    saved = ("ignore_whitespace", "ignore_comments", "dtd_processing")
+
+    def __init__(self) -> None:
+        self.ignore_whitespace = self.ignore_comments = False
+        self.dtd_processing = DTD_PROCESSING["Prohibit"]
+
+
+class Reader(Tracked):
+    saved = ("net_type", "root", "node", "at_end_tag", "depth", "finished", "skips_comments")
+
+    def __init__(self, net_type: NetType, root: Node) -> None:
+        self.net_type = net_type
+        self.root = root
+        self.node: Node | None = None
+        self.at_end_tag = self.finished = self.skips_comments = False
+        self.depth = 0
+
+    @property
+    def element(self) -> Element | None:
+        """The one whose start tag the reader is at."""
+        return self.node if isinstance(self.node, Element) and not self.at_end_tag else None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.element is not None and self.element.self_closing and not self.element.children
+
+    def read(self) -> bool:
+        self._step()
+        while self.skips_comments and isinstance(self.node, Comment):
+            self._step()
+        self.finished = self.node is None
+        self.touch()
+        return not self.finished
+
+    def _step(self) -> None:
+        node = self.node
+        if node is None:
+            first = next(iter(self.root.children), None) if isinstance(self.root, Document) else self.root
+            self.node = None if self.finished else first
+        elif self.element and node.children:
+            self.node, self.depth = node.children[0], self.depth + 1
+        elif self.element and not self.is_empty:
+            self.at_end_tag = True
+        else:
+            self.node, self.at_end_tag = None if node is self.root else node.sibling(1), False
+            if self.node is None and self.depth:
+                self.node, self.at_end_tag, self.depth = node.parent, True, self.depth - 1
+
+    def skip(self) -> None:
+        self.at_end_tag = True
+        self.read()
+
+    def take(self, text: str) -> str:
+        self.skip()
+        return text
+
+
+READER = define_type("System.Xml.XmlReader", Reader, interfaces=(core.IDISPOSABLE,))
+NODE_READER = define_type("System.Xml.XmlNodeReader", base=READER)
+TEXT_READER = define_type("System.Xml.XmlTextReader", base=READER)
+SETTINGS = define_type("System.Xml.XmlReaderSettings", ReaderSettings)
+
+SETTINGS.constructor(lambda _: ReaderSettings())
+settable(SETTINGS, IgnoreWhitespace=core.BOOLEAN, IgnoreComments=core.BOOLEAN, DtdProcessing=DTD_PROCESSING)
+SETTINGS.lacks("Schemas ValidationType ValidationFlags XmlResolver ConformanceLevel CheckCharacters CloseInput Async")
+
+READER.prop("NodeType")(
+    lambda it: NODE_TYPE["None" if not it.node else "EndElement" if it.at_end_tag else it.node.kind]
+)
+READER.prop("Name")(lambda it: it.node.name if it.node and it.node.name[0] != "#" else "")
+READER.prop("LocalName")(lambda it: it.node.local if it.node and it.node.name[0] != "#" else "")
+READER.prop("NamespaceURI")(lambda it: it.node.namespace if it.node else "")
+READER.prop("Value")(lambda it: it.node.value if isinstance(it.node, Leaf) else "")
+READER.prop("Depth")(lambda it: it.depth)
+READER.prop("IsEmptyElement")(lambda it: it.is_empty)
+READER.prop("AttributeCount")(lambda it: len(it.element.attributes) if it.element else 0)
+READER.prop("HasAttributes")(lambda it: bool(it.element and it.element.attributes))
+READER.prop("EOF")(lambda it: it.finished)
+READER.lacks("Prefix HasValue BaseURI ReadState Settings MoveToNextAttribute MoveToAttribute ReadSubtree")
+READER.method("Read")(Reader.read)
+READER.method("Skip")(Reader.skip)
+READER.method("ReadInnerXml")(lambda it: it.take(inner_xml(it.element) if it.element else ""))
+READER.method("ReadOuterXml")(lambda it: it.take(outer_xml(it.element) if it.element else ""))
+READER.method("ReadElementContentAsString")(lambda it: it.take(required(it.element, "element").text()))
+
+
+@READER.method("Create", static=True)
+def create(source: Any, settings: ReaderSettings | None = None) -> Reader:
+    settings, document = settings or ReaderSettings(), Document()
+    document.preserves_whitespace = not settings.ignore_whitespace
+    load(document, source)
+    if settings.dtd_processing.name == "Prohibit" and document.first("DocumentType"):
+        raise xml_error("For security reasons DTD is prohibited in this XML document.")
+    reader = Reader(TEXT_READER, document)
+    reader.skips_comments = settings.ignore_comments
+    return reader
+
+
+@TEXT_READER.constructor
+def new_text_reader(_: NetType, source: Any) -> Reader:
+    settings = ReaderSettings()
+    settings.dtd_processing = DTD_PROCESSING["Parse"]
+    return create(source, settings)
+
+
+@NODE_READER.constructor
+def new_node_reader(_: NetType, node: Node) -> Reader:
+    return Reader(NODE_READER, required(node, "node"))
+
+
+@READER.method("GetAttribute", "get_Item")
+def get_attribute(reader: Reader, name: str, namespace: str | None = None) -> str | None:
+    attribute = reader.element.attribute(name, namespace) if reader.element else None
+    return attribute.value if attribute else None
+
+
+@READER.method("ReadToFollowing")
+def read_to_following(reader: Reader, name: str) -> bool:
+    while reader.read():
+        if reader.element and reader.element.name == name:
+            return True
+    return False
+
+
+@READER.method("Close", "Dispose")
+def close(reader: Reader) -> None:
+    reader.node, reader.finished = None, True
+    reader.touch()
+
+
+class Navigator(Tracked):
+    saved = ("node",)
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+    def to_string(self) -> str:
+        return self.node.text()
+
+
+NAVIGATOR = define_type("System.Xml.XPath.XPathNavigator", Navigator)
+NAVIGATOR.prop("Name")(lambda it: "" if it.node.name[0] == "#" else it.node.name)
+NAVIGATOR.prop("LocalName")(lambda it: "" if it.node.name[0] == "#" else it.node.local)
+NAVIGATOR.prop("Value")(Navigator.to_string)
+NAVIGATOR.prop("NameTable")(lambda _: NameTable())
+NAVIGATOR.prop("UnderlyingObject")(lambda it: it.node)
+NAVIGATOR.lacks("NodeType OuterXml InnerXml HasChildren HasAttributes NamespaceURI MoveToNext MoveToFirstChild Compile")
+
+
+@NAVIGATOR.method("Evaluate")
+def evaluate_query(navigator: Navigator, query: str, manager: NamespaceManager | None = None) -> Any:
+    result = evaluate(navigator.node, query, manager.prefixes if manager else None)
+    return Array(map(Navigator, result)) if type(result) is list else result
+
+
+@NAVIGATOR.method("Select")
+def select_all(navigator: Navigator, query: str, manager: NamespaceManager | None = None) -> Array:
+    return Array(map(Navigator, select(navigator.node, query, manager.prefixes if manager else None)))
+
+
+@NAVIGATOR.method("SelectSingleNode")
+def select_first(navigator: Navigator, query: str, manager: NamespaceManager | None = None) -> Any:
+    return next(iter(select_all(navigator, query, manager)), None)
