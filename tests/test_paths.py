@@ -7,27 +7,40 @@ import zipfile
 
 import pytest
 
+from interpreter.host import Abort
 from interpreter.text_files import Decoder, LineSplitter
 from tests.cli.driver import home, migrated_home, posix_only, sma  # noqa: F401
+from tests.harness import MemoryHost, attempt, link_text, run
 
 # ruff: noqa: F811
 
 pytestmark = posix_only
 
 
-def lines(sma, script, **options):
-    return sma("-c", script, **options).stdout.splitlines()
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "here").mkdir()
+    return tmp_path / "here"
+
+
+def run_in(folder, script):
+    """The script's own file is kept out of the folder."""
+    return run(f"Set-Location {folder.name}\n{script}", folder.parent)
+
+
+def lines(folder, script):
+    return run_in(folder, script).stdout.splitlines()
 
 
 @pytest.fixture
-def mapped(sma, tmp_path):
+def mapped(tmp_path, monkeypatch):
     for name in "c", "exports", "share":
         (tmp_path / name).mkdir()
-    sma.environment["SMA_PATH_MAP"] = rf"C:={tmp_path}/c; D:\Exports={tmp_path}/exports;\\files\pub={tmp_path}/share"
+    monkeypatch.setenv("SMA_PATH_MAP", rf"C:={tmp_path}/c; D:\Exports={tmp_path}/exports;\\files\pub={tmp_path}/share")
     return tmp_path
 
 
-def test_mapped_roots_lead_to_their_folders(sma, mapped):
+def test_mapped_roots_lead_to_their_folders(folder, mapped):
     script = r"""
         $null = mkdir C:\Logs
         Set-Content c:\logs\App.log 1; Add-Content C:/LOGS/app.LOG 2
@@ -38,14 +51,14 @@ def test_mapped_roots_lead_to_their_folders(sma, mapped):
         (Get-ChildItem C:\Logs).FullName; Convert-Path C:\logs
         Set-Location C:\Logs; "$PWD"; (Get-Item .\App.log).Directory.Parent.FullName; (Resolve-Path ..\*.txt).Path
     """
-    assert lines(sma, script) == ["y", r"C:\Logs\App.log", f"{mapped}/c/Logs", r"C:\Logs", "C:\\", r"C:\top.txt"]
+    assert lines(folder, script) == ["y", r"C:\Logs\App.log", f"{mapped}/c/Logs", r"C:\Logs", "C:\\", r"C:\top.txt"]
     assert os.listdir(mapped / "c/Logs") == ["App.log"]
     assert (mapped / "c/Logs/App.log").read_text() == "1\n2\n"
     assert (mapped / "exports/x.txt").exists()
     assert (mapped / "c/top.txt").exists()
 
 
-def test_an_unmapped_root_is_an_error_that_names_the_setting(sma, mapped):
+def test_an_unmapped_root_is_an_error_that_names_the_setting(folder, mapped):
     uses = [
         r"Set-Content E:\x.txt 1",
         r"1 > D:\x.txt",
@@ -55,22 +68,22 @@ def test_an_unmapped_root_is_an_error_that_names_the_setting(sma, mapped):
         r"[IO.File]::Exists('E:\x')",
         r"([IO.FileInfo]'E:\x').Exists",
     ]
-    found = lines(sma, "\n".join(f'try {{ {use} }} catch {{ "$_" }}' for use in uses))
+    found = lines(folder, "\n".join(f'try {{ {use} }} catch {{ "$_" }}' for use in uses))
     assert ["SMA_PATH_MAP" in line for line in found] == [True] * len(uses)
-    assert os.listdir(sma.folder) == []
-    assert sma("-c", r"if (-not (Test-Path E:\x)) { 'missing' }; 'went on'", status=1).stdout == ""
+    assert os.listdir(folder) == []
+    assert run_in(folder, r"if (-not (Test-Path E:\x)) { 'missing' }; 'went on'").stdout.strip() == "<failed>"
 
 
-def test_a_malformed_map_is_explained(sma):
-    sma.environment["SMA_PATH_MAP"] = "C:=relative"
-    assert "SMA_PATH_MAP has the entry 'C:=relative'" in sma("-c", r"Test-Path C:\x", status=1).stderr
+def test_a_malformed_map_is_explained(folder, monkeypatch):
+    monkeypatch.setenv("SMA_PATH_MAP", "C:=relative")
+    assert "SMA_PATH_MAP has the entry 'C:=relative'" in run_in(folder, r"Test-Path C:\x").stderr
 
 
-def test_the_registry_is_refused_by_name(sma):
-    assert "registry drive" in sma("-c", r"Test-Path HKLM:\Software", status=1).stderr
+def test_the_registry_is_refused_by_name(folder):
+    assert "registry drive" in run_in(folder, r"Test-Path HKLM:\Software").stderr
 
 
-def test_the_text_of_a_windows_path_needs_no_map(sma):
+def test_the_text_of_a_windows_path_needs_no_map(folder):
     answers = {
         r"Join-Path C:\a\ b/c.txt": r"C:\a\b\c.txt",
         r"Join-Path \\s\share x": r"\\s\share\x",
@@ -85,19 +98,19 @@ def test_the_text_of_a_windows_path_needs_no_map(sma):
         r"[IO.Path]::GetRelativePath('C:\a', 'C:\a\b\c')": r"b\c",
         r"([IO.FileInfo]'C:\a\b.txt').Directory.Name": "a",
     }
-    assert lines(sma, "\n".join(answers)) == list(answers.values())
+    assert lines(folder, "\n".join(answers)) == list(answers.values())
 
 
-def test_a_file_reads_the_same_however_it_was_saved(sma):
+def test_a_file_reads_the_same_however_it_was_saved(folder):
     text = "plain\r\n" * 50_000 + "café – “quoted”\r\nend"
     codecs = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
     for codec in codecs:
-        (sma.folder / f"{codec}.txt").write_bytes(text.encode(codec))
+        (folder / f"{codec}.txt").write_bytes(text.encode(codec))
     script = """Get-ChildItem | ForEach-Object {
         $all = Get-Content $_
         "$($all.Count) $($all[-2]) $(Get-Content $_ -Tail 2) $([IO.File]::ReadAllText($_).Length)"
     }"""
-    assert lines(sma, script) == [f"50002 café – “quoted” café – “quoted” end {len(text)}"] * len(codecs)
+    assert lines(folder, script) == [f"50002 café – “quoted” café – “quoted” end {len(text)}"] * len(codecs)
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
@@ -115,11 +128,11 @@ def test_where_the_bytes_are_cut_never_changes_the_lines(codec):
         assert found == (expected if expected[-1] else expected[:-1])
 
 
-def test_a_large_file_that_is_being_read_is_not_emptied(sma):
+def test_a_large_file_that_is_being_read_is_not_emptied(folder):
     original = "line\n" * 200_000
-    (sma.folder / "big.txt").write_text(original)
-    assert "being used" in sma("-c", "Get-Content big.txt | Set-Content big.txt; 'end'").stderr
-    assert (sma.folder / "big.txt").read_text() == original
+    (folder / "big.txt").write_text(original)
+    assert "being used" in run_in(folder, "Get-Content big.txt | Set-Content big.txt; 'end'").stderr
+    assert (folder / "big.txt").read_text() == original
 
 
 def test_a_writer_that_is_left_open_is_flushed_by_a_checkpoint(sma):
@@ -135,34 +148,37 @@ def test_a_writer_that_is_left_open_is_flushed_by_a_checkpoint(sma):
 
 
 @pytest.mark.parametrize("name", ["../escaped.txt", "..\\escaped.txt", "{root}/escaped.txt", "link/escaped.txt"])
-def test_an_archive_never_writes_outside_its_folder(sma, name):
-    (sma.folder / "out").mkdir()
-    (sma.folder / "out/link").symlink_to(sma.folder)
-    with zipfile.ZipFile(sma.folder / "a.zip", "w") as archive:
+def test_an_archive_never_writes_outside_its_folder(folder, name):
+    (folder / "out").mkdir()
+    (folder / "out/link").symlink_to(folder)
+    with zipfile.ZipFile(folder / "a.zip", "w") as archive:
         archive.writestr("fine.txt", "x")
-        archive.writestr(name.format(root=sma.folder), "x")
+        archive.writestr(name.format(root=folder), "x")
     script = """
         try { Expand-Archive a.zip out -Force } catch { "$_" }
         try { [IO.Compression.ZipFile]::ExtractToDirectory('a.zip', 'out') } catch { "$_" }
     """
-    assert ["outside the folder" in line for line in lines(sma, script)] == [True, True]
-    assert (sorted(os.listdir(sma.folder)), os.listdir(sma.folder / "out")) == (["a.zip", "out"], ["link"])
+    assert ["outside the folder" in line for line in lines(folder, script)] == [True, True]
+    assert (sorted(os.listdir(folder)), os.listdir(folder / "out")) == (["a.zip", "out"], ["link"])
 
 
-def test_a_damaged_archive_is_an_error_and_is_left_as_it_was(sma):
-    sma.write("not an archive", "a.zip")
+def test_a_damaged_archive_is_an_error_and_is_left_as_it_was(folder):
+    (folder / "a.zip").write_text("not an archive")
     script = """
         Set-Content new.txt 1
         try { Expand-Archive a.zip out } catch { $_.Exception.GetType().Name }
         try { Compress-Archive new.txt a.zip -Update } catch { $_.Exception.GetType().Name }
     """
-    assert lines(sma, script) == ["InvalidDataException"] * 2
-    assert (sorted(os.listdir(sma.folder)), sma.lines("a.zip")) == (["a.zip", "new.txt"], ["not an archive"])
+    assert lines(folder, script) == ["InvalidDataException"] * 2
+    assert (sorted(os.listdir(folder)), (folder / "a.zip").read_text().splitlines()) == (
+        ["a.zip", "new.txt"],
+        ["not an archive"],
+    )
 
 
-def test_what_if_changes_nothing(sma):
-    (sma.folder / "d").mkdir()
-    sma.write("kept", "d/a.txt")
+def test_what_if_changes_nothing(folder):
+    (folder / "d").mkdir()
+    (folder / "d/a.txt").write_text("kept")
     commands = [
         *(f"{verb}-Content d/a.txt x" for verb in ("Set", "Add")),
         *(f"{verb}-Item d/a.txt b.txt" for verb in ("Copy", "Move", "Rename")),
@@ -175,27 +191,72 @@ def test_what_if_changes_nothing(sma):
         "Compress-Archive d d.zip",
         "Start-Process touch started",
     ]
-    said = lines(sma, "\n".join(f"{command} -WhatIf" for command in commands))
+    said = lines(folder, "\n".join(f"{command} -WhatIf" for command in commands))
     assert [line.startswith("What if:") for line in said] == [True] * len(commands)
-    assert sorted(path.name for path in sma.folder.rglob("*")) == ["a.txt", "d"]
-    assert sma.lines("d/a.txt") == ["kept"]
+    assert sorted(path.name for path in folder.rglob("*")) == ["a.txt", "d"]
+    assert (folder / "d/a.txt").read_text().splitlines() == ["kept"]
 
 
-def test_loops_of_links_and_copies_into_themselves_end(sma):
-    (sma.folder / "d/sub").mkdir(parents=True)
-    (sma.folder / "d/sub/up").symlink_to(sma.folder / "d")
+def test_loops_of_links_and_copies_into_themselves_end(folder):
+    (folder / "d/sub").mkdir(parents=True)
+    (folder / "d/sub/up").symlink_to(folder / "d")
     script = """
         @(Get-ChildItem d -Recurse -FollowSymlink).Count
         (Copy-Item d d/sub -Recurse 2>&1).FullyQualifiedErrorId.Split(',')[0]
         (Copy-Item d copy -Recurse 2>&1).FullyQualifiedErrorId.Split(',')[0]
     """
-    assert lines(sma, script) == ["2", "CopyError", "CopyError"]
+    assert lines(folder, script) == ["2", "CopyError", "CopyError"]
 
 
-def test_a_listed_name_is_never_read_as_a_path(sma):
-    (sma.folder / "d").mkdir()
-    sma.write("kept", "victim")
+def test_a_listed_name_is_never_read_as_a_path(folder):
+    (folder / "d").mkdir()
+    (folder / "victim").write_text("kept")
     for name in "..\\victim", "[v]*", "a:b":
-        sma.write("x", f"d/{name}")
-    sma("-c", "Get-ChildItem d -Force | Remove-Item -Force")
-    assert sorted(path.name for path in sma.folder.rglob("*")) == ["d", "victim"]
+        (folder / f"d/{name}").write_text("x")
+    run_in(folder, "Get-ChildItem d -Force | Remove-Item -Force")
+    assert sorted(path.name for path in folder.rglob("*")) == ["d", "victim"]
+
+
+class ClosedGate(MemoryHost):
+    def admit(self, effect, target):
+        raise Abort
+
+
+CHANGES = [
+    "Set-Content a.txt x",
+    "Add-Content a.txt x",
+    "Clear-Content a.txt",
+    "1 > a.txt",
+    "New-Item n/b.txt -Force",
+    "New-Item l -ItemType SymbolicLink -Target a.txt",
+    "Copy-Item a.txt b.txt",
+    "Move-Item a.txt b.txt",
+    "Remove-Item a.txt",
+    "Compress-Archive a.txt a.zip",
+    "(Get-Item a.txt).IsReadOnly = $true",
+    "(Get-Item a.txt).Delete()",
+    "[IO.File]::WriteAllBytes('a.txt', 1)",
+    "[IO.File]::Open('a.txt', 'Truncate')",
+    "[IO.StreamWriter]::new('b.txt')",
+    "[IO.Directory]::CreateDirectory('n')",
+    "touch b.txt",
+    "Start-Process touch b.txt -Wait",
+]
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_nothing_changes_without_passing_the_gate(tmp_path, change):
+    (tmp_path / "a.txt").write_text("kept")
+    runbook = link_text(change, tmp_path)
+    before = {path.name: path.lstat()[:7] for path in tmp_path.iterdir()}
+    with pytest.raises(Abort):
+        attempt(runbook, ClosedGate(), tmp_path)
+    assert {path.name: path.lstat()[:7] for path in tmp_path.iterdir()} == before
+
+
+def test_a_checkpoint_syncs_what_was_written_wherever_it_has_moved(tmp_path, monkeypatch):
+    synced = set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.add(os.fstat(descriptor).st_ino))
+    script = "workflow Main { New-Item -Path a/b.txt -Force; Move-Item -Path a -Destination c; Suspend-Workflow }"
+    attempt(link_text(script, tmp_path), MemoryHost(), tmp_path)
+    assert synced >= {(tmp_path / name).stat().st_ino for name in (".", "c", "c/b.txt")}

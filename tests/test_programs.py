@@ -15,6 +15,7 @@ from cmdlets.system import connections
 from interpreter.cancellation import Cancellation
 from interpreter.commands.programs import split_command_line
 from tests.cli.driver import home, migrated_home, posix_only, sma, until  # noqa: F401
+from tests.harness import run
 
 # ruff: noqa: F811
 
@@ -83,7 +84,7 @@ def test_a_daemon_that_a_program_leaves_behind_neither_blocks_nor_dies(sma):
 def test_a_file_that_cannot_run_is_a_clear_error(sma):
     sma.write("text", "notes.txt")
     script = 'try { ./notes.txt } catch { $_.FullyQualifiedErrorId; "$_" }'
-    assert "NativeCommandFailed" in (said := sma("-c", script).stdout)
+    assert "NativeCommandFailed" in (said := run(script, sma.folder).stdout)
     assert "Permission denied" in said
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cmdlets.files.selection import LiteralPaths, Paths, Patterns, Reporting, Selection, bad_argument
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import net_string, to_str
+from interpreter.dotnet.core import STRING
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.file_access import BLOCK_SIZE, FileErrors, io_error, open_for_reading, relabel, unlocked
 from interpreter.members import find_property
@@ -42,6 +43,9 @@ if TYPE_CHECKING:
 
 _NOT_NEGATIVE = (0, 2**63 - 1)
 _POLL_SECONDS = 0.25
+
+# PowerShell hangs its number on each line. Ours are plain strings, and a null there would pass unnoticed.
+STRING.lacks("ReadCount")
 
 
 def _invalid(message: str, error_id: str, target: Any = None) -> PSError:

@@ -117,8 +117,9 @@ class _Lister:
         try:
             return list_folder(folder, self.selection.hidden)
         except PSError as error:
-            denied = error.record.category == "PermissionDenied"
-            self.call.error(relabel(error, "DirUnauthorizedAccessError" if denied else "DirIOError"))
+            if os.path.lexists(folder.native):  # A later stage may have removed or moved it.
+                denied = error.record.category == "PermissionDenied"
+                self.call.error(relabel(error, "DirUnauthorizedAccessError" if denied else "DirIOError"))
             return []
 
     def enters(self, entry: os.DirEntry[str]) -> bool:
