@@ -59,7 +59,7 @@ def cell_text(value: Any, pattern: str = "") -> str:
     parts = parts_of(value)
     if parts is not None:
         return _list_text(parts)
-    if pattern and value is not None:
+    if pattern and (value is not None or "{0" in pattern):
         try:
             return _formatted(value, pattern)
         except PSError as error:

@@ -24,6 +24,7 @@ from interpreter.members import find_property, property_names
 from interpreter.scriptblock import ScriptBlock
 from interpreter.streams import InformationRecord, MessageRecord
 from interpreter.values.base import MISSING
+from interpreter.values.tables import Hashtable
 
 _MAX_IMPLIED_TABLE = 4
 _MAX_IMPLIED_COLUMNS = 10
@@ -104,7 +105,7 @@ class Formatter:
             return f"{value.command}: {value.to_string()}" if value.command else value.to_string()
         if is_scalar(value) or isinstance(value, ScriptBlock | MessageRecord | InformationRecord):
             return plain_text(value)
-        if not self.shape and not self.request.select and not property_names(value):
+        if not self.shape and not self.request.select and (type(value) is Hashtable or not property_names(value)):
             return plain_text(value)
         return None
 

@@ -31,7 +31,6 @@ ARRAY.method("Reverse", static=True)(searching.reverse)
 ARRAY.method("Reverse", static=True)(searching.reverse_range)
 ARRAY.method("BinarySearch", static=True)(searching.binary_search)
 ARRAY.method("Sort", static=True)(searching.sort_range)
-ARRAY.method("Clear", static=True)(arrays.clear)
 ARRAY.constant("MaxLength", 0x7FFFFFC7)
 
 
@@ -40,17 +39,18 @@ def sort(keys: Array, other: Any = None) -> None:
     """`other` is a comparer, or an array to rearrange as the keys are."""
     from interpreter.dotnet.collections.comparers import sort_order
 
+    required(keys, "array")
     paired = isinstance(other, Array)
     if paired and len(other) < len(keys):
         raise invalid_argument("The array of items is shorter than the array of keys.")
-    order = sort_order(required(keys, "array"), None if paired else other)
+    order = sort_order(keys, None if paired else other)
     for array in (keys, other) if paired and other is not keys else (keys,):
         array[: len(order)] = [array[position] for position in order]
 
 
 @ARRAY.method("CreateInstance", static=True)
 def create_instance(element: NetType, *lengths: int) -> Any:
-    return arrays.new_array(element.array(max(len(lengths), 1)), *lengths)
+    return arrays.new_array(required(element, "elementType").array(max(len(lengths), 1)), *lengths)
 
 
 @ARRAY.method("Empty", static=True)
@@ -66,6 +66,11 @@ def copy(source: Array, destination: Array, length: int) -> None:
 @ARRAY.method("Copy", "ConstrainedCopy", static=True)
 def copy_range(source: Array, start: int, destination: Array, index: int, length: int) -> None:
     copy_into(source[check_range(start, length, len(required(source, "sourceArray")))], destination, index)
+
+
+@ARRAY.method("Clear", static=True)
+def clear(array: Array) -> None:
+    arrays.clear(array)
 
 
 @ARRAY.method("Clear", static=True)

@@ -16,6 +16,7 @@ from interpreter.dotnet.collections.common import (
     invalid_argument,
     itself,
     position_of,
+    required,
 )
 from interpreter.dotnet.collections.enumerators import ListEnumerator
 from interpreter.dotnet.collections.searching import alike
@@ -169,7 +170,7 @@ def copy_to(array: Any, destination: Array, index: int) -> None:
 
 @ARRAY.method("Clear")
 def clear(array: Any) -> None:
-    cells = cells_of(array)
+    cells = cells_of(required(array, "array"))
     cells[:] = [default_of(element_type(array.net_type))] * len(cells)
 
 

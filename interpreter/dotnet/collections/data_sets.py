@@ -8,7 +8,7 @@ from typing import Any
 from interpreter.conversion import to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.collections import data_tables
-from interpreter.dotnet.collections.common import invalid_argument
+from interpreter.dotnet.collections.common import invalid_argument, required
 from interpreter.dotnet.collections.data_rows import Table, data_error, expose
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.values.arrays import Array
@@ -64,7 +64,7 @@ DATA_SET.method("Dispose")(data_tables.dispose)
 
 @TABLES.method("Add")
 def add(tables: Tables, table: Table) -> None:
-    if table.data_set is not None:
+    if required(table, "table").data_set is not None:
         raise invalid_argument("DataTable already belongs to a DataSet.")
     table.name = table.name or f"Table{len(tables.owner.tables) + 1}"
     if contains(tables, table.name):

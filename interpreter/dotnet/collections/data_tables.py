@@ -8,7 +8,7 @@ from typing import Any
 from interpreter.conversion import to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.collections import data_rows
-from interpreter.dotnet.collections.common import Family, bad_argument, invalid_argument, items_of, position_of
+from interpreter.dotnet.collections.common import Family, invalid_argument, items_of, position_of, required
 from interpreter.dotnet.collections.data_expressions import compile_expression, select_rows
 from interpreter.dotnet.collections.data_rows import COLUMN, ROW, Column, Row, Table, data_error, expose
 from interpreter.dotnet.collections.db_null import DB_NULL
@@ -169,6 +169,7 @@ def copy_table(table: Table) -> Table:
 
 @TABLE.method("ImportRow")
 def import_row(table: Table, source: Row) -> None:
+    required(source, "row")
     row = Row(table)
     pairs = ((column, source.table.find_column(column.name)) for column in table.columns if not column.expression)
     row.set((column, source.get(origin)) for column, origin in pairs if origin)
@@ -192,7 +193,7 @@ def load_row(table: Table, values: Any, accept: bool) -> Row:
 
 @TABLE.method("Merge")
 def merge(table: Table, other: Table) -> None:
-    for column in other.columns:
+    for column in required(other, "table").columns:
         if table.find_column(column.name) is None:
             add_named_column(Columns(table), column.name, column.data_type)
     for row in other.live_rows():
@@ -227,7 +228,7 @@ def dispose(table: Table) -> None:
 @COLUMNS.method("Add")
 def add_column(columns: Columns, column: Column) -> None:
     table = columns.table
-    if column.table is not None:
+    if required(column, "column").table is not None:
         raise invalid_argument(f"Column '{column.name}' already belongs to a DataTable.")
     column.name = column.name or f"Column{len(table.columns) + 1}"
     if table.find_column(column.name):
@@ -296,9 +297,7 @@ def add_values(rows: Rows, *values: Any) -> Row:
 
 @ROWS.method("InsertAt")
 def insert_at(rows: Rows, row: Row, position: int) -> None:
-    if row is None:
-        raise bad_argument(row, ROW.name)
-    rows.table.add(row, max(position, 0))
+    rows.table.add(required(row, "row"), max(position, 0))
 
 
 @VIEW.method("get_Item")
@@ -332,7 +331,7 @@ def index_of_row(rows: Rows, row: Row) -> int:
 
 @ROWS.method("Remove")
 def remove_row(rows: Rows, row: Row) -> None:
-    rows.table.remove(row)
+    rows.table.remove(required(row, "row"))
 
 
 @ROWS.method("RemoveAt")
@@ -349,7 +348,7 @@ def clear_rows(rows: Rows) -> None:
 
 @VIEW.constructor
 def new_view(_: NetType, table: Table) -> DataView:
-    return DataView(table)
+    return DataView(required(table, "table"))
 
 
 expose(VIEW, "RowFilter", "condition", core.STRING)

@@ -18,6 +18,7 @@ from interpreter.dotnet.collections.common import (
     items_of,
     out_of_range,
     position_of,
+    required,
 )
 from interpreter.dotnet.collections.dictionaries import DICTIONARY, add, new_dictionary
 from interpreter.dotnet.collections.lists import LIST, List
@@ -79,7 +80,7 @@ def _items(source: Any) -> list[Any]:
 def _element(source: Any) -> NetType:
     if isinstance(source, str | Hashtable | Grouping):
         return core.CHAR if isinstance(source, str) else core.OBJECT
-    return element_type(type_of(source))
+    return element_type(type_of(required(source, "source")))
 
 
 def _like(source: Any, items: Iterable[Any]) -> Array:

@@ -21,6 +21,7 @@ from interpreter.dotnet.collections.common import (
     itself,
     out_of_range,
     position_of,
+    required,
     to_array,
 )
 from interpreter.dotnet.collections.enumerators import ListEnumerator
@@ -242,7 +243,7 @@ def copy_as_array(items: Array) -> Array:
 
 @ARRAY_LIST.method("ToArray")
 def copy_as_array_of(items: Array, element: NetType) -> Array:
-    return Array.of(element, cast_all(element.array(), items))
+    return Array.of(element, cast_all(required(element, "type").array(), items))
 
 
 @ALL.method("CopyTo")

@@ -26,7 +26,8 @@ def find_index(items: Array, match: Any) -> int:
 
 
 def find_index_from(items: Array, start: int, match: Any) -> int:
-    found = find_index(Array(items[check_range(start, len(items) - start, len(items))]), match)
+    size = len(required(items, "array"))
+    found = find_index(Array(items[check_range(start, size - start, size)]), match)
     return found if found < 0 else start + found
 
 

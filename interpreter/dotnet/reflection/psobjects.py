@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from interpreter.conversion import to_str
 from interpreter.dotnet import core
+from interpreter.dotnet.collections.common import required
 from interpreter.dotnet.collections.enumerators import ListEnumerator
 from interpreter.dotnet.collections.lists import Collection
 from interpreter.dotnet.core import PSOBJECT
@@ -170,7 +171,7 @@ def match(members: MemberList, pattern: str, kinds: Annotated[EnumValue, MEMBER_
 def add(members: MemberList, member: Member, validated: bool = False) -> None:
     if is_shared(members.target):
         raise unsupported(f"adding members to a [{type_of(members.target)}] in place", "Use Add-Member -PassThru.")
-    put_member(writable_bag(members.target), member.name, member.stored())
+    put_member(writable_bag(members.target), required(member, "member").name, member.stored())
 
 
 @MEMBER_LIST.method("Remove")

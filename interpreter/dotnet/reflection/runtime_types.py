@@ -6,7 +6,7 @@ from typing import Any
 
 from interpreter import members
 from interpreter.dotnet import core
-from interpreter.dotnet.collections.common import invalid_argument, invalid_operation
+from interpreter.dotnet.collections.common import invalid_argument, invalid_operation, required
 from interpreter.dotnet.core import TYPE
 from interpreter.dotnet.names import find_type, require_type
 from interpreter.dotnet.reflection import definitions
@@ -184,7 +184,7 @@ def get_type(name: str, must_exist: bool = False) -> NetType | None:
 
 @define_type("System.Activator").method("CreateInstance", static=True)
 def create_instance(net_type: NetType, *arguments: Any) -> Any:
-    return members.construct(net_type, arguments)
+    return members.construct(required(net_type, "type"), arguments)
 
 
 class DeclaredProperty(Frozen):
