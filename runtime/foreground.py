@@ -57,6 +57,7 @@ class Foreground:
         jobs, user = self._installation.jobs, self._installation.user
         inputs = Inputs(runbook.sources, runbook.workflow, os.getcwd(), encode_value(arguments))
         with jobs.database:
+            self._refuse_if_interrupted()
             attempt = Attempt(jobs, jobs.submit(runbook.name, inputs, user, foreground=True), user)
         return self._attend(attempt, runbook, inputs.directory, lambda execution: execution.start(arguments))
 
@@ -78,6 +79,7 @@ class Foreground:
         if not os.path.isdir(plan.inputs.directory):
             raise Refused(f"Job {job.id} runs in {plan.inputs.directory}, which is gone. Create it, and resume again.")
         with jobs.database:
+            self._refuse_if_interrupted()
             attempt = Attempt(jobs, jobs.resume(plan, actor, repairs or (), note), self._installation.user)
         return self._attend(attempt, runbook, plan.inputs.directory, run)
 
@@ -101,6 +103,10 @@ class Foreground:
         finally:
             self._listeners.remove(listener)
             self._pass_on_interruption()
+
+    def _refuse_if_interrupted(self) -> None:
+        if self._interruption is not None:
+            raise Refused("Interrupted before the job began. Nothing has run.")
 
     def _pass_on_interruption(self) -> None:
         if self._interruption is not None:

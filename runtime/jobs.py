@@ -6,6 +6,7 @@ import re
 import sys
 import time
 import uuid
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -191,13 +192,12 @@ class Jobs:
         """Make this process the owner of a queued job, with a new fencing token and a lease."""
         owner = self._presence.announce()
         with self.database:
-            job = self.lock(job)
+            job = self._supersede_output(self.lock(job))
             now = job.read_at
             job = job._replace(attempt=job.attempt + 1, owner=owner, lease_until=now + self.lease_seconds)
             job = self.move(job._replace(started_at=job.started_at or now), State.STARTING, actor)
             attempt = {"job": job.number, "number": job.attempt, "actor": actor.name, "started_at": now}
             self.database.write("add_attempt", attempt)
-            self.database.write("supersede_batches", {"slot": job.slot, "first": job.slot + job.checkpointed_records})
             return job
 
     # Changing state
@@ -222,6 +222,15 @@ class Jobs:
         self.database.write("save_job", job._asdict())
         self._record(job, EventKind.STATE, actor, reason)
         return job
+
+    def _supersede_output(self, job: Job) -> Job:
+        """What came after the checkpoint is about to be written again, so it no longer shows or counts."""
+        if job.records == job.checkpointed_records:
+            return job
+        counted = read_output(self.database, job, job.checkpointed_records, (Stream.ERROR, Stream.WARNING))
+        counts = Counter(record.stream for record in counted)
+        self.database.write("supersede_batches", {"slot": job.slot, "first": job.slot + job.checkpointed_records})
+        return job._replace(errors=job.errors - counts[Stream.ERROR], warnings=job.warnings - counts[Stream.WARNING])
 
     def _bury(self, owner: str) -> None:
         for job in self.owned():

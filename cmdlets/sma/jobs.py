@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 from cmdlets.sma.service import date, entity, reporting, service, service_cmdlet
 from interpreter.commands.declaring import Call, Param
+from interpreter.conversion import to_str
 from interpreter.dotnet.text.guids import Guid
 from interpreter.dotnet.time.dates import DateTime
 from interpreter.host import Effect, Stream
 from interpreter.values.objects import PSObject
 from runtime.model import Actor, Job
 
-JobId = Annotated[str, Param(aliases="JobId", pipeline=True, by_name=True)]
+JobId = Annotated[Any, Param(aliases="JobId", pipeline=True)]
+"""An id, the start of one, or a job from Get-SmaJob."""
 
 _STREAMS: dict[str, tuple[Stream, ...]] = {
     "Any": tuple(Stream),
@@ -26,9 +28,7 @@ _STREAMS: dict[str, tuple[Stream, ...]] = {
 def get_sma_job(
     call: Call,
     *,
-    id: Annotated[
-        list[str] | None, Param(sets="Id", mandatory=True, aliases="JobId", pipeline=True, by_name=True)
-    ] = None,
+    id: Annotated[list[Any] | None, Param(sets="Id", mandatory=True, aliases="JobId", pipeline=True)] = None,
     runbook_name: Annotated[list[str] | None, Param(sets="RunbookName", mandatory=True)] = None,
 ) -> None:
     """Gets jobs, newest first."""
@@ -36,7 +36,7 @@ def get_sma_job(
     if id is not None:
         for each in id:
             with reporting(call):
-                call.emit(_job_object(jobs.find(each)))
+                call.emit(_job_object(_find(call, each)))
         return
     names = {name.lower() for name in runbook_name or ()}
     for job in jobs.newest_first():
@@ -54,12 +54,12 @@ def get_sma_job_output(
 ) -> None:
     """Gets the records that a job has written to a stream, each once."""
     jobs = service(call).installation.jobs
-    job = jobs.find(id)
+    job = _find(call, id)
     job_id, after = Guid.parse(job.id), start_time.timestamp() if start_time else 0
     for record in jobs.output(job, _STREAMS[stream]):
         if record.time > after:
             texts = {"StreamTypeName": record.stream.value, "StreamText": record.text}
-            call.emit(entity("JobStream", JobId=job_id, StreamTime=date(record.time), **texts))
+            call.emit(entity("JobStream", JobId=job_id, Attempt=record.attempt, StreamTime=date(record.time), **texts))
 
 
 @service_cmdlet("Suspend-SmaJob", should_process=True)
@@ -80,9 +80,13 @@ def stop_sma_job(call: Call, *, id: JobId) -> None:
     _request(call, id, service(call).installation.jobs.stop)
 
 
-def _request(call: Call, id: str, make: Callable[[Job, Actor], Job]) -> None:
+def _find(call: Call, id: Any) -> Job:
+    return service(call).installation.jobs.find(to_str(id.values.get("jobid", id) if isinstance(id, PSObject) else id))
+
+
+def _request(call: Call, id: Any, make: Callable[[Job, Actor], Job]) -> None:
     host = service(call)
-    job = host.installation.jobs.find(id)
+    job = _find(call, id)
     if call.should_process(f"{job.runbook_name} ({job.id})", call.command.name):
         call.admit(Effect.JOB, job.id)
         make(job, host.actor)

@@ -38,7 +38,8 @@ class _ServiceCmdlet(Cmdlet):
 
     @cached_property
     def _signature(self) -> Signature:
-        own = Cmdlet._signature.func(self)
+        # Through super(), another thread could find the shorter signature cached for a moment.
+        own: Signature = vars(Cmdlet)["_signature"].func(self)
         connection = [
             Parameter("WebServiceEndpoint", core.STRING),
             Parameter("Port", core.INT32),

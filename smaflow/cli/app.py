@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,11 +27,31 @@ if TYPE_CHECKING:
     from interpreter.linking import Runbook
 
 # click sees only options with two dashes. What it does not know is PowerShell's to bind.
-_POWERSHELL_ARGUMENTS = {"ignore_unknown_options": True}
+_PASS_PARAMETERS_ON = {"ignore_unknown_options": True}
+
+_COMMAND = "<command>"
+_FAIL_WITH_LAST_STATEMENT = "\n;if (-not $?) { exit 1 }"  # As `pwsh -Command` does.
+
+# Compiled code is cached with its literals, and a password typed after -c should not stay on the disk.
+_MAY_HOLD_A_SECRET = r"(?i)['\"‘’“”]|-Sma|-Automation|Secure"
 
 
 class Refusal(click.ClickException):
     exit_code = status.REFUSED
+
+
+def _refuse_unknown_options(context: click.Context, _: click.Parameter, words: tuple[str, ...]) -> list[str]:
+    """PowerShell would take a mistyped option for a positional value. After a parameter's name, it is a value."""
+    for before, word in pairwise(("", *words)):
+        if re.match(r"--[a-zA-Z]", word) and not re.fullmatch(r"-\w+", before):
+            name = word.partition("=")[0]
+            raise click.UsageError(f"There is no option {name}. A PowerShell parameter has one dash.", context)
+    return list(words)
+
+
+_powershell_arguments = click.argument(
+    "arguments", nargs=-1, type=click.UNPROCESSED, metavar="[-Param VALUE]...", callback=_refuse_unknown_options
+)
 
 
 class _CommandsAndCmdlets(click.Group):
@@ -57,19 +78,20 @@ def sma(context: click.Context, script: str | None) -> int | None:
         return None
     from interpreter.values.tables import Hashtable
 
-    runbook = _link(context.obj, make_source("<command>", script), Path.cwd())
+    runbook = _link_text(context.obj, script)
+    _point_out_uncalled(context.obj, runbook)
     return _evaluate(context.obj, runbook, lambda execution: execution.start(Hashtable()))
 
 
 sma.add_command(job)
 
 
-@sma.command(context_settings=_POWERSHELL_ARGUMENTS)
+@sma.command(context_settings=_PASS_PARAMETERS_ON)
 @click.argument("file")
 @click.option("--workflow", metavar="NAME", help="Run this one of the file's workflows.")
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[-Param VALUE]...")
+@_powershell_arguments
 @click.pass_obj
-def run(session: Session, file: str, workflow: str | None, arguments: tuple[str, ...]) -> int:
+def run(session: Session, file: str, workflow: str | None, arguments: list[str]) -> int:
     """Run a runbook as a durable job in this terminal.
 
     Ctrl+C suspends the job at its next checkpoint. A second Ctrl+C leaves at once, and the job can be resumed.
@@ -77,10 +99,11 @@ def run(session: Session, file: str, workflow: str | None, arguments: tuple[str,
     from cmdlets import CATALOG
     from interpreter.command_line import ArgumentError, bind_command_line
 
-    path = os.path.abspath(file)  # A resume may be asked for from any folder.
-    runbook = _link(session, read_source(path), Path(path).parent, workflow)
+    path = os.path.normpath(_current_folder() / file)  # A resume may be asked for from any folder.
+    runbook = _link(read_source(path), Path(path).parent, session.installation.cache, workflow)
+    _point_out_uncalled(session, runbook)
     try:
-        bound = bind_command_line(runbook, list(arguments), session.foreground.host, CATALOG)
+        bound = bind_command_line(runbook, arguments, session.foreground.host, CATALOG)
     except ArgumentError as error:
         raise Refusal(str(error)) from error
     if not runbook.has_workflows:
@@ -89,35 +112,52 @@ def run(session: Session, file: str, workflow: str | None, arguments: tuple[str,
         return status.of_job(session.foreground.run(runbook, bound))
 
 
-@click.command(context_settings=_POWERSHELL_ARGUMENTS)
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[-Param VALUE]...")
+@click.command(context_settings=_PASS_PARAMETERS_ON)
+@_powershell_arguments
 @click.pass_context
-def cmdlet(context: click.Context, arguments: tuple[str, ...]) -> int:
+def cmdlet(context: click.Context, arguments: list[str]) -> int:
     """Run one cmdlet, with no job record. Its arguments are data: they are never run as a script."""
     from interpreter.command_line import ArgumentError
 
     session, name = context.obj, context.info_name or ""
-    runbook = _link(session, make_source("<command>", ""), Path.cwd())
+    runbook = _link(make_source(_COMMAND, ""), _current_folder(), session.installation.cache)
     try:
-        ending = _evaluate(session, runbook, lambda execution: execution.call(name, list(arguments)))
+        ending = _evaluate(session, runbook, lambda execution: execution.call(name, arguments))
     except ArgumentError as error:
         raise Refusal(str(error)) from error
     return ending if session.terminal.job is None else status.of_job(session.terminal.job)
 
 
-def _link(session: Session, source: Source, folder: Path, workflow: str | None = None) -> Runbook:
+def _link_text(session: Session, script: str) -> Runbook:
+    cache = None if re.search(_MAY_HOLD_A_SECRET, script) else session.installation.cache
+    with suppress(SourceError):
+        runbook = _link(make_source(_COMMAND, script + _FAIL_WITH_LAST_STATEMENT), _current_folder(), cache)
+        if not runbook.uncalled:
+            return runbook
+    # The text is faulty, or is no list of statements: it has named blocks, or only defines a workflow to run.
+    return _link(make_source(_COMMAND, script), _current_folder(), cache)
+
+
+def _current_folder() -> Path:
+    try:
+        return Path.cwd()
+    except OSError as error:
+        raise Refusal(f"The current folder cannot be used: {error.strerror}. Change to another.") from error
+
+
+def _link(source: Source, folder: Path, cache: Path | None, workflow: str | None = None) -> Runbook:
     from cmdlets import CATALOG
     from interpreter.linking import folder_candidates, link
 
-    cache = session.installation.cache
-    runbook = link(source, CATALOG, workflow=workflow, candidates=folder_candidates(folder), cache=cache)
+    return link(source, CATALOG, workflow=workflow, candidates=folder_candidates(folder), cache=cache)
+
+
+def _point_out_uncalled(session: Session, runbook: Runbook) -> None:
     if runbook.uncalled:
-        names = ", ".join(runbook.uncalled)
         session.terminal.say(
-            f"{source.name} defines the workflow {names} but never calls it. "
+            f"{runbook.sources[0].name} defines the workflow {', '.join(runbook.uncalled)} but never calls it. "
             f"To run it: sma run FILE --workflow {runbook.uncalled[-1]}"
         )
-    return runbook
 
 
 def _evaluate(session: Session, runbook: Runbook, start: Callable[[Execution], Outcome]) -> int:

@@ -61,7 +61,7 @@ def list_jobs(session: Session, as_json: bool, limit: int | None) -> None:
 @_json_option
 @_on_one_job
 def show(session: Session, found: Job, as_json: bool) -> None:
-    """Show a job's state, where it will resume, its variables and its history."""
+    """Show a job's state, resume line, variables and history."""
     from runtime.resuming import inspect_checkpoint
     from smaflow.cli import reports
 
@@ -120,7 +120,7 @@ def _split_repairs(context: click.Context, option: click.Parameter, given: tuple
 @click.option("--note", metavar="TEXT", help="Record why, in the job's history.")
 @_on_one_job
 def resume(session: Session, found: Job, label: str | None, repairs: dict[str, str], note: str | None) -> int:
-    """Continue a suspended or crashed job from its last checkpoint, in this terminal."""
+    """Continue a suspended or crashed job. It runs in this terminal, from its last checkpoint."""
     with session.interruptible():
         return status.of_job(session.foreground.resume(found, session.installation.user, label, repairs, note))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -20,10 +21,7 @@ _VALUE_WIDTH = 200
 
 
 def job_table(jobs: Iterable[Job]) -> str:
-    rows = [
-        (job.id, job.runbook_name, job.state, _local(job.created_at), one_line(job.explanation, _REASON_WIDTH))
-        for job in jobs
-    ]
+    rows = [(job.id, job.runbook_name, job.state, _local(job.created_at), _brief(job.explanation)) for job in jobs]
     return "\n".join(_columns([("JOB", "RUNBOOK", "STATE", "CREATED", "REASON"), *rows]))
 
 
@@ -81,12 +79,17 @@ class JobReport(NamedTuple):
         if self.inspection is None:
             yield "Resumes from", "the start, as it has taken no checkpoint"
             return
-        texts = dict(self.saved.inputs.sources)
+        texts = {name: text.split("\n") for name, text in self.saved.inputs.sources}
         for position in dict.fromkeys(self.inspection.positions):  # Parallel items may share a line.
-            line = texts[position.file].split("\n")[position.line - 1]
+            line = texts[position.file][position.line - 1] if position.file in texts else ""
             yield "Resumes from", f"{position.file}:{position.line}: {one_line(line, _REASON_WIDTH)}"
         yield "Labels", ", ".join(self.inspection.labels)
         yield "Repaired since", ", ".join(f"${name}" for name in self.saved.orders.repairs)
+
+
+def _brief(reason: str) -> str:
+    """Without the folder of the position that it starts with, which would leave no room for the message."""
+    return one_line(re.sub(r"^(?:[A-Z]:)?[/\\][^:]*[/\\](?=[^:]+:\d)", "", reason), _REASON_WIDTH)
 
 
 def _headline(event: Event) -> str:

@@ -71,7 +71,7 @@ def test_the_reason_names_the_branch_that_a_checkpoint_waits_for(sma):
         f"workflow Main {{ parallel {{\nInlineScript {{ {HOLD} }}\nsequence {{ 'quick'; Checkpoint-Workflow }}\n}} }}"
     )
     process = hold(sma, "run", sma.write(runbook))
-    assert "Main.ps1:2" in until(lambda: sma.job.explanation)
+    assert "at line 2" in until(lambda: sma.job.explanation)
     sma.write("", "go")
     sma.finish(process)
 

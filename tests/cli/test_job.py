@@ -42,10 +42,10 @@ def test_list_is_newest_first(sma):
 
 def test_output_shows_each_record_once_and_keeps_the_rest(sma):
     sma("run", sma.write(FLAKY), status=75)
-    assert sma("job", "output", sma.job.id).stdout == "one\ntwo\n"
+    assert (sma("job", "output", sma.job.id).stdout, sma.job.errors) == ("one\ntwo\n", 1)
     sma.write("", "mended")
     assert sma("job", "resume", sma.job.id).stdout == "two\nthree\n"
-    assert sma("job", "output", sma.job.id).stdout == "one\ntwo\nthree\n"
+    assert (sma("job", "output", sma.job.id).stdout, sma.job.errors) == ("one\ntwo\nthree\n", 0)
     assert sma("job", "output", sma.job.id, "--all-attempts").stdout == (
         "--- attempt 1 ---\none\n--- attempt 1, run again later ---\ntwo\n--- attempt 2 ---\ntwo\nthree\n"
     )

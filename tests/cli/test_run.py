@@ -67,6 +67,7 @@ def test_parameters_are_bound_and_kept(sma):
         (GREETING, ["-Name", "a", "-Times", "many"], "many"),
         (GREETING, [], "Name"),
         (GREETING, ["--workflow", "Other"], "Other"),
+        (GREETING, ["--worklfow=Main"], "no option --worklfow"),
     ],
 )
 def test_bad_input_exits_2_and_creates_no_job(sma, runbook, arguments, complaint):
@@ -117,6 +118,10 @@ def test_a_closed_pipe_does_not_lose_the_job(sma):
 def test_a_command_has_no_job(sma):
     assert "no job to resume" in sma("-c", "workflow A { Checkpoint-Workflow; Suspend-Workflow }; A", status=1).stderr
     assert "boom" in sma("-c", "throw 'boom'", status=1).stderr
+    assert "No job has the id" in sma("-c", "Stop-SmaJob -Id 0", status=1).stderr
+    assert sma("-c", "Write-Error 'earlier'; 1").stdout == "1\n"
+    assert sma("-c", "workflow A { 'entry' }").stdout == "entry\n"
+    assert "<command>:1:" in sma("-c", "$x =", status=2).stderr
     assert sma("-c", "1 + 1; exit 3", status=3).stdout == "2\n"
     assert sma.job is None
 
