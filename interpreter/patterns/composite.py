@@ -15,7 +15,6 @@ from interpreter.utf16 import length, rejoin
 from interpreter.values.arrays import Array
 
 _TOKEN = re.compile(r"([^{}]+)|\{\{|\}\}|\{([0-9]{1,7}) *(?:, *(-?[0-9]{1,7}) *)?(?::([^{}]*))?\}")
-_PLAIN = frozenset({str, int})
 _SOUND_START = re.compile(r"\{(?:[0-9]+ *(?:, *-?(?:[0-9]+ *)?)?(?::[^{}]*)?)?")
 
 
@@ -34,20 +33,6 @@ def _parse(template: str) -> tuple[list[tuple[str, int, int, str]], str]:
             text += token[1] or token[0][0]
         position = token.end()
     return items, text
-
-
-@lru_cache(maxsize=512)
-def _python_template(template: str) -> tuple[str, int] | None:
-    """For one with no formats: the same for `str.format`, and how many values it needs."""
-    items, tail = _parse(template)
-    if any(pattern for *_, pattern in items):
-        return None
-    braces = str.maketrans({"{": "{{", "}": "}}"})
-    fields = (
-        f"{before.translate(braces)}{{{index}{f':>{width}' if width > 0 else f':<{-width}' if width else ''}}}"
-        for before, index, width, _ in items
-    )
-    return "".join(fields) + tail.translate(braces), max((item[1] + 1 for item in items), default=0)
 
 
 def _malformed(template: str, position: int) -> PSError:
@@ -69,11 +54,6 @@ def format_values(argument: Any) -> Sequence[Any]:
 
 
 def format_composite(template: str, values: Sequence[Any], show: Callable[[Any, str], str] = net_string) -> str:
-    quick = _python_template(template)
-    if quick and quick[1] <= len(values) and _PLAIN.issuperset(map(type, values)):
-        result = quick[0].format(*values)
-        if result.isascii():
-            return result
     items, tail = _parse(template)
     pieces: list[str] = []
     for before, index, width, pattern in items:

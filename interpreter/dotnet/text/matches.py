@@ -43,7 +43,6 @@ class Capture(Frozen):
 
 class Group(Capture):
     saved = ("text", "spans", "name")
-    listed_by_name = True
 
     def __init__(self, text: str, spans: list[Span], name: str) -> None:
         self.text = text
