@@ -7,7 +7,7 @@ for field in selection.fields(item):
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from interpreter.commands.call import Call
@@ -24,6 +24,7 @@ from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
 Reader = Callable[[Any], Any]
+_MAX_SHAPES = 64
 
 
 class Field(NamedTuple):
@@ -54,23 +55,27 @@ class Selection:
         self.declared = [self._parse(specification, keys.split()) for specification in specifications]
         """The fields as they were written, with any wildcards still in them."""
         self.has_wildcards = any(has_wildcard(field.property) for field in self.declared)
-        self._shape: Any = MISSING
-        self._fields: list[Field] = []
+        self._by_shape: dict[Hashable, list[Field]] = {}
+        self._last_names: dict[str, str] | None = None
+        self._last_fields: list[Field] = []
 
     def fields(self, item: Any) -> list[Field]:
         """The fields for this object, spelled as it spells them. Objects of one shape get the same list."""
-        shape: Any
-        if type(item) is PSObject and item.type_names is None:
-            shape = item.names
-            if shape is self._shape:
-                return self._fields
-            shape = shape if shape != self._shape or list(shape) != list(self._shape) else self._shape
-        else:
-            shape = self._names_of(item) if _has_own_names(item) else type_of(item)
-            shape = self._shape if shape == self._shape else shape
-        if shape is not self._shape:
-            self._shape, self._fields = shape, self._resolve(item)
-        return self._fields
+        if type(item) is PSObject and not (self.has_wildcards and item.type_names is not None):
+            if item.names is not self._last_names:
+                self._last_names, self._last_fields = item.names, self._for_shape(tuple(item.names.values()), item)
+            return self._last_fields
+        if self.has_wildcards and _has_own_names(item):
+            return self._for_shape(tuple(self._names_of(item)), item)
+        return self._for_shape(type_of(item), item)
+
+    def _for_shape(self, shape: Hashable, item: Any) -> list[Field]:
+        fields = self._by_shape.get(shape)
+        if fields is None:
+            if len(self._by_shape) >= _MAX_SHAPES:
+                self._by_shape.clear()
+            fields = self._by_shape[shape] = self._resolve(item)
+        return fields
 
     def _names_of(self, item: Any) -> list[str]:
         if isinstance(item, Hashtable) and self._reads_keys:

@@ -71,6 +71,8 @@ def cell_text(value: Any, pattern: str = "") -> str:
 
 def table_cell_text(value: Any, pattern: str) -> str:
     """In a table made from an object's own properties, fractions have the culture's number of decimals."""
+    if not pattern and (type(value) is str or type(value) is int):
+        return str(value)
     return cell_text(value, pattern or ("F" if isinstance(value, float | Decimal) else ""))
 
 

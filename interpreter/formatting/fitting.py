@@ -43,6 +43,13 @@ def cut(text: str, width: int, align: str) -> str:
     return _head(line, width - len(mark)) + mark
 
 
+def fill(text: str, width: int, align: str) -> str:
+    """The text on one line of exactly `width` columns."""
+    if len(text) <= width and align != "center" and text.isascii() and text.isprintable():
+        return text.ljust(width) if align == "left" else text.rjust(width)
+    return pad(cut(text, width, align), width, align)
+
+
 def wrap(text: str, width: int | None) -> list[str]:
     """The text on lines of at most `width` columns, broken between words where it can be."""
     lines = _LINE_END.split(text)

@@ -24,6 +24,7 @@ from interpreter.members import find_property, property_names
 from interpreter.scriptblock import ScriptBlock
 from interpreter.streams import InformationRecord, MessageRecord
 from interpreter.values.base import MISSING
+from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
 _MAX_IMPLIED_TABLE = 4
@@ -80,6 +81,10 @@ class Formatter:
 
     def _add_one(self, value: Any) -> None:
         request = self.request
+        is_plain = type(value) is PSObject and value.type_names is None
+        if is_plain and self.shape == "table" and self.heading == "" and not self.owner:
+            self.emit(self._entry(value, None))  # The next row of the commonest table: there is nothing to decide.
+            return
         views = () if is_scalar(value) else views_of(value)
         if not request.force and (text := self._loose_text(value, views)) is not None:
             self.emit(FormatEntry([text], apart=True))

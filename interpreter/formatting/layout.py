@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
-from interpreter.formatting.fitting import cut, pad, share_out, span, wrap
+from interpreter.formatting.fitting import cut, fill, pad, share_out, span, wrap
 from interpreter.formatting.records import FormatEnd, FormatEntry, FormatRecord, FormatStart, GroupEnd, GroupStart
 
 MAX_HELD_ROWS = 2000
@@ -138,11 +138,9 @@ class Layout:
 
 
 def _row(cells: list[str], widths: list[int], aligns: list[str]) -> str:
-    last = len(cells) - 1
-    fields = [
-        pad(cut(cell, width, align), width, align, trailing=index != last)
-        for index, (cell, width, align) in enumerate(zip(cells, widths, aligns, strict=False))
-    ]
+    fields = list(map(fill, cells, widths, aligns))
+    if len(fields) == len(aligns):
+        fields[-1] = pad(cut(cells[-1], widths[-1], aligns[-1]), widths[-1], aligns[-1], trailing=False)
     return " ".join(fields) + "\n"
 
 

@@ -70,7 +70,7 @@ def element_type(net_type: NetType, position: int = 0) -> NetType:
 
 def fit(net_type: NetType, value: Any, position: int = 0) -> Any:
     """A method's argument as an element of the collection."""
-    wanted = element_type(net_type, position)
+    wanted = net_type.arguments[position] if net_type.arguments else element_type(net_type)
     if wanted is core.OBJECT or wanted.python is type(value):
         return value
     try:

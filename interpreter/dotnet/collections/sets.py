@@ -98,9 +98,11 @@ SORTED_SET.lacks("Comparer")
 
 @SETS.method("Add")
 def add(group: Set, item: Any) -> bool:
-    size = len(group.table)
-    group.table.put(fit(group.net_type, item), None)
-    return len(group.table) > size
+    item = fit(group.net_type, item)
+    is_new = item not in group.table
+    if is_new:
+        group.table.put(item, None)
+    return is_new
 
 
 @SETS.method("Contains")
