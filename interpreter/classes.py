@@ -7,7 +7,6 @@ checkpoint can name it by its source alone, and a resume need not run its defini
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from interpreter import ambient
@@ -19,6 +18,7 @@ from interpreter.dotnet import core
 from interpreter.dotnet.overloads import Overload, Slot, slot_for
 from interpreter.dotnet.types import Members, Method, NetType, Property
 from interpreter.errors import EXCEPTION, NetException, PSError, unsupported
+from interpreter.lazy import lazy
 from interpreter.members import call_method, construct
 from interpreter.program import BlockCode, Program
 from interpreter.scope import Rule, Scope
@@ -27,6 +27,7 @@ from interpreter.session import Session
 from interpreter.support import TypeRef
 from interpreter.values.base import MISSING, NOTHING, Tracked
 from interpreter.values.enums import EnumType, EnumValue
+from interpreter.values.tables import Hashtable
 
 Expression = Callable[[Session, Scope], Any]
 
@@ -92,16 +93,17 @@ class ScriptClass(NetType):
         self._properties = properties
         self._methods = methods
         self._rules: dict[str, Rule] = {}
+        self._folded = Hashtable().fold(self)
         program.classes[name.lower()] = self
 
-    @cached_property
+    @lazy
     def base(self) -> NetType:  # type: ignore[override]
         base = next((ref.type for ref in self._bases if not ref.type.is_interface), core.OBJECT)
         if not (base is core.OBJECT or isinstance(base, ScriptClass) or base.is_a(EXCEPTION)):
             raise unsupported(f"a class that derives from [{base}]", f"Give [{self}] a property of that type instead.")
         return base
 
-    @cached_property
+    @lazy
     def interfaces(self) -> tuple[NetType, ...]:  # type: ignore[override]
         return tuple(ref.type for ref in self._bases if ref.type.is_interface)
 
@@ -150,10 +152,12 @@ class ScriptClass(NetType):
         (self.own_static if static else self.own).properties[name.lower()] = prop
 
     def _declare_method(self, method: ClassMethod, slots: tuple[Slot, ...]) -> None:
+        command, returns = _command_for(method), method.returns
+
         def run(*arguments: Any) -> Any:
             this, given = (None, arguments) if method.static else (arguments[0], arguments[1:])
-            result = self._run(method, self._enter(method, this, given))
-            return convert(None if result is NOTHING else result, method.returns.type) if method.returns else None
+            result = _run(command, self._enter(method, this, given))
+            return returns.convert(None if result is NOTHING else result) if returns else None
 
         self.method(method.name, static=method.static)(_described(run, slots, void=method.returns is None))
         (self.own_static if method.static else self.own).methods[method.name.lower()].hidden = method.hidden
@@ -164,7 +168,7 @@ class ScriptClass(NetType):
             self._fill(this, scope, static=False)
             self._initialize_base(this, constructor and constructor.base_arguments, scope)
             if constructor:
-                self._run(constructor, scope)
+                _run(_command_for(constructor), scope)
 
         def new(net_type: NetType, *arguments: Any) -> Any:
             self._statics()
@@ -202,37 +206,44 @@ class ScriptClass(NetType):
         holder.touch()
 
     def _statics(self) -> Statics:
-        session = ambient.session()
-        if self not in session.job.statics:
-            session.job.statics.put(self, Statics(None))
-        statics: Statics = session.job.statics.get(self)
+        known = ambient.session().job.statics
+        statics: Statics | None = known.values.get(self._folded)
+        if statics is None:
+            known.put(self, statics := Statics(None))
         if not statics.is_ready:
             statics.is_ready = True
             self._fill(statics, self._enter(None, None, ()), static=True)
             for method in self._methods:
                 if method.static and self._constructs(method):
-                    self._run(method, self._enter(method, None, ()))
+                    _run(_command_for(method), self._enter(method, None, ()))
         return statics
 
     def _enter(self, method: ClassMethod | None, this: Any, arguments: Sequence[Any]) -> Scope:
         session = ambient.session()
-        scope = ScriptBlock(self.program.main, self._statics().module).new_scope(session.scope)
+        module, caller = self._statics().module, session.scope
+        is_at_home = caller.realm.module is module and not caller.realm.is_body
+        scope = Scope(caller) if is_at_home else ScriptBlock(self.program.main, module).new_scope(caller)
         scope["this"] = this
         if method:
             signature = method.code.signature(session, scope)
-            scope.update(zip([parameter.key for parameter in signature.declared], arguments, strict=True))
+            for parameter, argument in zip(signature.declared, arguments):  # noqa: B905
+                scope[parameter.key] = argument
             scope.rules = signature.rules
         return scope
 
-    def _run(self, method: ClassMethod, scope: Scope) -> Any:
-        """Any error ends a method, and what it writes goes nowhere."""
-        session = ambient.session()
-        call = Call(Function(method.name, ScriptBlock(method.code)), session, scope, _discard, None)
-        session.catching += 1
-        try:
-            return run_body(call, scope, method.code.end)
-        finally:
-            session.catching -= 1
+
+def _command_for(method: ClassMethod) -> Function:
+    return Function(method.name, ScriptBlock(method.code))
+
+
+def _run(method: Function, scope: Scope) -> Any:
+    """Any error ends a method, and what it writes goes nowhere."""
+    session = ambient.session()
+    session.catching += 1
+    try:
+        return run_body(Call(method, session, scope, _discard, None), scope, method.block.code.end)
+    finally:
+        session.catching -= 1
 
 
 def _default_of(net_type: NetType) -> Any:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from interpreter import ambient
+from interpreter.dotnet.core import ARRAY, STRING
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import TYPES_BY_CLASS, Members, Method, NetType, Property, type_of
 from interpreter.errors import AUTOMATION, PSError, nearest, net_error, runtime_error, unsupported
@@ -29,6 +30,10 @@ def read(target: Any, key: str, name: str) -> Any:
     kind = type(target)
     if (kind is PSObject or (kind is Hashtable and not target.case_sensitive)) and key in target.values:
         return target.values[key]
+    if kind is str or (kind is Array and not target.extended):
+        prop = (STRING if kind is str else ARRAY).instance.properties.get(key)
+        if prop is not None:
+            return prop.get(target)
     value = _find(target, key, name) if target is not None else MISSING
     return _fall_back(target, key, name) if value is MISSING else value
 
@@ -54,7 +59,8 @@ def _find(target: Any, key: str, name: str) -> Any:
     for bag in _type_data(target):
         if key in bag.names:
             return _from_bag(target, bag, key)
-    _refuse_if_lacking(net_type, key)
+    if bag is not target:
+        _refuse_if_lacking(net_type, key)
     return MISSING
 
 
@@ -72,7 +78,7 @@ def _from_bag(target: Any, bag: PSObject, key: str) -> Any:
 def _type_data(target: Any) -> list[PSObject]:
     """The members that Update-TypeData gave to this object's types."""
     session = ambient.current()
-    if session is None or not session.job.type_data:
+    if session is None or not session.job.type_data.values:
         return []
     return [bag for name in type_names(target) if (bag := session.job.type_data.get(name))]
 
@@ -127,6 +133,8 @@ def _is_strict() -> bool:
 
 def set_member(target: Any, name: str, value: Any) -> None:
     """`$target.name = value`"""
+    if type(target) is Hashtable and not target.extended:
+        return target.put(name, value)
     key = name.lower()
     bag = target if type(target) is PSObject else getattr(target, "extended", None)
     if bag is not None and key in bag.values:

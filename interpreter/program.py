@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from functools import cached_property
 from importlib import import_module
 from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grammar.outline import Outline
 from grammar.source import Position, Source
+from interpreter.lazy import lazy
 from interpreter.values.base import Frozen, Out
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ class BlockCode(Frozen):
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return self.program.source.text[self.span]
 

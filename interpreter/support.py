@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal as Decimal
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from interpreter.conversion import converter, to_bool, to_str, try_convert
@@ -13,6 +12,7 @@ from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import NetType
 from interpreter.errors import PSError, net_error, runtime_error, unsupported
 from interpreter.flow import Break, Jump
+from interpreter.lazy import lazy
 from interpreter.members import get_member, set_member
 from interpreter.program import Body, Program
 from interpreter.scope import Rule, Scope
@@ -35,15 +35,15 @@ class TypeRef:
         self.program = program
         self.name = name
 
-    @cached_property
+    @lazy
     def type(self) -> NetType:
         return require_type(self.name, self.program.namespaces, self.program.classes)
 
-    @cached_property
+    @lazy
     def convert(self) -> Callable[[Any], Any]:
         return converter(self.type)
 
-    @cached_property
+    @lazy
     def rule(self) -> Rule:
         return Rule(self.type)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from types import GeneratorType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
@@ -15,6 +14,7 @@ from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
 from interpreter.dotnet import core
 from interpreter.dotnet.overloads import read_annotation, slot_for
 from interpreter.errors import PSError
+from interpreter.lazy import lazy
 from interpreter.values.arrays import Array
 from interpreter.values.base import write
 
@@ -51,7 +51,7 @@ class Cmdlet(Command):
     def signature(self, call: Call | None = None) -> Signature:
         return self._signature
 
-    @cached_property
+    @lazy
     def _signature(self) -> Signature:
         function, code = self.function, self.function.__code__
         names = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]

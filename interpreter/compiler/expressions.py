@@ -151,7 +151,9 @@ def _expandable(node: nodes.ExpandableString, g: Emitter) -> str:
 
 
 def text(node: nodes.Expression, g: Emitter, through: str = "to_str") -> str:
-    return value(node, g) if isinstance(node, nodes.String | nodes.ExpandableString) else f"{through}({value(node, g)})"
+    if isinstance(node, nodes.String | nodes.ExpandableString):
+        return value(node, g)
+    return f"{through}({value(node, g)})"
 
 
 @_lower.register
@@ -208,6 +210,18 @@ def _array(node: nodes.ArrayLiteral, g: Emitter) -> str:
     return f"Array({tuple_of(value(item, g) for item in node.items)})"
 
 
+def _as_statement(node: nodes.Expression, g: Emitter) -> str:
+    """An expression that is a statement by itself, so that its error may end it alone. It may be NOTHING."""
+    if g.owner.in_body or operators.cannot_fail(node):
+        return raw(node, g)
+    inner = g.inner()
+    inner.offset = node.start
+    inner.line(f"try: return {raw(node, inner)}")
+    inner.line("except Exception as e: statement_failed(x, s, e)")
+    inner.line("return NOTHING")
+    return f"{inner.finish()}(x, s, None)"
+
+
 def _only_statement(body: nodes.Block) -> nodes.Expression | None:
     head = sole_expression(body.statements[0]) if len(body.statements) == 1 else None
     return None if isinstance(head, nodes.Increment) else head
@@ -220,16 +234,16 @@ def _array_expression(node: nodes.ArrayExpression, g: Emitter) -> str:
     head = _only_statement(node.body)
     if isinstance(head, nodes.ArrayLiteral):
         return value(head, g)
-    if head and operators.cannot_fail(head):
-        return f"Array(each({raw(head, g)}))"
+    if head:
+        return f"Array(each({_as_statement(head, g)}))"
     return f"Array({_collected(node.body.statements, g)})"
 
 
 @_lower.register
 def _subexpression(node: nodes.SubExpression, g: Emitter) -> str:
     head = _only_statement(node.body)
-    if head and operators.cannot_fail(head):
-        return f"unrolled({raw(head, g)})"
+    if head:
+        return f"unrolled({_as_statement(head, g)})"
     return f"collapse({_collected(node.body.statements, g)})"
 
 
@@ -319,7 +333,9 @@ def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
     if g.owner.is_method and isinstance(cast, nodes.Cast):
         return f"call_as({type_ref(cast.type, g)}.type, {value(target, g)}, {text(name, g)}, {arguments})"
     if isinstance(name, nodes.String):
-        return _conditional(node, g, lambda on: f"call({on}, {name.value.lower()!r}, {name.value!r}, {arguments})")
+        site = g.unit.constant(f"MethodSite({name.value!r})  # {node.end}")
+        how = f"call{len(node.arguments)}({{}}, {{}})" if len(node.arguments) <= 2 else "call({}, ({}))"
+        return _conditional(node, g, lambda on: f"{site}.{how.format(on, arguments[1:-1])}")
     return _conditional(node, g, lambda on: f"call_method({on}, {text(name, g)}, {arguments})")
 
 

@@ -141,4 +141,7 @@ def _matches(pattern: nodes.Expression, node: nodes.Switch, g: Emitter) -> str:
                 return operators.test(head, g)
         case nodes.String(desktop_value=None) if node.mode == "exact" and not node.case_sensitive:
             return f"to_str(s['_']).lower() == {pattern.value.lower()!r}"
+        case nodes.String() if node.mode != "exact":
+            operator = f"op_{'c' * node.case_sensitive}{'like' if node.mode == 'wildcard' else 'match'}"
+            return f"{operator}(to_str(s['_']), {expressions.value(pattern, g)}{', s' * (node.mode == 'regex')})"
     return f"switch_matches(x, s, {expressions.value(pattern, g)}, {node.mode!r}, {node.case_sensitive})"

@@ -20,7 +20,8 @@ _NAMES = {
     "handling": "catches caught caught_in_workflow caught_item restore_item rethrow run_trap script_error "
     "statement_failed swap_item throw",
     "indexing": "get_by_key get_index set_by_key set_index",
-    "members": "call call_method call_static get_static read set_member set_static",
+    "method_sites": "MethodSite",
+    "members": "call_method call_static get_static read set_member set_static",
     "operators.arithmetic": "add divide increment modulo multiply negate plus range_items subtract "
     "op_band op_bnot op_bor op_bxor op_shl op_shr",
     "operators.comparison": " ".join(f"op_{case}{name}" for case in ("", "c") for name in _COMPARISONS)

@@ -101,13 +101,13 @@ class Overloads:
         self.name = method.name
         self.all = [Overload.read(function, method.receiver) for function in method.functions]
         self._ranked: dict[tuple[NetType | None, ...], list[Overload]] = {}
-        self._known: dict[tuple[type, ...], tuple[Callable[..., Any], tuple[Callable[[Any], Any], ...], bool]] = {}
+        self.known: dict[tuple[type, ...], tuple[Callable[..., Any], tuple[Callable[[Any], Any], ...], bool]] = {}
         """By the arguments' Python classes: the best function, the converters if any are needed, and whether it is void."""
 
     def call(self, receiver: tuple[Any, ...], arguments: Sequence[Any]) -> Any:
         """Call as a script does: `receiver` is empty for a static method. A void method gives NOTHING."""
         count = len(arguments)
-        known = self._known.get(
+        known = self.known.get(
             () if not count else (type(arguments[0]),) if count == 1 else tuple(map(type, arguments))
         )
         if known is not None:
@@ -123,9 +123,7 @@ class Overloads:
         try:
             result = function(*receiver, *arguments)
         except PSError as error:
-            if hasattr(function, "overload"):
-                raise  # A script class's own errors pass as they are.
-            raise self._wrap(error, count) from None
+            raise self.failure(function, error, count) from None
         return NOTHING if void else result
 
     def choose(self, arguments: Sequence[Any]) -> tuple[Overload, Sequence[Any]]:
@@ -155,7 +153,7 @@ class Overloads:
         if is_only or all(kind is NoneType or kind in TYPES_BY_CLASS for kind in classes):
             as_is = all(s.type is core.OBJECT or s.type.python is kind for s, kind in zip(slots, classes, strict=True))
             converters = () if as_is else tuple(slot.convert for slot in slots)
-            self._known[classes] = overload.function, converters, overload.void
+            self.known[classes] = overload.function, converters, overload.void
 
     def _rank(self, types: tuple[NetType | None, ...], arguments: Sequence[Any]) -> list[Overload]:
         costs = []
@@ -181,8 +179,11 @@ class Overloads:
             f"{AUTOMATION}.MethodException", message, "MethodArgumentConversionInvalidCastArgument", inner=cause
         )
 
-    def _wrap(self, error: PSError, count: int) -> PSError:
+    def failure(self, function: Callable[..., Any], error: PSError, count: int) -> PSError:
+        """What the script sees of an error in a method. Those of its own classes pass as they are."""
         cause = error.record.exception
+        if hasattr(function, "overload"):
+            return error
         if error.record.error_id == "NotSupportedBySmaflow" or cause.net_type.short_name == "MethodException":
             return error
         message = f'Exception calling "{self.name}" with "{count}" argument(s): "{cause.message}"'

@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from interpreter.lazy import lazy
 from interpreter.values.base import Frozen, Value
 
 if TYPE_CHECKING:
@@ -47,20 +48,17 @@ class Method:
         """Whether each function takes the object (for a constructor, the type) first."""
         self.functions: list[Callable[..., Any]] = []
         self.hidden = False
-        self._overloads: Overloads | None = None
 
     def add(self, function: F) -> F:
         self.functions.append(function)
-        self._overloads = None
+        vars(self).pop("overloads", None)
         return function
 
-    @property
+    @lazy
     def overloads(self) -> Overloads:
-        if self._overloads is None:
-            from interpreter.dotnet.overloads import Overloads
+        from interpreter.dotnet.overloads import Overloads
 
-            self._overloads = Overloads(self)
-        return self._overloads
+        return Overloads(self)
 
 
 class Members:
@@ -173,11 +171,11 @@ class NetType(Frozen):
 
     # Members, inherited ones included
 
-    @property
+    @lazy
     def instance(self) -> Members:
         return (self._inherited or self._inherit())[0]
 
-    @property
+    @lazy
     def static(self) -> Members:
         return (self._inherited or self._inherit())[1]
 
