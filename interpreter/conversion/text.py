@@ -117,7 +117,7 @@ def _scripted(value: Any) -> str | None:
     """The result of a ToString that the script supplied, by Add-Member, Update-TypeData or a class."""
     bags = [value if type(value) is PSObject else getattr(value, "extended", None)]
     session = ambient.current()
-    if session is not None and session.job.type_data:
+    if session is not None and session.job.type_data.values:
         from interpreter.members import type_names
 
         bags += map(session.job.type_data.get, type_names(value))
