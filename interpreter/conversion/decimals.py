@@ -43,6 +43,12 @@ def trimmed(value: Decimal) -> Decimal:
     return fit(value.normalize(WIDE))
 
 
+def to_real(value: Decimal) -> float:
+    """The Double that .NET makes of it, which is not always the nearest."""
+    high, low = divmod(abs(int(value.scaleb(places_of(value), WIDE))), 2**64)
+    return math.copysign((float(low) + high * 2.0**64) / 10 ** places_of(value), value)
+
+
 def from_real(value: float, digits: int) -> Decimal:
     """A Double or a Single, of which .NET trusts only so many digits. Raises OverflowError."""
     if not math.isfinite(value):

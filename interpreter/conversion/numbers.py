@@ -8,7 +8,7 @@ import struct
 from decimal import Decimal
 from typing import Any
 
-from interpreter.conversion.decimals import fit, from_real
+from interpreter.conversion.decimals import fit, from_real, to_real
 from interpreter.conversion.failures import bad_number, failed, no_conversion, not_convertible, overflow
 from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType, type_of
@@ -45,6 +45,8 @@ def to_single(value: float) -> Single:
 
 
 def to_double(number: Any) -> float:
+    if type(number) is Decimal:
+        return to_real(number)
     if type(number) is BigInteger and (spare := number.bit_length() - 53) > 0:
         # .NET drops the bits that do not fit, where Python would round.
         number = (abs(number) >> spare << spare) * (1 if number > 0 else -1)
@@ -71,7 +73,7 @@ def change_type(number: Any, target: NetType) -> Any:
     """A number as another numeric type, rounded half to even. Fails with .NET's OverflowException."""
     try:
         limits = LIMITS.get(target)
-        if type(number) is Decimal and number.adjusted() >= MAX_DIGITS and target not in (core.DOUBLE, core.SINGLE):
+        if type(number) is Decimal and number.adjusted() >= MAX_DIGITS:
             raise OverflowError
         if limits is not None:
             whole = int(number) if isinstance(number, int) else round(number)
@@ -186,5 +188,5 @@ def _from_other_notation(text: str, target: NetType) -> Any:
     if not re.fullmatch(_WITH_THOUSANDS, bare) or (target is core.BIG_INTEGER and "." in bare):
         raise bad_number(text)
     digits = bare.replace(",", "")
-    exact = target is core.DECIMAL or "e" not in digits
+    exact = target is core.DECIMAL or (digits.lstrip("+-").isdigit() and target not in (core.DOUBLE, core.SINGLE))
     return change_type(Decimal(digits) if exact else float(digits), target)

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Annotated, Any
 
 from interpreter.conversion import convert, to_str
-from interpreter.conversion.decimals import MAX_DECIMAL, WIDE, fit, places_of
+from interpreter.conversion.decimals import MAX_DECIMAL, WIDE, fit, places_of, to_real
 from interpreter.conversion.failures import overflow
 from interpreter.conversion.numbers import CLASSES, LIMITS, NUMBER_TYPES, change_type
 from interpreter.dotnet import core
@@ -156,6 +156,7 @@ for _name, _number in {"Zero": 0, "One": 1, "MinusOne": -1}.items():
     DECIMAL.constant(_name, Decimal(_number))
 DECIMAL.constant("MaxValue", MAX_DECIMAL)
 DECIMAL.constant("MinValue", MAX_DECIMAL.copy_negate())
+DECIMAL.method("ToDouble", static=True)(to_real)
 DECIMAL.method("Round", static=True)(maths.round_decimal)
 DECIMAL.method("Round", static=True)(maths.round_decimal_by_mode)
 for _name, _function in maths.DECIMAL_CUTS.items():
@@ -188,11 +189,6 @@ def compare_decimals(left: Decimal, right: Decimal) -> int:
 @DECIMAL.method("Negate", static=True)
 def negate(value: Decimal) -> Decimal:
     return fit(value.copy_negate())
-
-
-@DECIMAL.method("ToDouble", static=True)
-def to_double(value: Decimal) -> float:
-    return float(value)
 
 
 @DECIMAL.method("ToInt32", static=True)
