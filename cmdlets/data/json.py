@@ -15,7 +15,8 @@ from interpreter.json_text import MAX_DEPTH, nests_within, parse_json
 from interpreter.json_writing import JsonWriter
 from interpreter.values.arrays import Array
 
-_STRING = r'("(?:[^"\\]++|\\.)*+")'
+_KEPT = r'("(?:[^"\\]++|\\.)*+"?|/\*[\s\S]*)'
+"""A string, or the rest of the text from a comment that is unclosed or not allowed."""
 _ALLOWANCES = {"IgnoreComments": r"//[^\r\n]*|/\*[\s\S]*?\*/", "AllowTrailingCommas": r",(?=\s*[\]}])"}
 
 
@@ -93,7 +94,7 @@ def test_json(
     for text in [json_] if json_ else map(read_text, source_files(call, path, literal_path)):
         for option, allowed in _ALLOWANCES.items():
             if option in (options or ()):
-                text = re.sub(f"{_STRING}|{allowed}", lambda found: found[1] or " ", text)
+                text = re.sub(f"{allowed}|{_KEPT}", lambda found: found[1] or " ", text)
         fault = _syntax_fault(text)
         if fault:
             cause = net_error("System.Exception", fault).record.exception

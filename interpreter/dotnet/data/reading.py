@@ -128,9 +128,10 @@ class _Reader:
             self._add_text()
         scope = self.scopes[-1]
         for attribute, value in attributes.items():
-            if attribute.startswith("xml"):
+            if attribute.startswith(("xmlns:", "xml:")) or attribute == "xmlns":
                 head, _, declared = attribute.partition(":")
-                scope = {**scope, declared if head == "xmlns" else f"xml:{declared}": value}
+                scope = dict(scope) if scope is self.scopes[-1] else scope
+                scope[declared if head == "xmlns" else f"xml:{declared}"] = value
         self.scopes.append(scope)
         if len(self.scopes) > MAX_DEPTH:
             raise self._fault(f"Elements are nested deeper than the limit of {MAX_DEPTH}.")

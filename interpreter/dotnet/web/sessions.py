@@ -23,21 +23,21 @@ USER_AGENT = "Mozilla/5.0 (compatible; smaflow) PowerShell/7.6"
 
 
 class Cookie(Tracked):
-    saved = ("name", "value", "path", "domain", "secure", "http_only", "expires")
+    saved = ("name", "value", "path", "domain", "secure", "http_only", "expires", "host_only")
 
     def __init__(self, name: str = "", value: str = "", path: str = "", domain: str = "") -> None:
         self.name = name
         self.value = value
         self.path = path
         self.domain = domain
-        self.secure = self.http_only = False
+        self.secure = self.http_only = self.host_only = False
         self.expires = DateTime(0)
 
     @classmethod
     def of(cls, stored: cookiejar.Cookie, host: str) -> Cookie:
         domain = host if stored.domain == f"{host}.local" else stored.domain
         cookie = cls(stored.name, stored.value or "", stored.path, domain)
-        cookie.secure = stored.secure
+        cookie.secure, cookie.host_only = stored.secure, not stored.domain_specified
         cookie.http_only = any(map(stored.has_nonstandard_attr, ("HttpOnly", "httponly")))
         if stored.expires:
             cookie.expires = DateTime.from_timestamp(stored.expires)
@@ -48,8 +48,8 @@ class Cookie(Tracked):
         return bool(self.expires.ticks) and self.expires.timestamp() <= time.time()
 
     def applies_to(self, url: httpx.URL) -> bool:
-        domain, folder = self.domain.lower(), self.path.rstrip("/") + "/"
-        is_there = url.host == domain.lstrip(".") or (domain.startswith(".") and url.host.endswith(domain))
+        domain, folder = self.domain.lower().lstrip("."), self.path.rstrip("/") + "/"
+        is_there = url.host == domain or (not self.host_only and url.host.endswith(f".{domain}"))
         return (
             is_there
             and f"{url.path}/".startswith(folder)
@@ -193,7 +193,8 @@ def add_cookie(cookies: Cookies, cookie: Cookie) -> None:
 
 @COOKIES.method("Add")
 def add_cookie_for(cookies: Cookies, uri: Uri, cookie: Cookie) -> None:
-    cookie.domain = required(cookie, "cookie").domain or _url(uri).host
+    if not required(cookie, "cookie").domain:
+        cookie.domain, cookie.host_only = _url(uri).host, True
     cookie.touch()
     cookies.add(cookie)
 
