@@ -9,7 +9,7 @@ from interpreter import ambient
 from interpreter.conversion import converter, to_int, to_str, try_convert
 from interpreter.dotnet import core
 from interpreter.dotnet.types import Method, type_of
-from interpreter.errors import PSError, net_error, runtime_error
+from interpreter.errors import ErrorRecord, PSError, net_error, runtime_error
 from interpreter.utf16 import units
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, elements
@@ -194,12 +194,14 @@ def _call_getter(target: Any, indexes: list[Any]) -> Any:
         count = type_of(target).instance.properties.get("count")
         indexes = [indexes[0] + count.get(target)] if count else indexes
     try:
-        overload, arguments = method.overloads.choose(indexes)
-        return overload.function(target, *arguments)
+        return method.overloads.call((target,), indexes)
     except PSError as error:
         # Outside strict mode PowerShell takes any complaint of an indexer to mean that there is no such item.
-        if error.fatal or _is_strict():
+        if error.fatal:
             raise
+        if _is_strict():
+            cause = error.record.exception.inner or error.record.exception
+            raise PSError(ErrorRecord(cause, cause.net_type.name, "OperationStopped")) from None
         return MISSING
 
 

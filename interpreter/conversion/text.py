@@ -32,8 +32,8 @@ _SCALARS: dict[type, Callable[[Any], str]] = {
     Single: lambda value: _real(value, ".7G"),
     Decimal: "{:f}".format,
     BigInteger: lambda value: str(Decimal(value)),  # Python refuses to print a very long int.
-    SpelledInt: lambda value: value.spelling,
-    SpelledDouble: lambda value: value.spelling,
+    SpelledInt: lambda value: _scripted(value) or value.spelling,
+    SpelledDouble: lambda value: _scripted(value) or value.spelling,
     type(None): lambda _: "",
     type(NOTHING): lambda _: "",
 }
@@ -67,7 +67,7 @@ def interpolate(value: Any) -> str:
     if kind is str or kind is int:
         return str(value)
     if kind is SpelledInt or kind is SpelledDouble:
-        value = int(value) if kind is SpelledInt else float(value)
+        return _scripted(value) or to_str(int(value) if kind is SpelledInt else float(value))
     return to_str(value)
 
 

@@ -37,8 +37,8 @@ def get_type(value: Any) -> NetType:
 
 
 @OBJECT.method("Equals")
-def equals(value: Any, other: Any) -> bool:
-    return same_value(value, other)
+def equals(value: Any, obj: Any) -> bool:
+    return same_value(value, obj)
 
 
 @OBJECT.method("GetHashCode")
