@@ -67,7 +67,7 @@ def interpolate(value: Any) -> str:
     if kind is str or kind is int:
         return str(value)
     if kind is SpelledInt or kind is SpelledDouble:
-        return _scripted(value) or to_str(int(value) if kind is SpelledInt else float(value))
+        value = int(value) if kind is SpelledInt else float(value)
     return to_str(value)
 
 
