@@ -138,6 +138,8 @@ class Database:
 
     def _prepare(self) -> None:
         is_current = self._is_current()  # First, so that a newer database is left untouched.
+        # A checkpoint adds a little to three pages, and each is written whole. An existing file keeps its size.
+        self._fetch("PRAGMA page_size = 2048")
         if self._fetch("PRAGMA journal_mode = WAL") != [("wal",)]:
             raise StoreError(f"The database {self.path} cannot use write-ahead logging. Keep it on a local disk.")
         # fullfsync is for macOS, whose fsync stops at the drive's cache.

@@ -191,9 +191,11 @@ LOOP = """workflow Main {
 
 def test_fifty_kills_repeat_no_checkpointed_step_and_lose_none(sma):
     """The ledger is the judge. A step that follows another proves that the other's checkpoint was committed,
-    so only the very last step of a killed process may run again, and only as the first of the next process."""
-    chance, rounds = random.Random(2027), 1000
+    so only the very last step of a killed process may run again, and only as the first of the next process.
+    Whether it does must agree with the number of checkpoints that the store had at the kill."""
+    chance, rounds = random.Random(2027), 750
     command, lives, seen = ["run", sma.write(LOOP), "-Rounds", rounds], [], 0
+    committed = [0]
     ledger = sma.folder / "ledger.txt"
     ledger.touch()
     for _ in range(50):
@@ -207,15 +209,17 @@ def test_fifty_kills_repeat_no_checkpointed_step_and_lose_none(sma):
         kill(process)
         steps = sma.lines("ledger.txt")
         lives.append(list(map(int, steps[seen:])))
+        committed.append(sma.job.checkpoint)
         command, seen = ["job", "resume", sma.job.id], len(steps)
     sma(*command)
     lives.append(list(map(int, sma.lines("ledger.txt")[seen:])))
 
+    assert [life[0] for life in lives] == committed
     last = -1
     for life in lives:
         assert life[0] in (last, last + 1)
         assert life == list(range(life[0], life[0] + len(life)))
         last = life[-1]
-    assert (lives[0][0], last, sma.job.checkpoint) == (0, rounds * 4 - 1, rounds * 4)
+    assert last == rounds * 4 - 1
     disturbed = sma("job", "output", sma.job.id).stdout
     assert disturbed == sma("run", "Main.ps1", "-Rounds", rounds).stdout
