@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import threading
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from interpreter.lazy import lazy
 from runtime.errors import StoreError
 from runtime.files import make_private_folder
 from runtime.settings import Settings
@@ -47,7 +47,7 @@ class Installation:
     def variables(self) -> Variables:
         return self._open().variables
 
-    @cached_property
+    @lazy
     def cache(self) -> Path | None:
         """The private folder for compiled runbooks, unless it cannot be made."""
         with suppress(StoreError):
@@ -55,7 +55,7 @@ class Installation:
             return self.settings.cache
         return None
 
-    @cached_property
+    @lazy
     def user(self) -> Actor:
         """Whoever runs this process."""
         import getpass

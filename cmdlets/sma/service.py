@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Any, TypeVar
 
 from interpreter.commands.cmdlet import Cmdlet
@@ -36,10 +35,9 @@ def service(call: Call) -> ServiceHost:
 class _ServiceCmdlet(Cmdlet):
     """Also has SMA's four connection parameters. It makes no connection, so of those only the endpoint matters."""
 
-    @cached_property
-    def _signature(self) -> Signature:
-        # Through super(), another thread could find the shorter signature cached for a moment.
-        own: Signature = vars(Cmdlet)["_signature"].func(self)
+    def __init__(self, *declaration: Any) -> None:
+        super().__init__(*declaration)
+        own = self.signature()
         connection = [
             Parameter("WebServiceEndpoint", core.STRING),
             Parameter("Port", core.INT32),
@@ -47,7 +45,9 @@ class _ServiceCmdlet(Cmdlet):
             Parameter("Credential", CREDENTIAL),
         ]
         parameters = [*own.declared, *connection]
-        return Signature(parameters, advanced=True, default_set=own.default_set, should_process=own.should_process)
+        self._signature = Signature(
+            parameters, advanced=True, default_set=own.default_set, should_process=own.should_process
+        )
 
     def _invoke(self, call: Call) -> None:
         _require_this_machine(call.bound.get("webserviceendpoint"))

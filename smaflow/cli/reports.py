@@ -77,12 +77,12 @@ class JobReport(NamedTuple):
         if self.saved is None:
             return
         if self.inspection is None:
-            yield "Resumes from", "the start, as it has taken no checkpoint"
+            yield "Resumes at", "the start, as it has taken no checkpoint"
             return
         texts = {name: text.split("\n") for name, text in self.saved.inputs.sources}
         for position in dict.fromkeys(self.inspection.positions):  # Parallel items may share a line.
             line = texts[position.file][position.line - 1] if position.file in texts else ""
-            yield "Resumes from", f"{position.file}:{position.line}: {one_line(line, _REASON_WIDTH)}"
+            yield "Resumes after", f"{position.file}:{position.line}: {one_line(line, _REASON_WIDTH)}"
         yield "Labels", ", ".join(self.inspection.labels)
         yield "Repaired since", ", ".join(f"${name}" for name in self.saved.orders.repairs)
 
