@@ -22,7 +22,7 @@ _RUNTIME_VARIABLES = frozenset(
     | {"psauthentication", "psauthenticationlevel", "pscertificatethumbprint", "pssessionoption"}
     | {"psconnectionretrycount", "psconnectionretryintervalsec", "psparametercollection"}
 )
-_GENERIC_ACTIVITY = re.compile(r"[\w.-]+\[.+\]")
+_GENERIC_ACTIVITY = re.compile(r"(?!get-psworkflowdata\[)[\w.-]+\[.+\]")
 _REQUIRED_ASSEMBLY = re.compile(r"(?<!\S)[-–—―]assembly\b", re.IGNORECASE)
 _INLINESCRIPT, _FUNCTION, _SCRIPT_BLOCK = "InlineScript", "a function", "a script block"
 _PARALLEL, _PARALLEL_LOOP = "'parallel'", "'foreach -parallel'"
@@ -155,7 +155,8 @@ class _Checker:
         self._check_unique(definition, place)
         if definition.kind != "workflow":
             return _each_child(definition.body, place.plain_code(_FUNCTION))
-        if place.plain:
+        # A script's own blocks may define workflows, as Pester tests do. Those are then called without checkpoints.
+        if place.plain and (place.workflow or place.plain != _SCRIPT_BLOCK):
             self._refuse(definition, refusals.KEYWORD_IN_PLAIN_CODE, "a workflow's definition", place.plain)
         for block in definition.body.blocks:
             if block.name != "end":

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from interpreter import streams
+from interpreter import ambient, streams
 from interpreter.cancellation import Cancellation
 from interpreter.conversion import convert, to_str
 from interpreter.dialect import CORE, Dialect
@@ -96,7 +96,8 @@ class Job:
 
     def write(self, stream: Stream, text: str) -> None:
         with self.host_lock:
-            if stream is not Stream.ERROR:
+            # PowerShell lets a script's messages overtake the rows that a table is holding to size its columns.
+            if stream is not Stream.ERROR and ambient.dialect() is not CORE:
                 self.display.flush()
             self.host.write(stream, self.secrets.mask(text))
 

@@ -18,6 +18,8 @@ from interpreter.values.arrays import Array
 from interpreter.values.objects import PSObject
 
 _LONGEST_SLEEP_SECONDS = 2_147_483
+_NOTICEABLE_SECONDS = 0.3
+"""Before a pause this long, the rows that a table is holding back are shown."""
 _REMOTING = (
     "ComputerName Session Credential Port UseSSL ConfigurationName ApplicationName ThrottleLimit ConnectionUri AsJob "
     "InDisconnectedSession SessionName HideComputerName JobName FilePath AllowRedirection SessionOption Authentication "
@@ -44,7 +46,11 @@ def start_sleep(
     """Waits. In a workflow's body, a checkpoint that another branch takes keeps the time at which to wake."""
     if duration is not None:
         seconds = get_member(convert(duration, require_type("timespan")), "TotalSeconds")
-    (call.sleep or call.session.cancel.sleep)(seconds + milliseconds / 1000)
+    seconds += milliseconds / 1000
+    if seconds >= _NOTICEABLE_SECONDS:
+        with call.session.job.host_lock:
+            call.session.job.display.flush()
+    (call.sleep or call.session.cancel.sleep)(seconds)
 
 
 @cmdlet("Invoke-Expression")

@@ -6,8 +6,12 @@ from typing import Annotated, Any
 
 from interpreter.automatic import IN_WORKFLOW
 from interpreter.commands.declaring import Call, Param, cmdlet
+from interpreter.conversion import convert
+from interpreter.dotnet.core import OBJECT
+from interpreter.dotnet.types import NetType
 from interpreter.errors import nearest, runtime_error
 from interpreter.scope import Scope
+from interpreter.values.base import MISSING
 from interpreter.values.tables import Hashtable
 from interpreter.workflow.options import require_this_computer, workflow_parameters
 
@@ -26,18 +30,20 @@ def get_workflow_data(
     *,
     variable_to_retrieve: Annotated[str, Param(position=0)] = "All",
     other_variable_name: str = "",
+    type: NetType = OBJECT,
 ) -> None:
     """Reads one of the workflow's settings or runtime variables, or All of them as a table."""
     scope = _workflow_scope(call)
     names = [*(parameter.name for parameter in workflow_parameters()), *_COMMON, *IN_WORKFLOW]
     wanted = variable_to_retrieve.lower()
     if wanted == "all":
-        call.emit(Hashtable((name, scope.own(name.lower())) for name in names if scope.find(name.lower())))
+        value = Hashtable((name, found) for name in names if (found := scope.find(name.lower())) is not MISSING)
     elif wanted == "other" or wanted in map(str.lower, names):
-        call.emit(scope[other_variable_name.lower() if wanted == "other" else wanted])
+        value = scope[other_variable_name.lower() if wanted == "other" else wanted]
     else:
         message = f"A workflow has no setting named '{variable_to_retrieve}'.{nearest(wanted, names)}"
         raise runtime_error(message, "UnknownWorkflowData", category="InvalidArgument")
+    call.emit(convert(value, type))
 
 
 @cmdlet("Set-PSWorkflowData", lacks="PSRunningTimeoutSec PSElapsedTimeoutSec")

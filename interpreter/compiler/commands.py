@@ -28,6 +28,10 @@ def constant_name(command: nodes.Command) -> str | None:
 def stage(command: nodes.Command, g: Emitter) -> Stage:
     name, target = constant_name(command), expressions.value(command.name, g)
     shape, values = [], []
+    if name and name.lower().startswith("get-psworkflowdata["):  # the one generic activity that runbooks use
+        shape, values = ["-Type:"], [repr(name[name.index("[") + 1 : -1])]
+        name = "Get-PSWorkflowData"
+        target = repr(name)
     for element in command.elements:
         form, value = _element(element, g)
         shape.append(form)
