@@ -83,9 +83,9 @@ class Bench:
             return COMMITS / (time.perf_counter() - began)
 
 
-def in_turns(ours: Callable[[], float], theirs: Callable[[], float]) -> tuple[float, ...]:
+def in_turns(ours: Callable[[], float], theirs: Callable[[], float], count: int = ROUNDS) -> tuple[float, ...]:
     """The medians of our figure, of theirs, and of the ratio."""
-    rounds = [(ours(), theirs()) for _ in range(ROUNDS)]
+    rounds = [(ours(), theirs()) for _ in range(count)]
     return tuple(map(statistics.median, zip(*((a, b, a / b) for a, b in rounds), strict=True)))
 
 
