@@ -97,14 +97,14 @@ class ScriptClass(NetType):
         program.classes[name.lower()] = self
 
     @lazy
-    def base(self) -> NetType:  # type: ignore[override]
+    def base(self) -> NetType:
         base = next((ref.type for ref in self._bases if not ref.type.is_interface), core.OBJECT)
         if not (base is core.OBJECT or isinstance(base, ScriptClass) or base.is_a(EXCEPTION)):
             raise unsupported(f"a class that derives from [{base}]", f"Give [{self}] a property of that type instead.")
         return base
 
     @lazy
-    def interfaces(self) -> tuple[NetType, ...]:  # type: ignore[override]
+    def interfaces(self) -> tuple[NetType, ...]:
         return tuple(ref.type for ref in self._bases if ref.type.is_interface)
 
     def _inherit(self) -> tuple[Members, Members]:
@@ -121,8 +121,10 @@ class ScriptClass(NetType):
         for method in self._methods:
             if not self._constructs(method):
                 self._declare_method(method, self._slots(method, session))
-        for constructor in constructors or [None]:
-            self._declare_constructor(constructor, self._slots(constructor, session) if constructor else ())
+        for constructor in constructors:
+            self._declare_constructor(constructor, self._slots(constructor, session))
+        if not constructors:
+            self._declare_constructor(None, ())
 
     def _constructs(self, method: ClassMethod) -> bool:
         return method.name.lower() == self.name.lower()
@@ -198,11 +200,9 @@ class ScriptClass(NetType):
         for prop in self._properties:
             if prop.static == static:
                 wanted = self._rules[prop.name].type or core.OBJECT
-                if prop.default:
-                    value = convert(prop.default(ambient.session(), scope), wanted)
-                else:
-                    value = _default_of(wanted)
-                holder.fields[prop.name] = value
+                holder.fields[prop.name] = (
+                    convert(prop.default(ambient.session(), scope), wanted) if prop.default else _default_of(wanted)
+                )
         holder.touch()
 
     def _statics(self) -> Statics:

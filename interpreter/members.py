@@ -121,7 +121,7 @@ def _gather(items: Any, key: str, name: str, found: list[Any]) -> bool:
             write(found.append, value)
         elif (inner := elements(item)) is not None:
             any_had_it |= _gather(inner, key, name, found)
-        elif type(item) is PSObject:
+        elif type(item) is PSObject or hasattr(item, "default_properties"):  # the second is an XML node
             found.append(None)
     return any_had_it
 
@@ -138,7 +138,8 @@ def set_member(target: Any, name: str, value: Any) -> None:
     key = name.lower()
     bag = target if type(target) is PSObject else getattr(target, "extended", None)
     if bag is not None and key in bag.values:
-        return bag.put(key, value)
+        bag.put(key, value)
+        return None
     if isinstance(target, Value) and not (bag and key in bag.names) and target.set_dynamic(name, value):
         return None
     if target is not None:

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+from interpreter import ambient
 from interpreter.automatic import automatic_variable
 from interpreter.conversion import convert, to_str
-from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
+from interpreter.dotnet.core import BOOLEAN, SWITCH
+from interpreter.dotnet.types import NetType, type_of
+from interpreter.errors import AUTOMATION, NetException, PSError, net_error, runtime_error
 from interpreter.values.base import MISSING, NOTHING, Tracked, Value
+from interpreter.values.scalars import Switch
 
 if TYPE_CHECKING:
     from interpreter.commands.model import Alias, Command
     from interpreter.commands.validation import Validator
-    from interpreter.dotnet.types import NetType
     from interpreter.modules import Module
     from interpreter.program import BlockCode
 
@@ -37,22 +41,46 @@ class Rule(Tracked, tag="variable rule"):
     def admit(self, key: str, value: Any) -> Any:
         """The value to store."""
         if self.options and not self.options.isdisjoint(("ReadOnly", "Constant")):
-            raise not_writable(key)
+            raise not_writable(spelling_of(key))
         if self.type is not None and self.type.python is not type(value):
             try:
+                if is_false_friend(value, self.type):
+                    raise not_a_boolean(value, self.type)
                 value = convert(value, self.type)
             except PSError as error:
-                cause = error.cause
-                kind = f"{AUTOMATION}.ArgumentTransformationMetadataException"
-                raise net_error(
-                    kind, cause.message, "RuntimeException", category="MetadataError", inner=cause
-                ) from None
+                raise error if error.fatal else transformation_error(error.cause) from None
         for validator in self.validators:
             if validator.complaint(value):
-                message = f"The variable cannot be validated because the value {to_str(value)} is not a valid value for the {key} variable."  # noqa: E501
+                message = (
+                    f"The variable cannot be validated because the value {to_str(value)} is not a valid value "
+                    f"for the {spelling_of(key)} variable."
+                )
                 kind = f"{AUTOMATION}.ValidationMetadataException"
                 raise net_error(kind, message, "ValidateSetFailure", category="MetadataError")
         return value
+
+
+def spelling_of(key: str) -> str:
+    session = ambient.current()
+    return session.job.spellings.get(key, key) if session else key
+
+
+def is_false_friend(value: Any, wanted: NetType) -> bool:
+    """Every string is true, so a Boolean parameter or variable refuses 'false' and does not misread it."""
+    return wanted in (BOOLEAN, SWITCH) and value is not None and not isinstance(value, int | float | Decimal | Switch)
+
+
+def not_a_boolean(value: Any, wanted: NetType) -> PSError:
+    message = (
+        f'Cannot convert value "{"" if value is None else type_of(value)}" to type "{wanted}". Boolean '
+        "parameters accept only Boolean values and numbers, such as $True, $False, 1 or 0."
+    )
+    return net_error(f"{AUTOMATION}.PSInvalidCastException", message)
+
+
+def transformation_error(cause: NetException) -> PSError:
+    kind = f"{AUTOMATION}.ArgumentTransformationMetadataException"
+    return net_error(kind, cause.message, "RuntimeException", category="MetadataError", inner=cause)
 
 
 def not_writable(name: str) -> PSError:
@@ -186,8 +214,8 @@ class Scope(dict[str, Any], Value, tag="scope"):
         if value is not MISSING:
             return value
         if self.strict_version():
-            message = f"The variable '${key}' cannot be retrieved because it has not been set."
-            raise runtime_error(message, "VariableIsUndefined", target=key)
+            message = f"The variable '${spelling_of(key)}' cannot be retrieved because it has not been set."
+            raise runtime_error(message, "VariableIsUndefined", target=spelling_of(key))
         return None
 
     def find(self, key: str) -> Any:

@@ -132,7 +132,7 @@ class Session:
         self.cancel = cancel
         self.dialect = dialect
         self.streams: Streams = tuple(Route(lambda record, n=n: job.show(n, record)) for n in range(5))  # type: ignore[misc]
-        self.errors = ArrayList()
+        self.errors: ArrayList = ArrayList()
         """$Error"""
         self.succeeded = True
         """$?"""

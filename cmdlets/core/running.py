@@ -123,8 +123,8 @@ def get_call_stack(call: Call) -> Iterator[PSObject]:
 
 @cmdlet(
     "Add-Type",
-    lacks="TypeDefinition Name MemberDefinition Namespace UsingNamespace Path LiteralPath Language ReferencedAssemblies "
-    "OutputAssembly OutputType PassThru IgnoreWarnings CompilerOptions",
+    lacks="TypeDefinition Name MemberDefinition Namespace UsingNamespace Path LiteralPath Language "
+    "ReferencedAssemblies OutputAssembly OutputType PassThru IgnoreWarnings CompilerOptions",
 )
 def add_type(
     call: Call,

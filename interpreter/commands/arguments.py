@@ -9,9 +9,9 @@ from interpreter.conversion import to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.types import type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error
+from interpreter.scope import is_false_friend, not_a_boolean, transformation_error
 from interpreter.values.arrays import Array
 from interpreter.values.base import each
-from interpreter.values.scalars import Switch
 
 
 def binding_error(
@@ -44,13 +44,8 @@ def accept(parameter: Parameter, value: Any, advanced: bool) -> Any:
 def _convert(parameter: Parameter, value: Any, advanced: bool) -> Any:
     wanted = parameter.type
     try:
-        # Every string is true, so 'false' for a Boolean is refused and not misread.
-        if (wanted is core.BOOLEAN or parameter.is_switch) and not isinstance(value, int | float | Switch):
-            if value is not None or wanted is core.BOOLEAN:
-                raise _cannot_convert(
-                    f'Cannot convert value "{"" if value is None else type_of(value)}" to type "{wanted}". Boolean '
-                    "parameters accept only Boolean values and numbers, such as $True, $False, 1 or 0."
-                )
+        if (wanted is core.BOOLEAN and value is None) or is_false_friend(value, wanted):
+            raise not_a_boolean(value, wanted)
         if advanced and wanted is core.STRING and isinstance(value, Array):
             raise _cannot_convert(f"Cannot convert value to type {wanted}.")
         if value is None and not parameter.is_scripted and not wanted.is_value_type and wanted is not core.STRING:
@@ -69,7 +64,7 @@ def _convert(parameter: Parameter, value: Any, advanced: bool) -> Any:
         "ParameterArgumentTransformationError",
         kind="ParameterBindingArgumentTransformationException",
         category="InvalidData",
-        inner=cause,
+        inner=transformation_error(cause).record.exception,
         ParameterName=parameter.name,
     )
 

@@ -112,7 +112,10 @@ def find_parameter(signature: Signature, name: str) -> Parameter | None:
     if len(own) == 1 or len(matches) <= 1:
         return next(iter(own or matches), None)
     listed = " ".join(f"-{parameter.name}" for parameter in matches)
-    message = f"Parameter cannot be processed because the parameter name '{name}' is ambiguous. Possible matches include: {listed}."
+    message = (
+        f"Parameter cannot be processed because the parameter name '{name}' is ambiguous. "
+        f"Possible matches include: {listed}."
+    )
     raise binding_error(message, "AmbiguousParameter")
 
 

@@ -5,14 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from interpreter import streams
 from interpreter.conversion import convert, to_bool
 from interpreter.errors import AUTOMATION, ErrorRecord, PSError, net_error
 from interpreter.flow import StopUpstream
 from interpreter.host import Effect, Host, Stream
 from interpreter.scope import Scope
 from interpreter.session import Session, preference
-from interpreter.streams import CONFIRM_IMPACT, DEBUG, ERROR, INFORMATION, PREFERENCE_KEYS, VERBOSE, WARNING
+from interpreter.streams import (
+    CONFIRM_IMPACT,
+    DEBUG,
+    ERROR,
+    INFORMATION,
+    PREFERENCE_KEYS,
+    VERBOSE,
+    WARNING,
+    DebugRecord,
+    InformationRecord,
+    Streams,
+    VerboseRecord,
+    WarningRecord,
+)
 from interpreter.values.base import Out, write
 
 if TYPE_CHECKING:
@@ -39,7 +51,7 @@ class Call:
     """Whether it was called with the dot operator."""
     arguments: Array | None = None
     """Those that no parameter took."""
-    streams: streams.Streams | None = None
+    streams: Streams | None = None
     """Where its streams lead, if a redirection or a common parameter has changed that."""
     delayed: dict[Parameter, Any] | None = None
     """Script blocks that stand for a parameter's value, to be run for each piped object."""
@@ -124,15 +136,15 @@ class Call:
         )
 
     def warning(self, text: str) -> None:
-        self.session.report(WARNING, streams.WarningRecord(text), self.action(WARNING))
+        self.session.report(WARNING, WarningRecord(text), self.action(WARNING))
 
     def verbose(self, text: str) -> None:
-        self.session.report(VERBOSE, streams.VerboseRecord(text), self.action(VERBOSE))
+        self.session.report(VERBOSE, VerboseRecord(text), self.action(VERBOSE))
 
     def debug(self, text: str) -> None:
-        self.session.report(DEBUG, streams.DebugRecord(text), self.action(DEBUG))
+        self.session.report(DEBUG, DebugRecord(text), self.action(DEBUG))
 
-    def information(self, record: streams.InformationRecord) -> None:
+    def information(self, record: InformationRecord) -> None:
         action = self.action(INFORMATION)
         if action == "SilentlyContinue" and "PSHOST" in record.tags:
             action = "Continue"

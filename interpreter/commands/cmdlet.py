@@ -123,7 +123,7 @@ class Cmdlet(Command):
         from interpreter.commands.piped import PipedBinder
 
         binder = PipedBinder(call, self._signature, plan)
-        return Sink(lambda item: binder.bind(item) and self._process(call))
+        return Sink(lambda item: self._process(call) if binder.bind(item) else None)
 
     def _open_stream(self, call: Call, input_key: str) -> Sink:
         try:
@@ -168,7 +168,7 @@ def _parameter(name: str, net_type: Any, notes: list[Param], required: bool) -> 
         for note in notes
         for set_name in note.sets.split() or [ALL_SETS]
     }
-    checks = [("validateset", note.choices) for note in notes if note.choices]
+    checks: list[tuple[str, Sequence[Any]]] = [("validateset", note.choices) for note in notes if note.choices]
     checks += [("validaterange", note.limits) for note in notes if note.limits]
     validators: tuple[Any, ...] = ()
     if checks:

@@ -88,7 +88,10 @@ def resolve(session: Session, scope: Scope, target: Any) -> Command:
 def not_found(session: Session, scope: Scope, name: str) -> PSError:
     known = [*session.job.catalog.names.values(), *(function.name for function in visible_functions(scope))]
     hint = nearest(name, known) or " Check its spelling, or that its runbook is in the same folder."
-    message = f"The term '{name}' is not recognized as a name of a cmdlet, function, script file, or executable program.{hint}"
+    message = (
+        f"The term '{name}' is not recognized as a name of a cmdlet, function, script file, or executable program."
+        f"{hint}"
+    )
     kind = f"{AUTOMATION}.CommandNotFoundException"
     return net_error(
         kind, message, "CommandNotFoundException", category="ObjectNotFound", target=name, CommandName=name

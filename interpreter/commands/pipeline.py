@@ -1,4 +1,4 @@
-"""Running commands, alone or as the stages of a pipeline. Objects are pushed: a stage's `emit` is the next one's input."""
+"""Running commands, alone or in a pipeline. Objects are pushed: a stage's `emit` is the next one's input."""
 
 from __future__ import annotations
 
@@ -121,7 +121,7 @@ def open_call(
 
 
 class _Link:
-    """The way into one stage. It holds objects back until the stage has begun, and marks the stage's errors as its own."""
+    """The way into one stage. It holds objects back until the stage has begun, and marks the errors as its own."""
 
     __slots__ = ("call", "deliver", "held", "pipeline", "sink")
 

@@ -76,7 +76,10 @@ def _count(rule: Validator, value: Any) -> str:
     count = 0 if value is None else len(list(elements(value) or [value]))
     if low <= count <= high:
         return ""
-    return f"The parameter requires at least {low} value(s) and no more than {high} value(s) - {count} value(s) were provided."
+    return (
+        f"The parameter requires at least {low} value(s) and no more than {high} value(s) - "
+        f"{count} value(s) were provided."
+    )
 
 
 def _type_name(rule: Validator, value: Any) -> str:

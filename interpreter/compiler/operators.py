@@ -91,7 +91,7 @@ def _is_boolean(node: nodes.Expression) -> bool:
     if isinstance(node, nodes.Paren) and (head := expressions.sole_expression(node.inner)):
         return _is_boolean(head)
     if isinstance(node, nodes.Binary):
-        return node.operator in _LOGICAL or node.operator.endswith(_ALWAYS_BOOLEAN) and node.operator != "-join"
+        return node.operator in _LOGICAL or (node.operator.endswith(_ALWAYS_BOOLEAN) and node.operator != "-join")
     return isinstance(node, nodes.Unary) and node.operator == "-not"
 
 

@@ -102,7 +102,7 @@ class Overloads:
         self.all = [Overload.read(function, method.receiver) for function in method.functions]
         self._ranked: dict[tuple[NetType | None, ...], list[Overload]] = {}
         self.known: dict[tuple[type, ...], tuple[Callable[..., Any], tuple[Callable[[Any], Any], ...], bool]] = {}
-        """By the arguments' Python classes: the best function, the converters if any are needed, and whether it is void."""
+        """By the arguments' Python classes: the best function, any converters that it needs, and whether it is void."""
 
     def call(self, receiver: tuple[Any, ...], arguments: Sequence[Any]) -> Any:
         """Call as a script does: `receiver` is empty for a static method. A void method gives NOTHING."""

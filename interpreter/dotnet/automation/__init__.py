@@ -19,7 +19,8 @@ EXCEPTIONS = {
     ),
     "System.SystemException": _exceptions(
         System="Argument Arithmetic Format IndexOutOfRange InvalidCast InvalidOperation InvalidProgram "
-        "MissingMember NotImplemented NotSupported NullReference OperationCanceled OutOfMemory Timeout UnauthorizedAccess",
+        "MissingMember NotImplemented NotSupported NullReference OperationCanceled OutOfMemory Timeout "
+        "UnauthorizedAccess",
         System_Collections_Generic="KeyNotFound",
         System_ComponentModel="Win32",
         System_IO="IO InvalidData",

@@ -110,8 +110,9 @@ def _rewrap(net_type: NetType, record: ErrorRecord, exception: NetException | No
 
 
 def _stack_trace(record: ErrorRecord) -> str | None:
-    position = record.place and record.place.position
-    return position and f"at <ScriptBlock>, {position.file}: line {position.line}"
+    if record.place is None:
+        return None
+    return f"at <ScriptBlock>, {record.place.position.file}: line {record.place.position.line}"
 
 
 ERROR_RECORD.prop("Exception")(lambda record: record.exception)
