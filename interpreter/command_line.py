@@ -26,7 +26,7 @@ from interpreter.values.arrays import Array
 from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
-_NAME = re.compile(r"[-–—―]([^\W\d][\w-]*)(:(.*))?", re.DOTALL)
+_NAME = re.compile(r"[-–—―]([^\W\d][^\s:]*)(:(.*))?", re.DOTALL)
 _TRUTH = {"$true": True, "true": True, "1": True, "$false": False, "false": False, "0": False}
 _CREDENTIAL = "System.Management.Automation.PSCredential"
 _SECURE_STRING = "System.Security.SecureString"

@@ -3,35 +3,40 @@
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from interpreter.values.base import Tracked
 
 MASK = "***"
+_CHANGING = threading.Lock()
 
 
 class Secrets(Tracked, tag="secrets"):
     saved = ("known",)
-    _pattern: re.Pattern[str] | None = None
+    _pattern: tuple[object, re.Pattern[str] | None] = (None, None)
 
     def __init__(self) -> None:
         self.known: set[str] = set()
+        """Replaced and never changed, so that masking needs no lock."""
 
     def add(self, text: str) -> None:
         # Formatting splits text at line ends, so each line of a key or a certificate counts by itself.
         pieces = {text, *(line.strip() for line in text.splitlines() if len(line.strip()) > 3)}
         if text.strip() and not pieces <= self.known:
-            self.known = self.known | pieces
-            self._pattern = None
-            self.touch()
+            with _CHANGING:  # Parallel branches read assets at the same time.
+                self.known = self.known | pieces
+                self.touch()
 
     def mask(self, text: str) -> str:
-        if not self.known:
+        known = self.known
+        if not known:
             return text
-        pattern = self._pattern
-        if pattern is None:
-            pattern = self._pattern = re.compile("|".join(map(re.escape, sorted(self.known, key=len, reverse=True))))
+        made_from, pattern = self._pattern
+        if made_from is not known or pattern is None:
+            pattern = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
+            self._pattern = known, pattern
         return pattern.sub(MASK, text)
 
 

@@ -18,6 +18,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
+from runtime import own_files
 from runtime.errors import StoreError
 from runtime.files import create_private_file
 
@@ -38,6 +39,7 @@ class Database:
         self.path = path
         self._lock = threading.RLock()
         self._depth = 0
+        self._protected: list[tuple[int, int]] = []
         create_private_file(path)  # SQLite gives its -wal and -shm files the same permissions.
         try:
             self._connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
@@ -50,10 +52,12 @@ class Database:
             self.close()
             raise
         self._statements = _load_statements(cache)
+        self._protected = own_files.protect(path, path.with_name(f"{path.name}-shm"))
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+            own_files.release(self._protected)
 
     def __enter__(self) -> None:
         self._begin("BEGIN IMMEDIATE")

@@ -12,6 +12,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from runtime import own_files
 from runtime.errors import StoreError
 from runtime.files import create_private_file
 
@@ -21,6 +22,7 @@ class Presence:
         self._folder = folder
         self._name = os.urandom(12).hex()
         self._held: sqlite3.Connection | None = None
+        self._protected: list[tuple[int, int]] = []
 
     def announce(self) -> str:
         """Return the name by which others can ask after this process."""
@@ -32,7 +34,7 @@ class Presence:
                 held.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             except sqlite3.Error as error:
                 raise StoreError(f"Cannot lock {path}: {error}.") from error
-            self._held = held
+            self._held, self._protected = held, own_files.protect(path)
         return self._name
 
     def is_dead(self, name: str) -> bool:
@@ -55,4 +57,5 @@ class Presence:
             return None
         self._held.close()
         self._held = None
+        own_files.release(self._protected)
         return self._name

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from interpreter.command_line import ArgumentError
 from interpreter.execution import Execution
+from interpreter.host import Outcome
 from interpreter.inspection import Inspection, check_resume, inspect
 from interpreter.linking import Runbook, relink
 from interpreter.snapshot import DamagedSnapshot, decode_value
-
-from interpreter.host import Outcome
 from runtime.errors import Refused
 from runtime.keys import damaged
 from runtime.saved import Saved

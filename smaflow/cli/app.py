@@ -32,9 +32,6 @@ _PASS_PARAMETERS_ON = {"ignore_unknown_options": True}
 _COMMAND = "<command>"
 _FAIL_WITH_LAST_STATEMENT = "\n;if (-not $?) { exit 1 }"  # As `pwsh -Command` does.
 
-# Compiled code is cached with its literals, and a password typed after -c should not stay on the disk.
-_MAY_HOLD_A_SECRET = r"(?i)['\"‘’“”]|-Sma|-Automation|Secure"
-
 
 class Refusal(click.ClickException):
     exit_code = status.REFUSED
@@ -129,7 +126,7 @@ def cmdlet(context: click.Context, arguments: list[str]) -> int:
 
 
 def _link_text(session: Session, script: str) -> Runbook:
-    cache = None if re.search(_MAY_HOLD_A_SECRET, script) else session.installation.cache
+    cache = session.installation.cache
     with suppress(SourceError):
         runbook = _link(make_source(_COMMAND, script + _FAIL_WITH_LAST_STATEMENT), _current_folder(), cache)
         if not runbook.uncalled:

@@ -115,3 +115,18 @@ def test_this_machine_answers_to_its_names(sma):
     names = ", ".join(f"'https://{name}'" for name in ("LOCALHOST:9090/", "127.0.0.1", "[::1]", platform.node()))
     script = f"foreach ($name in {names}) {{ @(Get-SmaJob -WebServiceEndpoint $name -ErrorAction Stop).Count }}"
     assert sma("-c", script).stdout == "0\n" * 4
+
+
+def test_a_password_typed_after_c_stays_off_the_disk(sma):
+    sma("-c", "Set-SmaVariable -Name Key -Value 'correct-horse' -Encrypted")
+    assert list(sma.home.glob("cache/*.code"))
+    assert not [path for path in sma.home.rglob("*") if path.is_file() and b"correct-horse" in path.read_bytes()]
+
+
+def test_a_runbook_cannot_unlock_the_database_by_reading_it(sma):
+    sma.write("""workflow Main {
+        $files = Get-ChildItem $env:SMA_HOME -Recurse -File | Where-Object { $_.FullName -match 'db$|-shm$|owners' }
+        foreach ($file in $files) { try { $null = Get-FileHash $file.FullName -ErrorAction Stop } catch { 'refused' } }
+    }""")
+    sma("run", "Main.ps1")
+    assert sma.output().split() == ["refused"] * 3

@@ -126,9 +126,7 @@ def test_a_command_has_no_job(sma):
     assert sma.job is None
 
 
-@pytest.mark.parametrize(
-    ("arguments", "also_unwanted"), [(["-c", "1"], {"cryptography", "sqlite3"}), (["run", "Main.ps1"], set())]
-)
+@pytest.mark.parametrize(("arguments", "also_unwanted"), [(["-c", "1"], {"sqlite3"}), (["run", "Main.ps1"], set())])
 def test_start_up_imports_no_heavy_library(sma, arguments, also_unwanted):
     sma.write("'hello'")
     command = [sys.executable, "-X", "importtime", "-m", "smaflow", *arguments]
