@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from interpreter.commands.declaring import Call, Param, cmdlet
+from interpreter.cultures import all_facts
 from interpreter.dotnet.text.cultures import CURRENT, Culture, find_culture
 from interpreter.errors import PSError, net_error
 from interpreter.patterns.wildcard import has_wildcard, wildcard
@@ -13,9 +14,13 @@ from interpreter.patterns.wildcard import has_wildcard, wildcard
 _Names = Annotated[list[str] | None, Param(position=0, sets="Name", pipeline=True)]
 
 
-@cmdlet("Get-Culture", lacks="ListAvailable")
-def get_culture(call: Call, *, name: _Names = None, no_user_overrides: bool = False) -> Iterator[Culture]:
-    """Gets the culture in which numbers and dates are written, which is always en-US."""
+@cmdlet("Get-Culture")
+def get_culture(
+    call: Call, *, name: _Names = None, no_user_overrides: bool = False, list_available: bool = False
+) -> Iterator[Culture]:
+    """Gets the culture in which numbers and dates are written, which is always en-US, or others by name."""
+    if list_available:
+        name = [facts["Name"] for facts in all_facts()]
     yield from map(find_culture, name) if name else (CURRENT,)
 
 

@@ -1,4 +1,4 @@
-"""CultureInfo, for the two cultures that smaflow has: English (United States) and the invariant one."""
+"""CultureInfo and its sides. The current culture is always en-US; others may be given to methods."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from interpreter.conversion import to_str
-from interpreter.dotnet.numbers.cultures import culture_of
+from interpreter.cultures import CURRENT_NAME, INVARIANT_NAME, all_facts, facts_of
 from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import NetType, define_interface, define_type
 from interpreter.errors import unsupported
@@ -17,21 +17,7 @@ from interpreter.values.scalars import Char
 
 FORMAT_PROVIDER = define_interface("System.IFormatProvider")
 
-_FACTS = {
-    "LCID": (1033, 9, 127),
-    "KeyboardLayoutId": (1033, 9, 127),
-    **dict.fromkeys(("Name", "IetfLanguageTag"), ("en-US", "en", "")),
-    **dict.fromkeys(
-        ("DisplayName", "NativeName", "EnglishName"),
-        ("English (United States)", "English", "Invariant Language (Invariant Country)"),
-    ),
-    "TwoLetterISOLanguageName": ("en", "en", "iv"),
-    "ThreeLetterISOLanguageName": ("eng", "eng", "ivl"),
-    "ThreeLetterWindowsLanguageName": ("ENU", "ENU", "IVL"),
-    "IsNeutralCulture": (False, True, False),
-    "IsReadOnly": (True, True, True),
-}
-_NAMES = ("en-US", "en", "")
+_SORTED_AS_ENGLISH = ("", "en", "de", "fr", "it", "nl", "pt")
 
 
 class CultureData(Frozen):
@@ -64,23 +50,38 @@ class NumberFormat(CultureData):
 CULTURE = define_type("System.Globalization.CultureInfo", Culture, interfaces=(FORMAT_PROVIDER,))
 TEXT_INFO = define_type("System.Globalization.TextInfo", TextInfo)
 NUMBER_FORMAT = define_type("System.Globalization.NumberFormatInfo", NumberFormat, interfaces=(FORMAT_PROVIDER,))
-CURRENT, INVARIANT = Culture("en-US"), Culture("")
+CURRENT, INVARIANT = Culture(CURRENT_NAME), Culture(INVARIANT_NAME)
 
 
-@CULTURE.method("GetCultureInfo", "CreateSpecificCulture", "GetCultureInfoByIetfLanguageTag", static=True)
+def declare_facts(net_type: NetType, side: str) -> None:
+    for name in facts_of(CURRENT_NAME)[side]:
+        net_type.prop(name)(lambda data, name=name: facts_of(data.culture)[side][name])
+
+
+@CULTURE.method("GetCultureInfo", "GetCultureInfoByIetfLanguageTag", static=True)
 def find_culture(wanted: Any) -> Culture:
     """By its name or its number."""
-    for name, number in zip(_NAMES, _FACTS["LCID"], strict=True):
-        if wanted == number or to_str(wanted).lower() == name.lower():
-            return Culture(name)
-    raise unsupported(f"the culture '{to_str(wanted)}'", "Use en-US or the invariant culture, with an explicit format.")
+    if isinstance(wanted, int):
+        wanted = next((facts["Name"] for facts in all_facts() if facts["Culture"]["LCID"] == wanted), wanted)
+    return Culture(facts_of(to_str(wanted))["Name"])
 
 
-def is_invariant(provider: Any) -> bool:
+@CULTURE.method("CreateSpecificCulture", static=True)
+def specific_culture(name: str) -> Culture:
+    return Culture(facts_of(name)["Specific"])
+
+
+def culture_name(provider: Any) -> str:
     """Of an IFormatProvider argument. Null is the current culture."""
     if provider is None:
-        return False
-    return not (provider if isinstance(provider, CultureData) else find_culture(provider)).culture
+        return CURRENT_NAME
+    return (provider if isinstance(provider, CultureData) else find_culture(provider)).culture
+
+
+def require_english_order(provider: Any) -> None:
+    name = culture_name(provider)
+    if name.partition("-")[0] not in _SORTED_AS_ENGLISH or name == "fr-CA":
+        raise unsupported(f"comparing text as the culture '{name}' does", "Compare as en-US, or ordinally.")
 
 
 @CULTURE.constructor
@@ -109,9 +110,8 @@ CULTURE.constant("InvariantCulture", INVARIANT)
 for _name in ("CurrentCulture", "CurrentUICulture", "InstalledUICulture"):
     CULTURE.constant(_name, CURRENT)
     CULTURE.setter(_name, static=True)(keep_current)
-CULTURE.prop("Parent")(lambda culture: Culture("en" if culture == CURRENT else ""))
-for _name, _values in _FACTS.items():
-    CULTURE.prop(_name)(lambda culture, values=_values: values[_NAMES.index(culture.culture)])
+CULTURE.prop("Parent")(lambda culture: find_culture(facts_of(culture.culture)["Parent"]))
+declare_facts(CULTURE, "Culture")
 CULTURE.prop("TextInfo")(lambda culture: TextInfo(culture.culture))
 CULTURE.prop("NumberFormat")(lambda culture: NumberFormat(culture.culture))
 CULTURE.prop("DateTimeFormat")(_date_format)
@@ -122,13 +122,7 @@ CULTURE.lacks(
 )
 add_views(CULTURE, TableView(Column("LCID", width=16), Column("Name", width=16), "DisplayName"))
 
-for _name, _fact in {"ANSICodePage": 1252, "OEMCodePage": 437, "MacCodePage": 10000, "EBCDICCodePage": 37}.items():
-    TEXT_INFO.prop(_name)(lambda _, fact=_fact: fact)
-TEXT_INFO.prop("LCID")(lambda info: _FACTS["LCID"][_NAMES.index(info.culture)])
-TEXT_INFO.prop("CultureName")(lambda info: info.culture)
-TEXT_INFO.prop("IsReadOnly")(lambda _: True)
-TEXT_INFO.prop("ListSeparator")(lambda _: ",")
-TEXT_INFO.prop("IsRightToLeft")(lambda _: False)
+declare_facts(TEXT_INFO, "Text")
 
 
 @TEXT_INFO.method("ToUpper")
@@ -148,19 +142,13 @@ def to_title_case(_: TextInfo, text: str) -> str:
     return re.sub(words, lambda word: word[0] if word[0].isupper() else upper(word[0][0]) + lower(word[0][1:]), text)
 
 
-NUMBER_FORMAT.constant("InvariantInfo", NumberFormat(""))
-NUMBER_FORMAT.constant("CurrentInfo", NumberFormat("en-US"))
-NUMBER_FORMAT.constructor(lambda _: NumberFormat(""))
+NUMBER_FORMAT.constant("InvariantInfo", NumberFormat(INVARIANT_NAME))
+NUMBER_FORMAT.constant("CurrentInfo", NumberFormat(CURRENT_NAME))
+NUMBER_FORMAT.constructor(lambda _: NumberFormat(INVARIANT_NAME))
+declare_facts(NUMBER_FORMAT, "Numbers")
 for _name in ("Currency", "Number", "Percent"):
-    NUMBER_FORMAT.prop(f"{_name}DecimalSeparator")(lambda _: ".")
-    NUMBER_FORMAT.prop(f"{_name}GroupSeparator")(lambda _: ",")
     NUMBER_FORMAT.lacks(f"{_name}GroupSizes {_name}NegativePattern")
-for _name, _symbol in {"NegativeSign": "-", "PositiveSign": "+", "PercentSymbol": "%", "NaNSymbol": "NaN"}.items():
-    NUMBER_FORMAT.prop(_name)(lambda _, symbol=_symbol: symbol)
-NUMBER_FORMAT.prop("NumberDecimalDigits", "PercentDecimalDigits")(lambda info: culture_of(info).places)
-NUMBER_FORMAT.prop("CurrencyDecimalDigits")(lambda _: 2)
-NUMBER_FORMAT.prop("CurrencySymbol")(lambda info: culture_of(info).currency)
 NUMBER_FORMAT.lacks(
-    "IsReadOnly CurrencyPositivePattern PercentPositivePattern NegativeInfinitySymbol PositiveInfinitySymbol "
+    "IsReadOnly CurrencyPositivePattern PercentPositivePattern NegativeInfinitySymbol "
     "PerMilleSymbol NativeDigits DigitSubstitution"
 )

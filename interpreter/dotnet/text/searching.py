@@ -175,6 +175,9 @@ def compare(left: Any, right: Any, how: Any = _BY_CULTURE) -> int:
 
 @STRING.method("Compare", static=True)
 def compare_in_culture(left: str, right: str, ignore_case: bool, culture: Any) -> int:
+    from interpreter.dotnet.text.cultures import require_english_order
+
+    require_english_order(culture)
     return _order(left, right, _by_flag(ignore_case))
 
 

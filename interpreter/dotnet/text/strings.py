@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 from interpreter import utf16
@@ -228,21 +229,21 @@ def format_arguments(arguments: Sequence[Any]) -> str:
     template, *values = arguments
     if len(values) == 1:
         values = list(format_values(values[0]))
-    if provider is None or provider.culture:
+    if provider is None:
         return format_composite(to_str(template), values)
-    return format_composite(to_str(template), values, _invariant_text)
+    return format_composite(to_str(template), values, partial(_local_text, provider))
 
 
-def _invariant_text(value: Any, pattern: str) -> str:
+def _local_text(provider: Any, value: Any, pattern: str) -> str:
     from decimal import Decimal
 
-    from interpreter.dotnet.numbers.cultures import INVARIANT
+    from interpreter.dotnet.numbers.cultures import culture_of
     from interpreter.dotnet.numbers.formats import format_number
     from interpreter.dotnet.time.dates import Moment
 
     if isinstance(value, int | float | Decimal) and type(value) is not bool:
-        return format_number(value, pattern, INVARIANT)
-    return value.format(pattern, invariant=True) if isinstance(value, Moment) else net_string(value, pattern)
+        return format_number(value, pattern, culture_of(provider))
+    return value.format(pattern, provider.culture) if isinstance(value, Moment) else net_string(value, pattern)
 
 
 @STRING.method("Format", static=True)

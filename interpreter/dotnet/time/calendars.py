@@ -5,10 +5,11 @@ from __future__ import annotations
 from datetime import date
 from typing import Annotated, Any
 
+from interpreter.cultures import CURRENT_NAME, INVARIANT_NAME, facts_of
 from interpreter.dotnet.core import STRING
-from interpreter.dotnet.text.cultures import FORMAT_PROVIDER, CultureData
+from interpreter.dotnet.text.cultures import FORMAT_PROVIDER, CultureData, declare_facts
 from interpreter.dotnet.text.faults import out_of_range
-from interpreter.dotnet.time.date_formats import DAY_NAMES, MONTH_NAMES, standard_pattern
+from interpreter.dotnet.time.date_formats import standard_pattern
 from interpreter.dotnet.time.date_parsing import full_year
 from interpreter.dotnet.time.dates import DAY_OF_WEEK, DateTime, ticks_of
 from interpreter.dotnet.time.moments import PARTS, days_in_month, is_leap_year, shift
@@ -108,21 +109,10 @@ class DateFormat(CultureData):
 
 
 DATE_FORMAT = define_type("System.Globalization.DateTimeFormatInfo", DateFormat, interfaces=(FORMAT_PROVIDER,))
-DATE_FORMAT.constant("InvariantInfo", DateFormat(""))
-DATE_FORMAT.constant("CurrentInfo", DateFormat("en-US"))
-DATE_FORMAT.constructor(lambda _: DateFormat(""))
+DATE_FORMAT.constant("InvariantInfo", DateFormat(INVARIANT_NAME))
+DATE_FORMAT.constant("CurrentInfo", DateFormat(CURRENT_NAME))
+DATE_FORMAT.constructor(lambda _: DateFormat(INVARIANT_NAME))
 
-_FACTS = {
-    "AMDesignator": "AM",
-    "PMDesignator": "PM",
-    "Calendar": Calendar(),
-    "DateSeparator": "/",
-    "TimeSeparator": ":",
-    "FirstDayOfWeek": DAY_OF_WEEK["Sunday"],
-    "CalendarWeekRule": WEEK_RULE["FirstDay"],
-    "IsReadOnly": True,
-    "NativeCalendarName": "Gregorian Calendar",
-}
 _PATTERNS = {
     "FullDateTime": "F",
     "LongDate": "D",
@@ -135,28 +125,36 @@ _PATTERNS = {
     "UniversalSortableDateTime": "u",
     "YearMonth": "Y",
 }
-for _name, _fact in _FACTS.items():
-    DATE_FORMAT.prop(_name)(lambda _, fact=_fact: fact)
-for _name, _letter in _PATTERNS.items():
-    DATE_FORMAT.prop(f"{_name}Pattern")(lambda info, letter=_letter: standard_pattern(letter, not info.culture))
 
 
-def _declare_names(length: str, letters: int) -> None:
-    days, months = [name[:letters] for name in DAY_NAMES], [name[:letters] for name in (*MONTH_NAMES, "")]
-    DATE_FORMAT.prop(f"{length}DayNames")(lambda _: Array.of(STRING, days))
-    DATE_FORMAT.prop(f"{length}MonthNames", f"{length}MonthGenitiveNames")(lambda _: Array.of(STRING, months))
+def _fact(info: DateFormat, name: str) -> Any:
+    return facts_of(info.culture)["Dates"][name]
 
+
+def _declare_names(kind: str) -> None:
+    DATE_FORMAT.prop(f"{kind}Names")(lambda info: Array.of(STRING, _fact(info, f"{kind}Names")))
+
+
+def _declare_lookups(length: str) -> None:
     @DATE_FORMAT.method(f"Get{length}DayName")
-    def day_name(_: DateFormat, weekday: Weekday) -> str:
-        return days[weekday.number]
+    def day_name(info: DateFormat, weekday: Weekday) -> Any:
+        return _fact(info, f"{length}DayNames")[weekday.number]
 
     @DATE_FORMAT.method(f"Get{length}MonthName")
-    def month_name(_: DateFormat, month: int) -> str:
+    def month_name(info: DateFormat, month: int) -> Any:
         if not 1 <= month <= 13:
             raise out_of_range("Valid values are between 1 and 13, inclusive.", "month")
-        return months[month - 1]
+        return _fact(info, f"{length}MonthNames")[month - 1]
 
 
-_declare_names("", 9)
-_declare_names("Abbreviated", 3)
-DATE_FORMAT.prop("ShortestDayNames")(lambda _: Array.of(STRING, [name[:2] for name in DAY_NAMES]))
+declare_facts(DATE_FORMAT, "Dates")
+DATE_FORMAT.prop("Calendar")(lambda _: Calendar())
+DATE_FORMAT.prop("FirstDayOfWeek")(lambda info: DAY_OF_WEEK[_fact(info, "FirstDayOfWeek")])
+DATE_FORMAT.prop("CalendarWeekRule")(lambda info: WEEK_RULE[_fact(info, "CalendarWeekRule")])
+for _name, _letter in _PATTERNS.items():
+    DATE_FORMAT.prop(f"{_name}Pattern")(lambda info, letter=_letter: standard_pattern(letter, info.culture))
+_declare_names("ShortestDay")
+for _length in ("", "Abbreviated"):
+    _declare_lookups(_length)
+    for _kind in ("Day", "Month", "MonthGenitive"):
+        _declare_names(_length + _kind)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
 from interpreter import ambient
+from interpreter.cultures import CURRENT_NAME, INVARIANT_NAME, facts_of
 from interpreter.dotnet.text.faults import bad_format
 from interpreter.dotnet.time.clocks import LOCAL_CLOCK, clamp
-from interpreter.dotnet.time.date_formats import DAY_NAMES, MONTH_NAMES, standard_pattern, tokens
+from interpreter.dotnet.time.date_formats import custom_pattern, separators, tokens
 from interpreter.dotnet.time.dates import LOCAL, UTC, DateTime, DateTimeOffset, ticks_of
 from interpreter.dotnet.time.spans import DAY, HOUR, MINUTE, SECOND
 from interpreter.errors import PSError
@@ -35,8 +36,9 @@ DATE_TIME_STYLES = define_enum(
 )
 _LEADING, _TRAILING, _INNER, _NO_TODAY, _TO_UTC, _ASSUME_LOCAL, _ASSUME_UTC, _ROUND_TRIP = (1 << n for n in range(8))
 
-_MONTHS = {name.lower()[:size]: n for n, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)}
-_WEEKDAYS = {name.lower()[:size]: n for n, name in enumerate(DAY_NAMES) for size in (3, 9)}
+_ENGLISH = facts_of(INVARIANT_NAME)["Dates"]
+_MONTHS = {name.lower()[:size]: n for n, name in enumerate(_ENGLISH["MonthNames"][:12], 1) for size in (3, 9)}
+_WEEKDAYS = {name.lower()[:size]: n for n, name in enumerate(_ENGLISH["DayNames"]) for size in (3, 9)}
 _KNOWN_WORDS = {*_MONTHS, *_WEEKDAYS, "am", "pm", "t", "z", "gmt"}
 _ORDERS = {
     **dict.fromkeys(("nnn", "nnY", "Mnn", "MnY"), "mdy"),
@@ -55,8 +57,15 @@ _ORDERS = {
     "nYn": "myd",
 }
 """What the fields of a date mean, by their shape: a month's name, a number of three digits or more, a smaller one."""
+_LOCAL_ORDERS = {
+    "mdy": _ORDERS,
+    "dmy": _ORDERS | {"nnn": "dmy", "nnY": "dmy", "nn": "dm"},
+    "ymd": _ORDERS | {"nnn": "ymd", "nMn": "ymd", "Mnn": "myd"},
+}
+"""The same, by the order of a culture's short dates."""
 _ONE_SECOND = timedelta(seconds=1)
 _LONGEST = 200
+_WORDED = frozenset(("month", "weekday", "t", "z"))
 
 _ISO = re.compile(
     r"(\d{4}-\d\d-\d\d(?:[T ](?!24)\d\d:\d\d(?::\d\d)?)?)(?:(?<=:\d\d:\d\d)\.(\d{1,7}))?(Z|[-+]\d\d:\d\d)?", re.A
@@ -138,14 +147,14 @@ def _checked(text: str, ticks: int, weekday: str, zone: str) -> Reading:
     return reading
 
 
-def _read_quickly(text: str) -> Reading | None:
+def _read_quickly(text: str, month_first: bool) -> Reading | None:
     """The two forms that programs write. Whatever is wrong with one, the general way has the message."""
     try:
         if found := _ISO.fullmatch(text):
             whole, fraction, zone = found.groups("")
             ticks = (datetime.fromisoformat(whole) - datetime.min) // _ONE_SECOND * SECOND + int(fraction.ljust(7, "0"))
             return _checked(text, ticks, "", zone.lower()) if zone else Reading(ticks, "")
-        if found := _AMERICAN.fullmatch(text):
+        if month_first and (found := _AMERICAN.fullmatch(text)):
             month, day, year, hour, minute, second, half = found.groups("")
             time = _time_of_day(text, int(hour or 0), int(minute or 0), int(second or 0), "", half.lower())
             return Reading(ticks_of(int(year), int(month), int(day)) + time, "")
@@ -154,24 +163,59 @@ def _read_quickly(text: str) -> Reading | None:
     return None
 
 
-def read_date(text: str, styles: int = 0) -> Reading:
-    """The month comes before the day, as in the United States, unless it is a name."""
-    if reading := _read_quickly(text):
+@lru_cache
+def _english_words(culture: str, kind: str) -> dict[str, str]:
+    """Of a culture's names for months or days, in lower case."""
+    dates = facts_of(culture)["Dates"]
+    english = _ENGLISH[f"{kind}Names"]
+    lists = [names for key, names in dates.items() if key.removeprefix("Abbreviated").startswith(kind)]
+    pairs = (pair for names in lists if isinstance(names, list) for pair in zip(names, english, strict=True))
+    return {own.lower(): meant.lower() for own, meant in pairs if own}
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+@lru_cache
+def _translator(culture: str) -> tuple[Callable[[str], str], str]:
+    """What turns a culture's words into English ones, and the order of the fields in its short dates."""
+    dates = facts_of(culture)["Dates"]
+    words = dict.fromkeys(re.findall(r"'(\w+)'", dates["LongDatePattern"]), "")
+    words |= {dates["AMDesignator"].lower(): "am", dates["PMDesignator"].lower(): "pm"}
+    words |= _english_words(culture, "Day") | _english_words(culture, "Month")
+    finder = re.compile(rf"(?<![^\W\d])(?:{_any_of(words)})(?![^\W\d])")
+    order = "".join(dict.fromkeys(re.findall("[dmy]", dates["ShortDatePattern"].lower())))
+
+    def translate(text: str) -> str:
+        text = re.sub("[年月日]", " ", text) if "年" in text else text
+        if dates["TimeSeparator"] == ".":
+            text = re.sub(r"(?<=[0-9]{4} )[0-9]{1,2}(?:\.[0-9]{2}){1,2}", lambda time: time[0].replace(".", ":"), text)
+        return finder.sub(lambda word: words[word[0]], text.lower())
+
+    return translate, order
+
+
+def read_date(text: str, styles: int = 0, culture: str = CURRENT_NAME) -> Reading:
+    is_american = culture in (CURRENT_NAME, INVARIANT_NAME)
+    if reading := _read_quickly(text, is_american):
         return reading
     if len(text) > _LONGEST:
         raise _unrecognized(text[:_LONGEST] + "...")
-    for word in re.finditer(r"[^\W\d_]+", text):
+    translate, order = (str, "mdy") if is_american else _translator(culture)
+    english = translate(text)
+    for word in re.finditer(r"[^\W\d_]+", english):
         if word[0].lower() not in _KNOWN_WORDS:
             unknown = f"There is an unknown word starting at index '{word.start()}'."
             raise bad_format(f"The string '{text}' was not recognized as a valid DateTime. {unknown}")
-    rest, time, zone = _take_time(text)
+    rest, time, zone = _take_time(english)
     if not re.fullmatch(r"[-/.,\sa-z0-9]*", rest):
         raise _unrecognized(text)
     fields = re.findall(_FIELD, rest)
     weekday = next((field for field in fields if field in _WEEKDAYS), "")
     if weekday:
         fields.remove(weekday)
-    day = _today(styles) if time is not None and not fields else _arrange(fields, styles)
+    day = _today(styles) if time is not None and not fields else _arrange(fields, styles, _LOCAL_ORDERS[order])
     try:
         ticks = ticks_of(*day)
     except PSError:
@@ -201,47 +245,49 @@ def _take_time(text: str) -> tuple[str, int | None, str]:
     return before + after, time, written_zone
 
 
-def _arrange(fields: list[str], styles: int) -> tuple[int, int, int]:
+def _arrange(fields: list[str], styles: int, orders: dict[str, str]) -> tuple[int, int, int]:
     """The year, month and day that the fields stand for; zeros if they are no date."""
     shape = "".join("M" if f in _MONTHS else "?" if not f.isdigit() else "Y" if len(f) > 2 else "n" for f in fields)
-    if shape not in _ORDERS:
+    if shape not in orders:
         return 0, 0, 0
-    order = "ymd" if shape == "nMn" and int(fields[0]) > 31 else _ORDERS[shape]
+    order = "ymd" if shape == "nMn" and int(fields[0]) > 31 else orders[shape]
     parts = dict(zip(order, fields, strict=True))
     year = full_year(parts["y"]) if "y" in parts else _today(styles)[0]
     return year, _MONTHS.get(parts["m"]) or int(parts["m"]), int(parts.get("d", 1))
 
 
-def _names(names: Iterable[str], size: int) -> str:
-    return "|".join(name[:3] if size == 3 else name for name in names)
-
-
-def _exact_field(token: str) -> tuple[str, str] | None:
+def _exact_field(token: str, culture: str) -> tuple[str, str] | None:
     """The key under which a token's text is kept, and the expression that reads it."""
     letter, size = token[0], len(token)
-    if letter in "Md" and size > 2:
-        return ("M", _names(MONTH_NAMES, size)) if letter == "M" else ("weekday", _names(DAY_NAMES, size))
+    facts = facts_of(culture)
+    dates, length = facts["Dates"], "Abbreviated" * (size == 3)
+    if letter == "M" and size > 2:
+        return "month", _any_of({*dates[f"{length}MonthNames"][:12], *dates[f"{length}MonthGenitiveNames"][:12]})
+    if letter == "d" and size > 2:
+        return "weekday", _any_of(dates[f"{length}DayNames"])
     if letter in "yMdHhms":
         return letter, "[0-9]{1,2}+" if size == 1 else f"[0-9]{{{size if letter == 'y' else 2}}}"
     expressions = {
         "f": ("f", f"[0-9]{{{size}}}"),
         "F": ("f", f"[0-9]{{0,{size}}}+"),
-        "t": ("t", "[ap]m" if size > 1 else "[ap]"),
+        "t": ("t", _any_of(dates[f"{half}Designator"][: 1 if size == 1 else None] for half in ("AM", "PM"))),
         "z": ("z", "[-+][0-9]{1,2}" + ":?[0-9]{2}" * (size > 2)),
         "K": ("z", "z|[-+][0-9]{1,2}:?[0-9]{2}|"),
         "Z": ("z", "z|gmt"),
-        "g": ("g", r"a\.?d\.?"),
+        "g": ("g", rf"a\.?d\.?|{re.escape(facts['Era'])}"),
     }
     return expressions.get(letter)
 
 
 @lru_cache(maxsize=256)
-def _exact_reader(pattern: str, loose: bool) -> tuple[re.Pattern[str], list[str]]:
+def _exact_reader(pattern: str, loose: bool, culture: str) -> tuple[re.Pattern[str], list[str]]:
     expression, keys = "", []
+    marks = separators(facts_of(culture)["Dates"])
     # A bare GMT is read as the zone, though it would be written with the month in its middle.
     for token, quoted in tokens(re.sub(r"""('[^']*'|"[^"]*")|GMT""", lambda found: found[1] or "Z", pattern)):
-        field = None if quoted else _exact_field(token)
+        field = None if quoted else _exact_field(token, culture)
         if field is None:
+            token = token if quoted else marks.get(token, token)
             expression += re.sub("\\\\ |[\xa0\u202f]", r"\\s*+" if loose else "[ \xa0\u202f]", re.escape(token))
             continue
         if token[0] == "F" and expression.endswith(r"\."):
@@ -251,18 +297,31 @@ def _exact_reader(pattern: str, loose: bool) -> tuple[re.Pattern[str], list[str]
     return re.compile(expression, re.I), keys
 
 
-def read_exact_date(text: str, patterns: Iterable[str], invariant: bool, styles: int, with_offset: bool) -> Reading:
+def read_exact_date(text: str, patterns: Iterable[str], culture: str, styles: int, with_offset: bool) -> Reading:
     trimmed = text.lstrip() if styles & _LEADING else text
     trimmed = trimmed.rstrip() if styles & _TRAILING else trimmed
     for written in patterns:
-        pattern = written if len(written) > 1 else standard_pattern(written, invariant)
-        reader, keys = _exact_reader(pattern, bool(styles & _INNER))
+        pattern, language = custom_pattern(written, culture)
+        reader, keys = _exact_reader(pattern, bool(styles & _INNER), language)
         if found := reader.fullmatch(trimmed):
-            fields = {key: value.lower() for key, value in zip(keys, found.groups(), strict=True)}
+            fields = dict(zip(keys, found.groups(), strict=True))
+            if not _WORDED.isdisjoint(keys):
+                _put_in_english(fields, language)
             if written == "U" or (with_offset and pattern.endswith(("'Z'", "'GMT'"))):
                 fields["z"] = "z"
             return _exact_reading(text, fields, styles)
     raise _unrecognized(text)
+
+
+def _put_in_english(fields: dict[str, str], culture: str) -> None:
+    if "month" in fields:
+        fields["M"] = str(_MONTHS[_english_words(culture, "Month")[fields["month"].lower()]])
+    if "weekday" in fields:
+        fields["weekday"] = _english_words(culture, "Day")[fields["weekday"].lower()]
+    if "t" in fields:
+        fields["t"] = "a" if facts_of(culture)["Dates"]["AMDesignator"].lower().startswith(fields["t"].lower()) else "p"
+    if "z" in fields:
+        fields["z"] = fields["z"].lower()
 
 
 def _exact_reading(text: str, fields: dict[str, str], styles: int) -> Reading:
@@ -270,7 +329,7 @@ def _exact_reading(text: str, fields: dict[str, str], styles: int) -> Reading:
         day = _today(styles)
     else:
         year = full_year(fields["y"]) if "y" in fields else _today(styles)[0]
-        day = year, _MONTHS.get(fields.get("M", "")) or int(fields.get("M", 1)), int(fields.get("d", 1))
+        day = year, int(fields.get("M", 1)), int(fields.get("d", 1))
     hour = int(fields.get("H") or fields.get("h") or 0)
     half = fields.get("t", "a" if "h" in fields else "")
     if ("h" in fields and hour > 12) or ("H" in fields and half and half.startswith("p") != (hour >= 12)):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
+from functools import cache
 from typing import Any, Self
 
+from interpreter.cultures import CURRENT_NAME, INVARIANT_NAME
 from interpreter.dotnet.core import ICOMPARABLE, VALUE_TYPE
 from interpreter.dotnet.text.faults import bad_argument, out_of_range
 from interpreter.dotnet.time.clocks import LOCAL_CLOCK, MAX_TICKS, UNIX_EPOCH, clamp, utc_now
@@ -28,6 +30,14 @@ def ticks_of(year: int, month: int, day: int, hour: int = 0, minute: int = 0, se
     if not (0 <= hour < 24 and 0 <= minute < 60 and 0 <= second < 60):
         raise out_of_range("Hour, Minute, and Second parameters describe an un-representable DateTime.")
     return days * DAY + hour * HOUR + minute * MINUTE + second * SECOND
+
+
+@cache
+def _formatter() -> Callable[[Moment, str, str], str]:
+    """Its module needs this one, and an import statement costs as much as writing a date."""
+    from interpreter.dotnet.time.date_formats import format_date
+
+    return format_date
 
 
 class Moment(Frozen):
@@ -59,16 +69,14 @@ class Moment(Frozen):
         """The wall clock, with no zone."""
         return datetime.min + timedelta(microseconds=self.ticks // MICROSECOND)
 
-    def format(self, pattern: str, invariant: bool = False) -> str:
-        from interpreter.dotnet.time.date_formats import format_date
-
-        return format_date(self, pattern, invariant)
+    def format(self, pattern: str, culture: str = CURRENT_NAME) -> str:
+        return _formatter()(self, pattern, culture)
 
     def to_string(self) -> str:
         return self.format("")
 
     def invariant_string(self) -> str:
-        return self.format("", invariant=True)
+        return self.format("", INVARIANT_NAME)
 
 
 class DateTime(Moment):

@@ -7,7 +7,7 @@ from math import modf
 from typing import Annotated, Any, TypeVar
 
 from interpreter.conversion import to_str
-from interpreter.dotnet.text.cultures import is_invariant
+from interpreter.dotnet.text.cultures import culture_name
 from interpreter.dotnet.text.faults import declare_parsing, out_of_range, try_into
 from interpreter.dotnet.text.ordering import declare_ordering
 from interpreter.dotnet.time.clocks import MAX_TICKS
@@ -163,11 +163,11 @@ def declare_shared(net_type: NetType, least: Moment, finish: Callable[[Reading, 
 
     @net_type.method("ToString")
     def to_string(moment: Moment, pattern: str = "", provider: Any = None) -> str:
-        return moment.format(pattern, provider is not None and is_invariant(provider))
+        return moment.format(pattern, culture_name(provider))
 
     @net_type.method("ToString")
     def to_string_in_culture(moment: Moment, provider: Any) -> str:
-        return moment.format("", is_invariant(provider))
+        return moment.format("", culture_name(provider))
 
 
 def _declare_parsing(net_type: NetType, least: Moment, finish: Callable[[Reading, int], Moment]) -> None:
@@ -175,7 +175,7 @@ def _declare_parsing(net_type: NetType, least: Moment, finish: Callable[[Reading
 
     @net_type.method("Parse", static=True)
     def parse(text: str, provider: Any, styles: Styles = _NO_STYLES) -> Moment:
-        return finish(read_date(text, styles.number), styles.number)
+        return finish(read_date(text, styles.number, culture_name(provider)), styles.number)
 
     @net_type.method("TryParse", static=True)
     def try_parse(text: str, provider: Any, styles: Styles, result: Reference) -> bool:
@@ -188,7 +188,7 @@ def _declare_parsing(net_type: NetType, least: Moment, finish: Callable[[Reading
     @net_type.method("ParseExact", static=True)
     def parse_exact(text: str, patterns: Any, provider: Any, styles: Styles = _NO_STYLES) -> Moment:
         with_offset = net_type is DATE_TIME_OFFSET
-        reading = read_exact_date(text, map(to_str, each(patterns)), is_invariant(provider), styles.number, with_offset)
+        reading = read_exact_date(text, map(to_str, each(patterns)), culture_name(provider), styles.number, with_offset)
         return finish(reading, styles.number)
 
     @net_type.method("TryParseExact", static=True)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from math import isfinite, isnan
 from typing import Any
 
+from interpreter.cultures import facts_of
+from interpreter.dotnet.text.cultures import culture_name
 from interpreter.dotnet.text.faults import bad_argument, declare_parsing, overflow, try_into
 from interpreter.dotnet.text.ordering import declare_ordering
 from interpreter.dotnet.time.span_text import parse_exact_span, parse_span
@@ -159,7 +161,10 @@ def ratio(span: TimeSpan, divisor: TimeSpan) -> float:
 
 @TIME_SPAN.method("ToString")
 def to_string(span: TimeSpan, pattern: str = "", provider: Any = None) -> str:
-    return span.format(pattern)
+    text = span.format(pattern)
+    if provider is None or pattern not in ("g", "G"):
+        return text
+    return text.replace(".", facts_of(culture_name(provider))["Numbers"]["NumberDecimalSeparator"])
 
 
 @TIME_SPAN.method("Parse", static=True)
