@@ -320,7 +320,7 @@ class _Checker:
                     self._refuse(command.elements[0], refusals.SUSPEND_ARGUMENT, what)
             elif command.elements:
                 self._refuse(command.elements[0], refusals.CHECKPOINT_ARGUMENT, what)
-        elif name in self._checkpointing:
+        elif name in self._checkpointing and not _is_job_of_its_own(command):
             what = f"workflow {self._text(command.name)}"
             if self._check_place(command, what, place) and command.start > pipeline.start:
                 self._refuse(command, refusals.CHECKPOINT_IN_PIPELINE, what, "a later stage")
@@ -356,6 +356,10 @@ class _Checker:
             self._refuse(command, refusals.INLINESCRIPT_BLOCK)
         for child in command.children():
             yield child, place.plain_code(_INLINESCRIPT) if isinstance(child, nodes.ScriptBlock) else place
+
+
+def _is_job_of_its_own(command: nodes.Command) -> bool:
+    return any(parameter.name.lower() == "asjob" for parameter in queries.named_parameters(command))
 
 
 def _is_constant_label(command: nodes.Command) -> bool:

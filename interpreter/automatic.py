@@ -89,7 +89,7 @@ COMPUTED: dict[str, Callable[[Scope], Any]] = {
     "HOME": lambda scope: os.path.expanduser("~"),
     "Host": _host,
     "IsCoreCLR": lambda scope: ambient.dialect().edition == "Core",
-    "OutputEncoding": lambda scope: get_static(require_type("Text.Encoding"), "UTF8"),
+    "OutputEncoding": lambda scope: get_static(require_type("Text.Encoding"), ambient.dialect().output_encoding),
     "PID": lambda scope: os.getpid(),
     "PSDefaultParameterValues": _default_parameters,
     "PSEdition": lambda scope: ambient.dialect().edition,

@@ -55,6 +55,7 @@ class Dialect:
 
         self.utf8_has_bom = legacy
         """-Encoding UTF8 writes one, and [Text.Encoding]::Default is Windows-1252."""
+        self.output_encoding = "ASCII" if legacy else "UTF8"
         self.content_keeps_delimiter = legacy
         self.blank_path_exists = legacy
         """Test-Path ' ' is true."""

@@ -8,7 +8,7 @@ from importlib import import_module
 from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grammar.outline import Outline
+from grammar.outline import Outline, checkpointing
 from grammar.source import Position, Source
 from interpreter.lazy import lazy
 from interpreter.values.base import Frozen, Out
@@ -56,6 +56,10 @@ class Program(Frozen):
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__
+
+    @lazy
+    def checkpointing(self) -> frozenset[str]:
+        return checkpointing([self.outline])
 
     @property
     def main(self) -> BlockCode:

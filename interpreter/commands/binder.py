@@ -48,6 +48,9 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
 
             shape, values = with_default_values(call, signature, shape, values)
         plan: Plan = signature.plans.get((shape, call.piped)) or plan_for(signature, shape, values, call.piped)
+        if plan.loose and call.dialect.splat_takes_positions and shape[plan.loose[0]].startswith("@"):
+            shape = tuple(form or ("--%" if index > plan.loose[0] else "") for index, form in enumerate(shape))
+            plan = plan_for(signature, shape, values, call.piped)
         advanced = signature.advanced
         bound = call.bound = {}
         for parameter, index in plan.taken:

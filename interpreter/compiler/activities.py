@@ -112,9 +112,9 @@ def _stages(node: nodes.Pipeline, g: Emitter) -> str:
     return request
 
 
-def _branch(body: list[nodes.Statement], g: Emitter) -> str:
+def _branch(body: list[nodes.Statement], g: Emitter, assigns_to: str = "s", item: str = "") -> str:
     inner = g.inner(resumable=True, same_out=True)
-    inner.in_inner_scope = True
+    inner.in_inner_scope, inner.assigns_to, inner.loop_variables = True, assigns_to, frozenset({item})
     statements.run(body, inner)
     return inner.finish()
 
@@ -131,7 +131,7 @@ def detached(node: nodes.Statement, g: Emitter) -> None:
 
 
 def parallel(node: nodes.Parallel, g: Emitter) -> None:
-    branches = tuple_of(_branch([statement], g) for statement in node.body.statements)
+    branches = tuple_of(_branch([statement], g, "s.parent") for statement in node.body.statements)
     g.line(f"yield from run_parallel(x, s, {g.out}, f, r, {_span(node.body)}, {branches})")
     g.line("r = -1")
 
@@ -148,8 +148,8 @@ def parallel_items(node: nodes.ForEach, g: Emitter) -> None:
         subject = statements.value(node.subject, g)
         limit = f"to_int({expressions.value(node.throttle, g)})" if node.throttle else "0"
         g.line(f"{work} = (Array(foreach_items({subject})), {limit})")
-    with g.setting(in_loop=True):
-        branch = _branch(node.body.statements, g)
     key = g.unit.key(node.variable.name)
+    with g.setting(in_loop=True):
+        branch = _branch(node.body.statements, g, item=key)
     g.line(f"yield from run_items(x, s, {g.out}, f, {_span(node.body)}, {branch}, {key!r}, {work})")
     g.line("r = -1")

@@ -27,10 +27,10 @@ class Target(NamedTuple):
 
 
 def _scope_of(node: nodes.Variable, key: str, g: Emitter) -> str:
+    if node.qualifier is not None or key in g.loop_variables:
+        return expressions.SCOPES[node.qualifier]
     # A branch may assign its workflow's parameters without saying $workflow:.
-    if node.qualifier is None and g.in_inner_scope and key in g.owner.parameters:
-        return "s.realm.script"
-    return expressions.SCOPES[node.qualifier]
+    return "s.realm.script" if g.in_inner_scope and key in g.owner.parameters else g.assigns_to
 
 
 def _target(node: nodes.Expression, g: Emitter) -> Target:
@@ -159,8 +159,7 @@ def _store(target: Target, name: str, unsure: bool, g: Emitter) -> None:
 
 
 def store_variable(node: nodes.Variable, name: str, g: Emitter) -> None:
-    with g.setting(in_inner_scope=False):
-        _store(_variable(node, g), name, False, g)
+    _store(_variable(node, g), name, False, g)
 
 
 def _incremented(node: nodes.Increment, target: Target, g: Emitter) -> tuple[list[str], str, str]:

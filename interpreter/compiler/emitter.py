@@ -102,6 +102,9 @@ class Emitter:
         self.handled: str | None = None
         """The error that the enclosing `catch` is handling."""
         self.in_inner_scope = False
+        self.assigns_to = "s"
+        """The statements of a parallel block share its scope, and have their own only for `$_` and loop variables."""
+        self.loop_variables: frozenset[str] = frozenset()
         self.in_loop = False
         self.depth = 0
         self._lines: list[tuple[int, str, int]] = []
@@ -115,6 +118,7 @@ class Emitter:
         inner.owners_out = "out" if same_out and self.out == self.owners_out else None
         inner.handled = self.handled and HANDLED_AS_ITEM
         inner.in_inner_scope, inner.in_loop = self.in_inner_scope, self.in_loop
+        inner.assigns_to, inner.loop_variables = self.assigns_to, self.loop_variables
         return inner
 
     @property

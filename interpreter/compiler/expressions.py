@@ -169,7 +169,9 @@ def _variable(node: nodes.Variable, g: Emitter) -> str:
     g.owner.mentions.add(key)
     if key in _CONSTANTS or key in _COMPUTED:
         return (_CONSTANTS | _COMPUTED)[key]
-    return f"s[{key!r}]" if node.qualifier in (None, "variable") else f"{SCOPES[node.qualifier]}.own({key!r})"
+    # A script block under a workflow reads the workflow's variables through its parents.
+    is_plain = node.qualifier in (None, "variable") or (node.qualifier == "workflow" and not g.owner.in_body)
+    return f"s[{key!r}]" if is_plain else f"{SCOPES[node.qualifier]}.own({key!r})"
 
 
 @_lower.register

@@ -98,7 +98,8 @@ def _foreach(node: nodes.ForEach, g: Emitter) -> None:
     key = g.unit.key(node.variable.name)
     # In a workflow the variable belongs to its loop.
     outer = g.owner.in_body and g.keep("outer variable", node.body.start, node.end, f"shadow_variable(s, {key!r})")
-    with g.block("try" if outer else None), _passes(f"for {item} in {items}", g):
+    own = g.setting(loop_variables=g.loop_variables | {key})
+    with g.block("try" if outer else None), _passes(f"for {item} in {items}", g), own:
         with g.block(g.unless_resuming()):
             assignments.store_variable(node.variable, item, g)
         with _steered(node, g):

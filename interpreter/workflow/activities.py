@@ -240,8 +240,8 @@ class _Activity:
 
     def _child(self, workflow: Workflow, call: Call) -> Steps[None]:
         step, redirects, piped = self.step, self.site.redirects, self.step.piped
-        if piped is not None and "input" not in step.options:
-            # A later stage has no place in the frame. The rules have made sure that it takes no checkpoint.
+        if self.site.name is None or (piped is not None and "input" not in step.options):
+            # A later stage has no place in the frame, and a computed name was not there to be checked or pinned.
             sink = open_call(call, step.shape, step.values, redirects, step.files)
             return (yield from self._work(partial(_run, call, sink, piped)))
         if step.child is not None:
@@ -282,8 +282,12 @@ def _run(call: Call, sink: Sink, items: Sequence[Any] | None) -> None:
         if end:
             end()
 
+    location = call.session.location
     try:
         Sink(process, feed_and_end, begin=sink.begin, close=sink.close).run()
     except PSError as error:
         call.claim(error.record)
         raise
+    finally:
+        if not call.command.name.endswith("-Location"):  # One that a script block has set ends with the activity.
+            call.session.location = location

@@ -73,7 +73,7 @@ def run_parallel(
     fork = frame.keep(slot, Fork(Scope(scope), len(codes))) if at < 0 else frame.slots[slot]
 
     def new_frame(index: int) -> Frame:
-        return Frame(f"branch {index + 1}", frame.program, fork.scope)
+        return Frame(f"branch {index + 1}", frame.program, Scope(fork.scope))
 
     yield from _Block(session, out, frame, fork, codes.__getitem__, new_frame).run(start)
     del frame.slots[slot]

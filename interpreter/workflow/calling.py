@@ -24,10 +24,10 @@ from interpreter.scope import Definitions, Realm, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.streams import ACTION_PREFERENCE
 from interpreter.values.arrays import Array
-from interpreter.values.base import Value, each
+from interpreter.values.base import Value, each, write
 from interpreter.workflow.frames import Frame, Steps
 from interpreter.workflow.options import require_this_computer
-from interpreter.workflow.scheduler import Branch, Scheduler
+from interpreter.workflow.scheduler import Branch, Scheduler, cannot_checkpoint
 
 _CLOCK = "<clock>"
 _PASSED_DOWN = ("pspersist", "erroraction", "psprivatemetadata")
@@ -93,6 +93,8 @@ class Workflow(Command, tag="workflow"):
                 from interpreter.background import start_workflow
 
                 return start_workflow(self, call, settings, piped)
+            if self.name.lower() in self.block.code.program.checkpointing:
+                raise cannot_checkpoint(self.name)
             frame, emit = self.new_frame(call, settings, piped), call.emit
             # Branches write from their own threads, where a later stage of the caller's must not run.
             held: list[Any] = []
@@ -100,11 +102,9 @@ class Workflow(Command, tag="workflow"):
             try:
                 Scheduler(None).run(call.session, lambda branch: run_frame(call, frame, branch))
             except Exception:
-                call.emit = emit
-                call.emit_all(Array(held))
+                write(emit, Array(held))
                 raise
-            call.emit = emit
-            return call.emit_all(Array(held))
+            return write(emit, Array(held))
 
         return Sink(piped.append, end)
 

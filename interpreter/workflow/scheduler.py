@@ -15,7 +15,7 @@ from itertools import count
 from queue import Empty, SimpleQueue
 
 from interpreter import ambient
-from interpreter.errors import runtime_error
+from interpreter.errors import PSError, runtime_error
 from interpreter.host import Abort
 from interpreter.session import Session
 from interpreter.threads import start_thread
@@ -30,6 +30,16 @@ _LONGEST_WAIT = 60.0
 
 class Suspension(Abort):
     """The checkpoint is taken, and the job stops here."""
+
+
+def cannot_checkpoint(workflow: str) -> PSError:
+    message = (
+        f"The workflow '{workflow}' takes a checkpoint, which cannot be done where it was called from. "
+        "Call it by name, as a statement of a workflow or of the script's top level."
+    )
+    error = runtime_error(message, "CheckpointNotPossible")
+    error.fatal = True
+    return error
 
 
 class Branch:
@@ -179,13 +189,7 @@ class Scheduler:
 
     def checkpoint(self, session: Session, frame: Frame) -> Steps[None]:
         if self._commit is None:
-            message = (
-                f"The workflow '{frame.name}' takes a checkpoint, which cannot be done where it was called from. "
-                "Call it by name, as a statement of a workflow or of the script's top level."
-            )
-            error = runtime_error(message, "CheckpointNotPossible")
-            error.fatal = True
-            raise error
+            raise cannot_checkpoint(frame.name)
         suspends = frame.stage == "suspended"
         session.cancel.check()
         if self._alive == 1:
