@@ -122,7 +122,10 @@ def _variables(run: DurableRun) -> dict[str, tuple[Scope, str]]:
     found: dict[str, tuple[Scope, str]] = {}
     seen: set[Scope] = set()
     for frame in run.frame.tree():
-        for scope in (frame.scope, *(kept for kept in frame.live_slots().values() if isinstance(kept, Scope))):
+        for scope in (
+            *reversed(list(frame.scope.chain())),
+            *(kept for kept in frame.live_slots().values() if isinstance(kept, Scope)),
+        ):
             if scope not in seen:
                 seen.add(scope)
                 for key, variable in own_variables(run.session, scope).items():
