@@ -35,6 +35,7 @@ _BUILT_IN_MODULES = {
     "PSProvider TimeZone",
     "Security": "Credential PfxCertificate SecureString",
     "Archive": "Archive",
+    "ThreadJob": "ThreadJob",
 }
 """The nouns and commands of each. All others are in Microsoft.PowerShell.Utility."""
 
@@ -98,6 +99,29 @@ class CommandInfo(Tracked):
 
     def to_string(self) -> str:
         return self.name
+
+
+class PromisedCommand(CommandInfo, tag="promised command"):
+    """One of a module that is not loaded. Calling it, or asking for its parameters, loads the module."""
+
+    saved = ("net_type", "name", "kind", "item", "owner")  # type: ignore[assignment]
+
+    def __init__(self, name: str, owner: Module) -> None:
+        self.name, self.kind, self.net_type, self.item = name, "Function", FUNCTION, None
+        self.owner = owner
+
+    @property
+    def command(self) -> str:
+        return f"{self.owner.name}\\{self.name}"
+
+    @property
+    def block(self) -> ScriptBlock | None:
+        session = ambient.session()
+        return getattr(resolve(session, session.scope, self), "block", None)
+
+    @property
+    def module(self) -> Module:
+        return self.owner
 
 
 def command_info(item: Command | Alias) -> CommandInfo:
