@@ -62,7 +62,8 @@ def measure(bench: Bench) -> bool:
         figure, met = f"{run.seconds:.2f} s, {run.mebibytes:.0f} MiB", run.seconds < 2 and run.mebibytes < 200
         results.append(report(f"1,000 parallel {what}", figure, "under 2 s and 200 MiB", met))
 
-    items = "foreach -parallel -ThrottleLimit 50 ($n in 1..$Count) { $workflow:sum += InlineScript { $using:n }; Checkpoint-Workflow }"
+    item = "$workflow:sum += InlineScript { $using:n }; Checkpoint-Workflow"
+    items = f"foreach -parallel -ThrottleLimit 50 ($n in 1..$Count) {{ {item} }}"
     ratio = growth(bench, "$sum = 0", items, 1_000, 10_000)
     results.append(
         report("Throttled items that checkpoint", f"10,000 take {ratio:.1f} times 1,000", "12 or less", ratio <= 12)

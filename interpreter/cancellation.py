@@ -54,7 +54,7 @@ class Cancellation:
     def child(self) -> Iterator[Cancellation]:
         """One that this cancels too, and that can be cancelled alone."""
         child = Cancellation()
-        with self.notifying(lambda: self.abort and child.cancel(self.abort)):
+        with self.notifying(lambda: child.cancel(self.abort or Abort())):
             child.abort = child.abort or self.abort
             yield child
 

@@ -14,6 +14,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha512
 from pathlib import Path
+from typing import Any, cast
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -41,7 +42,7 @@ class CacheEntry:
         return Compiled(code, offsets, Outline.from_plain(outline), *rest)
 
     def write(self, compiled: Compiled) -> None:
-        code, offsets, _, *rest = compiled
+        code, offsets, _, *rest = cast(tuple[Any, ...], compiled)
         nonce, folder = os.urandom(_NONCE_BYTES), self._path.parent
         data = marshal.dumps((code, offsets, compiled.outline.to_plain(), *rest))
         draft = self._path.with_suffix(f".{nonce.hex()}")

@@ -78,9 +78,9 @@ class Execution:
             file_scope = Scope(scope)
             run_prelude(program.main, session, file_scope)
             hoist(program.main, file_scope)
-            for key, command in file_scope.definitions.functions.items():
-                if command.kind == "Workflow":
-                    scope.definitions.set_function(key, command)
+            for key, defined in file_scope.definitions.functions.items():
+                if defined.kind == "Workflow":
+                    scope.definitions.set_function(key, defined)
         run_prelude(main.main, session, scope)
         hoist(main.main, scope)
         script: Command = Function(os.path.basename(main.path), ScriptBlock(main.main), "ExternalScript")
@@ -140,7 +140,6 @@ class Execution:
             return Outcome(Ending.COMPLETED)
         error = script_error(ending)
         self.job.show(ERROR, error.record)
-        position = error.record.place and error.record.place.position
         if error.from_workflow:
-            return Outcome(Ending.FAULTED, error.record.describe(), position=position)
-        return Outcome(Ending.FAILED, error.record.describe(), 1, position)
+            return Outcome(Ending.FAULTED, error.record.describe())
+        return Outcome(Ending.FAILED, error.record.describe(), 1)

@@ -6,8 +6,6 @@ from abc import ABC, abstractmethod
 from enum import Enum
 from typing import NamedTuple
 
-from grammar.source import Position
-
 
 class Stream(Enum):
     OUTPUT = "Output"
@@ -99,4 +97,3 @@ class Outcome(NamedTuple):
     reason: str = ""
     """Masked, and with the position where there is one."""
     exit_code: int = 0
-    position: Position | None = None

@@ -1,4 +1,4 @@
-"""The wall between a workflow's body and plain code: what crosses it is copied, and what is set beyond it ends there."""
+"""The wall between a workflow's body and plain code. What crosses is copied, and what is set beyond ends there."""
 
 from __future__ import annotations
 

@@ -18,5 +18,14 @@ def pwsh():
     """The path of real PowerShell, the oracle."""
     path = shutil.which("pwsh")
     if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PowerShell (pwsh) is not on the PATH")
+        pytest.skip("PowerShell (pwsh) is not on the PATH")
     return path
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI everything is installed, so a skip means that something went untested."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report

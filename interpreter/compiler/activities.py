@@ -26,7 +26,7 @@ def can_pause(node: nodes.Node | None, g: Emitter, *, as_value: bool = False) ->
             or (isinstance(node, nodes.ForEach) and node.parallel)
             or (
                 not isinstance(node, nodes.Trap | nodes.ClassDefinition | nodes.Data | nodes.Background)
-                and any([can_pause(child, g, as_value=child in values) for child in node.children()])
+                and any(can_pause(child, g, as_value=child in values) for child in node.children())
             )
         )
     return g.unit.sites[node]

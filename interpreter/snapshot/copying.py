@@ -25,7 +25,7 @@ class Copier:
         return result
 
     def _copy(self, value: Any) -> Any:
-        kind = type(value)
+        kind: Any = type(value)
         if kind is str or kind is int or value is None:
             return value
         if kind in (list, tuple, set, frozenset):
@@ -35,7 +35,7 @@ class Copier:
         if not isinstance(value, Value) or isinstance(value, Frozen) or value.is_shared:
             return bytearray(value) if kind is bytearray else value
         if id(value) not in self._copies:
-            state = Reference(boxed=value.get()).state() if kind is Reference else value.state()
+            state = Reference(boxed=value.get()).state() if isinstance(value, Reference) else value.state()
             if state is MISSING:
                 return value
             self._copies[id(value)] = value, kind.__new__(kind)

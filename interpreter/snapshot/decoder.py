@@ -57,7 +57,7 @@ class Decoder:
         for kind, (name, _) in forms.DECORATED.items():
             self._forms[name] = lambda bare, attributes, kind=kind: self._with(kind(decode(bare)), attributes)
         for kind, name in forms.THROWN.items():
-            self._forms[name] = lambda attributes, kind=kind: self._with(BaseException.__new__(kind), attributes)  # type: ignore[type-var]
+            self._forms[name] = lambda attributes, kind=kind: self._with(BaseException.__new__(kind), attributes)
 
     def read(self, chunks: Sequence[bytes]) -> Any:
         try:

@@ -8,6 +8,7 @@ one, from the list of such anchored objects.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from threading import get_ident
 from typing import Any
 from weakref import ref
 
@@ -45,7 +46,9 @@ class Entry:
 
     def log(self, size: int, *operation: Any) -> None:
         """Record a call that changed an object of `size` items, unless the calls now outweigh the object."""
-        if self.operations is None:
+        if get_ident() != self.ledger.thread:
+            self.rewrite()  # Calls from several threads may be logged in another order than they were made.
+        elif self.operations is None:
             self.ledger.dirty.append(self)
             self.operations = [operation]
         elif len(self.operations) > size:
@@ -59,6 +62,7 @@ class Ledger(Encoder):
 
     def __init__(self, pinned: Sequence[Program]) -> None:
         super().__init__(pinned)
+        self.thread = get_ident()
         self.dirty: list[Entry] = []
         self._anchored: dict[int, Entry] = {}
         self._unchecked: list[tuple[Entry, Value]] = []
@@ -104,7 +108,7 @@ class Ledger(Encoder):
         self._anchoring = True
         while self.dirty:
             entry = self.dirty.pop()
-            if (subject := entry.subject()) is not None:
+            if entry.operations is not None and (subject := entry.subject()) is not None:
                 if entry.rewrites:
                     self.pending.append((entry.number, subject))
                 else:

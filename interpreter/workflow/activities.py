@@ -85,8 +85,8 @@ def perform(
         command = probe.command
         try:
             step = Step(*take_options(probe, *site.arguments(command, values)), files, piped)
-        except PSError as error:
-            probe.claim(error.record)
+        except PSError as refusal:
+            probe.claim(refusal.record)
             raise
     activity = _Activity(session, scope, out, frame, site, command, step)
     try:
@@ -209,24 +209,40 @@ class _Activity:
 
     def attempt(self) -> Steps[None]:
         step, call = self.step, self._new_call()
-        if step.options:
+        # A later stage has no place in the frame, and a computed name was not there to be checked or pinned.
+        is_called_directly = self.site.name is not None and (step.piped is None or "input" in step.options)
+        if isinstance(self.command, Workflow) and is_called_directly:
             self._apply_options(call)
-        if isinstance(self.command, Workflow):
             yield from self._child(self.command, call)
         elif step.deadline is None:
-            naps: list[float] = []
-            call.sleep = None if call.piped else naps.append
-            sink = open_call(call, step.shape, step.values, self.site.redirects, step.files)
-            items = call.copies_input.copy(step.piped) if call.copies_input else step.piped
-            if self.command.name in _NOT_ACTIVITIES and not call.piped:
-                _run(call, sink, items)
-            else:
-                yield from self._work(partial(_run, call, sink, items))
-            step.deadline = time.time() + naps[0] if naps and self.command.name == "Start-Sleep" else None
+            yield from self._whole(call)
         if step.deadline is not None:
             with self._under_way():
                 yield from self.frame.branch.scheduler.sleep_until(self.session, self.frame, step.deadline)
         self.session.succeeded = not call.failed
+
+    def _whole(self, call: Call) -> Steps[None]:
+        """A command that no checkpoint can fall inside. Start-Sleep only says how long to sleep."""
+        step, naps = self.step, list[float]()
+        # Only the branch whose turn it is may add to what is being collected.
+        held: list[Any] = []
+        if not (self.frame.branch.scheduler.is_alone or call.to_screen):
+            call.emit = held.append
+        if step.options:
+            self._apply_options(call)
+        call.sleep = None if call.piped else naps.append
+        sink = open_call(call, step.shape, step.values, self.site.redirects, step.files)
+        items = call.copies_input.copy(step.piped) if call.copies_input else step.piped
+        try:
+            if self.command.name in _NOT_ACTIVITIES and not call.piped:
+                _run(call, sink, items)
+            else:
+                yield from self._work(partial(_run, call, sink, items))
+        finally:
+            for item in held:
+                self.out(item)
+        if naps:
+            step.deadline = time.time() + naps[0]
 
     @contextmanager
     def _under_way(self) -> Iterator[None]:
@@ -240,10 +256,6 @@ class _Activity:
 
     def _child(self, workflow: Workflow, call: Call) -> Steps[None]:
         step, redirects, piped = self.step, self.site.redirects, self.step.piped
-        if self.site.name is None or (piped is not None and "input" not in step.options):
-            # A later stage has no place in the frame, and a computed name was not there to be checked or pinned.
-            sink = open_call(call, step.shape, step.values, redirects, step.files)
-            return (yield from self._work(partial(_run, call, sink, piped)))
         if step.child is not None:
             redirects = [(stream, merges, True) for stream, merges, _ in redirects]
         files = redirect(call, redirects, step.files) if redirects else []

@@ -92,7 +92,7 @@ def run_items(
 ) -> Steps[None]:
     """`work` is the items and the throttle limit, or None on re-entry."""
     slot = (start, end, "branches")
-    fork = frame.keep(slot, Fork(scope, len(work[0]), *work)) if work else frame.slots[slot]
+    fork: Any = frame.keep(slot, Fork(scope, len(work[0]), *work)) if work else frame.slots[slot]
 
     def new_frame(index: int) -> Frame:
         item, own = fork.items[index], Scope(scope)
@@ -166,7 +166,7 @@ class _Block:
         except (Exit, Continue):
             pass
         except Exception as failure:
-            error: Any = script_error(failure)
+            error = script_error(failure)
             if error.leaves_branch:
                 error.leaves_branch = False
                 raise error from None

@@ -115,7 +115,7 @@ class DurableRun:
             return Outcome(Ending.STOPPED, str(reason))
         except CheckpointFailed as reason:
             position = self.leaves()[0].place.position
-            return Outcome(Ending.FAULTED, f"{position}: The checkpoint was not taken. {reason}", position=position)
+            return Outcome(Ending.FAULTED, f"{position}: The checkpoint was not taken. {reason}")
         return None
 
     def _steps(self, branch: Branch) -> Steps[None]:
@@ -136,8 +136,6 @@ class DurableRun:
         waiting = next((frame for frame in leaves if frame.stage == "suspended"), None)
         position = (waiting or leaves[0]).place.position
         if waiting is None:
-            return Outcome(
-                Ending.SUSPENDED, f"Suspended on request, at the checkpoint at {position}.", position=position
-            )
+            return Outcome(Ending.SUSPENDED, f"Suspended on request, at the checkpoint at {position}.")
         label = f", with the label '{waiting.label}'" if waiting.label else ""
-        return Outcome(Ending.SUSPENDED, f"The workflow suspended itself at {position}{label}.", position=position)
+        return Outcome(Ending.SUSPENDED, f"The workflow suspended itself at {position}{label}.")

@@ -101,6 +101,11 @@ class Scheduler:
         self._alive += 1
         self._ready.append(branch)
 
+    @property
+    def is_alone(self) -> bool:
+        """Whether the running branch is the only one."""
+        return self._alive == 1
+
     def _take_turn(self) -> None:
         if not self._ready:
             self._collect_woken(0)
@@ -192,7 +197,7 @@ class Scheduler:
             raise cannot_checkpoint(frame.name)
         suspends = frame.stage == "suspended"
         session.cancel.check()
-        if self._alive == 1:
+        if self.is_alone:
             if self._commit(suspends) or suspends:
                 raise Suspension
             return
@@ -224,14 +229,16 @@ class Scheduler:
     def sleep_until(self, session: Session, frame: Frame, deadline: float) -> Steps[None]:
         heapq.heappush(self._timers, (deadline, next(self._tickets), frame.branch))
         self._sleeping += 1
+        frame.branch.wake()
         try:
+            yield  # Even a sleep that is over gives the other branches a turn.
             yield from self.wait(session, frame.branch, lambda: time.time() >= deadline)
         finally:
             self._sleeping -= 1
 
     def work(self, session: Session, frame: Frame, at: int, task: Callable[[], object]) -> Steps[None]:
-        """Run what may block. With other branches alive it goes to a thread, and no checkpoint is taken until it ends."""
-        if self._alive == 1:
+        """Run what may block: on a thread, if there are other branches. No checkpoint is taken until it ends."""
+        if self.is_alone:
             task()
             return
         branch = frame.branch

@@ -131,7 +131,7 @@ def test_a_crash_after_a_labelled_resume_does_not_release_the_other_gate(tmp_pat
 
 def test_an_unknown_label_is_refused(tmp_path):
     runbook, host = suspended(TWO_GATES, tmp_path)
-    with pytest.raises(ArgumentError, match="'Legal'. The labels are: 'Finance', 'Security'"):
+    with pytest.raises(ArgumentError, match=r"'Legal'\. The labels are: 'Finance', 'Security'"):
         check_resume(runbook, host.chunks, "Legal", {})
 
 
@@ -221,7 +221,8 @@ def test_a_cached_program_runs_and_a_damaged_entry_is_replaced(tmp_path):
 
 
 PARAMETERS = """workflow Main {
-    param([Parameter(Mandatory)][string]$Name, [int]$Count, [bool]$Force, [switch]$Loud, [string[]]$Tags, [hashtable]$Map, $Any)
+    param([Parameter(Mandatory)][string]$Name, [int]$Count, [bool]$Force, [switch]$Loud,
+        [string[]]$Tags, [hashtable]$Map, $Any)
     "$Name|$Count|$Force|$Loud|$($Tags -join '+')|$($Map.a)|$($Any.b)"
 }"""
 
