@@ -69,6 +69,11 @@ class Host(ABC):
     def admit(self, effect: Effect, target: str) -> None:
         """The gate: called before each outside effect, which happens only if this returns."""
 
+    @property
+    def outermost(self) -> Host:
+        """The job's own host, where this one stands in for it in a background job."""
+        return self
+
     def waiting(self, reason: str | None) -> None:  # noqa: B027
         """Hear which branch a checkpoint is waiting for, or None when the wait is over."""
 

@@ -85,7 +85,7 @@ class Decoder:
 
     def decode(self, data: Any) -> Any:
         if type(data) is not list:
-            return data
+            return {key: self.decode(item) for key, item in data.items()} if type(data) is dict else data
         head = data[0]
         if type(head) is int:
             return self.objects[head] if head in self.objects else self._make(head)

@@ -36,6 +36,8 @@ class Encoder:
 
     def encode(self, value: Any) -> Any:
         kind = type(value)
+        if kind in _BY_REFERENCE:
+            return self.reference(value)
         if kind is str:
             if len(value) < _LONG:
                 return value if value.isascii() else _text(value)
@@ -67,9 +69,19 @@ class Encoder:
         return [value.tag, self.encode(state), self.encode(value.extended)]
 
     def _collection(self, items: Any) -> list[Any]:
-        return [forms.COLLECTIONS[type(items)], *map(self.encode, items)]
+        encoded, encode = [forms.COLLECTIONS[type(items)]], self.encode
+        for item in items:
+            encoded.append(item if item is None else encode(item))
+        return encoded
 
-    def _dict(self, table: dict[Any, Any]) -> list[Any]:
+    def _dict(self, table: dict[Any, Any]) -> Any:
+        encoded, encode = {}, self.encode
+        for key, item in table.items():
+            if type(key) is not str or not key.isascii():
+                break
+            encoded[key] = item if item is None else encode(item)
+        else:
+            return encoded
         return ["dict", *map(self.encode, table), *map(self.encode, table.values())]
 
     def _type(self, net_type: NetType) -> list[Any]:
@@ -103,6 +115,7 @@ def _number(encoder: Encoder, value: Any) -> list[Any]:
     return [forms.NUMBERS[type(value)], float(value) if isinstance(value, float) else int(value)]
 
 
+_BY_REFERENCE: set[type] = set()
 _Way = Callable[[Encoder, Any], Any]
 _WAYS: dict[type, _Way] = {
     str: Encoder.reference,  # also in a ledger, since a string has no entry
@@ -129,7 +142,8 @@ def _way_for(kind: type) -> _Way:
     elif issubclass(kind, Frozen):
         way = Encoder.contents
     elif issubclass(kind, Value):
-        way = lambda encoder, value: encoder.reference(value)  # noqa: E731
+        _BY_REFERENCE.add(kind)
+        return lambda encoder, value: encoder.reference(value)
     else:
         raise TypeError(f"a checkpoint cannot hold a Python {kind.__name__}")
     _WAYS[kind] = way
