@@ -17,7 +17,8 @@ from interpreter.conversion import convert, to_number, try_convert
 from interpreter.dotnet import core
 from interpreter.dotnet.overloads import Overload, Slot, slot_for
 from interpreter.dotnet.types import Members, Method, NetType, Property
-from interpreter.errors import EXCEPTION, NetException, PSError, unsupported
+from interpreter.errors import PSError
+from interpreter.instances import maker_of
 from interpreter.lazy import lazy
 from interpreter.members import call_method, construct
 from interpreter.program import BlockCode, Program
@@ -47,16 +48,6 @@ class ClassMethod(NamedTuple):
     returns: TypeRef | None
     code: BlockCode
     base_arguments: Expression | None
-
-
-class Instance(Tracked, tag="instance"):
-    """An object of a script's class. One of an exception class is a NetException, which has `fields` too."""
-
-    saved = ("net_type", "fields")
-
-    def __init__(self, net_type: NetType) -> None:
-        self.net_type = net_type
-        self.fields: dict[str, Any] = {}
 
 
 class Statics(Tracked, tag="class statics"):
@@ -98,10 +89,16 @@ class ScriptClass(NetType):
 
     @lazy
     def base(self) -> NetType:
-        base = next((ref.type for ref in self._bases if not ref.type.is_interface), core.OBJECT)
-        if not (base is core.OBJECT or isinstance(base, ScriptClass) or base.is_a(EXCEPTION)):
-            raise unsupported(f"a class that derives from [{base}]", f"Give [{self}] a property of that type instead.")
-        return base
+        return next((ref.type for ref in self._bases if not ref.type.is_interface), core.OBJECT)
+
+    @lazy
+    def arguments(self) -> tuple[NetType, ...]:  # type: ignore[override]
+        """Those of a generic base, whose members look for them here."""
+        return self.base.arguments
+
+    @lazy
+    def _new_blank(self) -> Any:
+        return maker_of(self, next(ancestor for ancestor in self.ancestry() if not isinstance(ancestor, ScriptClass)))
 
     @lazy
     def interfaces(self) -> tuple[NetType, ...]:
@@ -174,11 +171,7 @@ class ScriptClass(NetType):
 
         def new(net_type: NetType, *arguments: Any) -> Any:
             self._statics()
-            this = (
-                NetException(self, f"Exception of type '{self}' was thrown.")
-                if self.is_a(EXCEPTION)
-                else Instance(self)
-            )
+            this = self._new_blank(self)
             initialize(this, arguments)
             return this
 
@@ -191,6 +184,8 @@ class ScriptClass(NetType):
             _ = self.base.static
             overload, converted = self.base.constructors.overloads.choose(arguments)
             vars(overload.function)["initialize"](this, converted)
+        elif self.base.is_a(core.IENUMERABLE):
+            this.take_over(construct(self.base, arguments))
         elif arguments:
             made = construct(self.base, arguments)
             this.message, this.inner = made.message, made.inner
@@ -269,7 +264,7 @@ def _discard(item: Any) -> None:
 
 def call_as(net_type: NetType, target: Any, name: str, arguments: Sequence[Any]) -> Any:
     """`([Base]$this).Method()`, which calls the base's method although it is overridden."""
-    method = net_type.instance.methods.get(name.lower()) if isinstance(target, Instance | NetException) else None
+    method = net_type.instance.methods.get(name.lower()) if hasattr(target, "fields") else None
     return method.overloads.call((target,), arguments) if method else call_method(target, name, arguments)
 
 

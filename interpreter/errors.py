@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from interpreter.dotnet.names import families, require_type
+from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.values.base import MISSING, Tracked
 
@@ -42,7 +42,8 @@ class NetException(Tracked):
         return self.record.to_string() if self.record else self.to_string()
 
     def dynamic_names(self) -> Iterable[str]:
-        return self.fields if self.net_type.name.lower() in families() else ()
+        declared = self.net_type.instance.properties
+        return [name for name in self.fields if name.lower() not in declared]
 
     def get_dynamic(self, name: str) -> Any:
         key = name.lower()
@@ -56,7 +57,22 @@ class NetException(Tracked):
 
 
 class ErrorRecord(Tracked):
-    saved = ("exception", "error_id", "category", "target", "details", "command", "command_id", "place")
+    saved = (
+        "exception",
+        "error_id",
+        "category",
+        "target",
+        "details",
+        "command",
+        "command_id",
+        "place",
+        "callers",
+        "labels",
+    )
+    callers: tuple[tuple[str, Place | None], ...] | None = None
+    """Each function that was running, the innermost first, with the place of its call."""
+    labels: dict[str, str] | None = None
+    """What the script gave for CategoryInfo's texts and for RecommendedAction."""
 
     def __init__(
         self, exception: NetException, error_id: str = "", category: str = "NotSpecified", target: Any = None
@@ -76,6 +92,13 @@ class ErrorRecord(Tracked):
 
     def to_string(self) -> str:
         return self.details or self.exception.message
+
+    def label(self, name: str, text: str) -> None:
+        self.labels = {**(self.labels or {}), name: text}
+        self.touch()
+
+    def labelled(self, name: str, default: str = "") -> str:
+        return (self.labels or {}).get(name) or default
 
     def with_exception(self, exception: NetException) -> ErrorRecord:
         record = ErrorRecord(exception)

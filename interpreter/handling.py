@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from interpreter.conversion import to_str
+from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import NetType
 from interpreter.errors import (
     AUTOMATION,
@@ -16,6 +17,7 @@ from interpreter.errors import (
     PSError,
     changed_while_enumerating,
     net_error,
+    runtime_error,
 )
 from interpreter.flow import Break, Continue
 from interpreter.program import Body, Place
@@ -75,10 +77,21 @@ def _translate(error: Exception) -> PSError:
     return translated
 
 
+def bad_enumeration(failure: Exception) -> PSError:
+    """For an error of the collection that feeds a pipeline."""
+    error = failure if isinstance(failure, PSError) else _translate(failure)
+    if error.fatal:
+        return error
+    cause = error.record.exception
+    message = f"An error occurred while enumerating through a collection: {cause.message}."
+    return runtime_error(message, "BadEnumeration", inner=cause)
+
+
 def statement_failed(session: Session, scope: Scope, failure: Exception) -> None:
     """Write the error, so that the next statement runs, or raise it for a handler further out."""
     error = script_error(failure)
     session.succeeded = False
+    session.trace(error.record)
     if not session.catching:
         action = preference(scope, ERROR)
         error.fatal |= action in ("Stop", "Suspend")
@@ -94,36 +107,49 @@ def caught(session: Session, failure: Exception) -> PSError:
     return error
 
 
-def _matching(error: PSError, net_type: NetType) -> NetException | None:
-    """The error's exception, or one that PowerShell wrapped in it, if it has this type."""
-    exception: NetException | None = error.record.exception
-    while exception is not None and not exception.net_type.is_a(net_type):
-        exception = exception.inner if exception.net_type.name in _WRAPPERS else None
-    return exception
+def _layers(error: PSError) -> list[NetException]:
+    """The error's exception, and then each that PowerShell wrapped in it."""
+    layers = [error.record.exception]
+    while layers[-1].inner is not None and layers[-1].net_type.name in _WRAPPERS:
+        layers.append(layers[-1].inner)
+    return layers
 
 
-def catches(error: PSError, types: Sequence[TypeRef]) -> bool:
-    # A cmdlet's or a thrown exception travels inside a RuntimeException, and one under Stop inside its subclass.
-    return any(_matching(error, ref.type) or ref.type.name in _carriers(error) for ref in types)
+def best_match(error: PSError, refs: Sequence[TypeRef]) -> TypeRef | None:
+    """Of the types that a statement's handlers name, the one that takes the error.
+
+    Each layer, from the innermost out, offers its own type or else the first that it derives from. The most
+    derived of those wins.
+    """
+    named = [(ref, ref.type) for ref in refs if ref.may_be_thrown]
+    best: TypeRef | None = None
+    for thrown in (*(layer.net_type for layer in reversed(_layers(error))), _carrier(error)):
+        fitting = [ref for ref, wanted in named if thrown is wanted] or [
+            ref for ref, wanted in named if thrown.is_a(wanted)
+        ]
+        if fitting and (best is None or fitting[0].type.is_a(best.type)):
+            best = fitting[0]
+    return best
 
 
-def _carriers(error: PSError) -> tuple[str, ...]:
-    stopped = (f"{AUTOMATION}.ActionPreferenceStopException",) if error.fatal and not error.thrown else ()
-    return (f"{AUTOMATION}.RuntimeException", "System.SystemException", *stopped)
+def _carrier(error: PSError) -> NetType:
+    """A cmdlet's or a thrown exception travels inside a RuntimeException, and one under Stop inside its subclass."""
+    return require_type(
+        f"{AUTOMATION}.{'ActionPreferenceStop' if error.fatal and not error.thrown else 'Runtime'}Exception"
+    )
 
 
 def caught_item(error: PSError, types: Sequence[TypeRef]) -> ErrorRecord:
     """`$_` in a handler for these types. Where an inner exception is what matched, it takes the wrapper's place."""
     record = error.record
-    exception = next(filter(None, (_matching(error, ref.type) for ref in types)), record.exception)
+    ref = best_match(error, types) if types else None
+    exception = next((layer for layer in _layers(error) if ref and layer.net_type.is_a(ref.type)), record.exception)
     return record if exception is record.exception else record.with_exception(exception)
 
 
 def caught_in_workflow(error: PSError) -> NetException:
     """`$_` in a workflow's handler: the exception itself, which answers for its record too."""
-    exception = error.record.exception
-    while exception.inner is not None and exception.net_type.name in _WRAPPERS:
-        exception = exception.inner
+    exception = _layers(error)[-1]
     exception.stand_for(error.record.with_exception(exception))
     return exception
 
@@ -139,6 +165,9 @@ def throw(value: Any, *, in_workflow: bool = False) -> PSError:
         kind = EXCEPTION.name if in_workflow else f"{AUTOMATION}.RuntimeException"
         target = None if value is NOTHING else value
         record = net_error(kind, message, message, category="OperationStopped", target=target).record
+        record.error_id = message
+        if not in_workflow:
+            record.exception.fields["WasThrownFromThrowStatement"] = True
     return rethrow(PSError(record), in_workflow=in_workflow)
 
 
@@ -153,8 +182,8 @@ def run_trap(
 ) -> None:
     """Handle the failure of a statement in a block that has traps."""
     error = script_error(failure)
-    typed = (trap for trap in traps if trap[0] and catches(error, [trap[0]]))
-    chosen = next(typed, None) or next((trap for trap in traps if trap[0] is None), None)
+    matched = best_match(error, [ref for ref, _ in traps if ref])
+    chosen = next((trap for trap in traps if trap[0] is matched), None)
     session.catching -= 1
     outer = session.scope
     try:

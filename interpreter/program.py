@@ -107,6 +107,8 @@ class BlockCode(Frozen):
     """Which of the variables that are made for each call, such as `args`, the block mentions."""
     using: tuple[str, ...] = ()
     """The keys of its `$using:` variables."""
+    heading = ""
+    """Parameters that are written after a function's name, as the `param` block with which its text begins."""
     _signature: Signature | None = None
 
     def __init__(self, program: Program, key: int, start: int, stop: int, /, **parts: Any) -> None:
@@ -121,7 +123,7 @@ class BlockCode(Frozen):
 
     @lazy
     def text(self) -> str:
-        return self.program.source.text[self.span]
+        return self.heading + self.program.source.text[self.span]
 
     def signature(self, session: Session, scope: Scope) -> Signature:
         """Worked out at the first call, by when the types that it names have been defined."""

@@ -60,6 +60,9 @@ class Rule(Tracked, tag="variable rule"):
         return value
 
 
+NO_RULES: dict[str, Rule] = {}
+
+
 def spelling_of(key: str) -> str:
     session = ambient.current()
     return session.job.spellings.get(key, key) if session else key
@@ -92,12 +95,15 @@ def not_writable(name: str) -> PSError:
 class Definitions(Tracked, tag="definitions"):
     """The functions and aliases of one scope. Scopes that define none share their parent's."""
 
-    saved = ("parent", "functions", "aliases")
+    saved = ("parent", "functions", "aliases", "rules")
     owner: Scope | None = None
+    rules = NO_RULES
+    """Those with which each new scope starts, so that assigning an AllScope variable there reaches the one above."""
 
     def __init__(self, parent: Definitions | None, owner: Scope | None = None) -> None:
         self.parent = parent
         self.owner = owner
+        self.rules = parent.rules if parent else NO_RULES
         self.functions: dict[str, Command] = {}
         self.aliases: dict[str, Alias | None] = {}
         """None hides a built-in alias that the script removed."""
@@ -151,9 +157,6 @@ class Realm(Value, tag="realm"):
         self.is_body = is_body
 
 
-NO_RULES: dict[str, Rule] = {}
-
-
 class Scope(dict[str, Any], Value, tag="scope"):
     """`scope[key]` reads a variable as `$key` does. Writing it directly is right only if `key not in rules`."""
 
@@ -169,7 +172,7 @@ class Scope(dict[str, Any], Value, tag="scope"):
         self.definitions: Definitions = parent.definitions
         self.made_for: BlockCode | None = None
         """The block whose call this is, unless that was dot-sourced."""
-        self.rules = NO_RULES
+        self.rules = self.definitions.rules
         """Shared between scopes, so it is replaced and never changed."""
         self.empty: set[str] | None = None
         """Variables that hold NOTHING. They are left out of the dict, so that reading one gives null."""
@@ -242,6 +245,8 @@ class Scope(dict[str, Any], Value, tag="scope"):
         """`$key = value` in this scope. Accepts NOTHING, and returns what the variable now reads as."""
         rule = self.rules.get(key)
         if rule is not None:
+            if rule.options and (holder := self._sharing(key)):
+                return holder.assign(key, value)
             value = rule.admit(key, None if value is NOTHING else value)
         elif value is NOTHING:
             self.pop(key, None)
@@ -250,10 +255,19 @@ class Scope(dict[str, Any], Value, tag="scope"):
         self[key] = value
         return value
 
+    def _sharing(self, key: str) -> Scope | None:
+        """The outer scope whose variable this one shares by the option AllScope."""
+        holder = self.holder(key)
+        if holder is None or holder is self or key not in holder.rules:
+            return None
+        return holder if "AllScope" in holder.rules[key].options else None
+
     def declare(self, key: str, rule: Rule | None, value: Any) -> Any:
         """`[type]$key = value`: replace the variable's rule, and assign. Accepts NOTHING."""
         old = self.rules.get(key)
         if old is not None and old.options:
+            if holder := self._sharing(key):
+                return holder.declare(key, rule, value)
             Rule(options=old.options).admit(key, value)
             rule = Rule(rule.type, rule.validators, old.options) if rule else Rule(options=old.options)
         value = None if value is NOTHING else value
@@ -265,6 +279,10 @@ class Scope(dict[str, Any], Value, tag="scope"):
     def set_rule(self, key: str, rule: Rule | None) -> None:
         others = {name: other for name, other in self.rules.items() if name != key}
         self.rules = {**others, key: rule} if rule else others
+        if rule and "AllScope" in rule.options:
+            definitions = self.own_definitions()
+            definitions.rules = {**definitions.rules, key: Rule(options=frozenset({"AllScope"}))}
+            definitions.touch()
 
     def remove(self, key: str) -> None:
         self.pop(key, None)

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from interpreter.program import Program
 
 MAX_REMEMBERED_ERRORS = 256
+MAX_TRACED_CALLS = 100
 _HOST_STREAMS = (Stream.ERROR, Stream.WARNING, Stream.VERBOSE, Stream.DEBUG, Stream.HOST)
 
 
@@ -57,7 +58,7 @@ class Job:
         """The same for what a checkpoint cannot keep, such as open connections."""
         self.spellings: dict[str, str] = {}
         """How variables were spelled, by key."""
-        self.display = Display(lambda text: host.write(Stream.OUTPUT, text), lambda text: self.secrets.mask(text))
+        self.display = Display(lambda text: self._send(Stream.OUTPUT, text), lambda text: self.secrets.mask(text))
         self.host_lock = threading.RLock()
 
     def settle(self, *, closing: bool) -> None:
@@ -99,7 +100,14 @@ class Job:
             # PowerShell lets a script's messages overtake the rows that a table is holding to size its columns.
             if stream is not Stream.ERROR and ambient.dialect() is not CORE:
                 self.display.flush()
-            self.host.write(stream, self.secrets.mask(text))
+            self._send(stream, self.secrets.mask(text))
+
+    def _send(self, stream: Stream, text: str) -> None:
+        self.host.write(stream, text)
+        if "transcript" in self.statics.values:
+            from interpreter.transcripts import transcribe
+
+            transcribe(self, stream, text)
 
     def progress(self, progress: Progress) -> None:
         mask = self.secrets.mask
@@ -161,8 +169,16 @@ class Session:
         self.cancel.check()
         self.job.host.admit(effect, target)
 
+    def trace(self, record: ErrorRecord) -> None:
+        """Note which functions are running, if this is where the error is first seen."""
+        if record.callers is None:
+            innermost = self.calls[: -MAX_TRACED_CALLS - 1 : -1]
+            record.callers = tuple((call.frame_name, call.place) for call in innermost)
+            record.touch()
+
     def remember(self, record: ErrorRecord) -> None:
         """Put an error in $Error and in each -ErrorVariable."""
+        self.trace(record)
         if not (self.errors and self.errors[0] is record):
             self.errors.insert(0, record)
             if len(self.errors) > MAX_REMEMBERED_ERRORS:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import Any, NamedTuple
 
 from interpreter.conversion import to_str
@@ -49,14 +50,31 @@ class DebugRecord(MessageRecord):
     pass
 
 
+class HostMessage(Tracked):
+    """What Write-Host puts in its record."""
+
+    saved = ("message", "newline", "foreground", "background")
+
+    def __init__(self, message: str = "", newline: bool = True, foreground: Any = None, background: Any = None) -> None:
+        self.message = message
+        self.newline = newline
+        self.foreground = foreground
+        self.background = background
+
+    def to_string(self) -> str:
+        return self.message
+
+
 class InformationRecord(Tracked):
-    saved = ("data", "tags", "source", "newline")
+    saved = ("data", "tags", "source", "newline", "written_at")
+    written_at = 0.0
 
     def __init__(self, data: Any, tags: Array, source: str, newline: bool = True) -> None:
         self.data = data
         self.tags = tags
         self.source = source
         self.newline = newline
+        self.written_at = time.time()
 
     def to_string(self) -> str:
         return to_str(self.data)
@@ -66,6 +84,7 @@ MESSAGE_RECORD = define_type(f"{AUTOMATION}.InformationalRecord", MessageRecord)
 WARNING_RECORD = define_type(f"{AUTOMATION}.WarningRecord", WarningRecord, base=MESSAGE_RECORD)
 VERBOSE_RECORD = define_type(f"{AUTOMATION}.VerboseRecord", VerboseRecord, base=MESSAGE_RECORD)
 DEBUG_RECORD = define_type(f"{AUTOMATION}.DebugRecord", DebugRecord, base=MESSAGE_RECORD)
+HOST_MESSAGE = define_type(f"{AUTOMATION}.HostInformationMessage", HostMessage)
 INFORMATION_RECORD = define_type(f"{AUTOMATION}.InformationRecord", InformationRecord)
 
 

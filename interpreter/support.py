@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal as Decimal
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from interpreter.conversion import converter, to_bool, to_str, try_convert
 from interpreter.dotnet import core
-from interpreter.dotnet.names import require_type
+from interpreter.dotnet.names import find_type, require_type
 from interpreter.dotnet.types import NetType
 from interpreter.errors import PSError, net_error, runtime_error, unsupported
 from interpreter.flow import Break, Jump
@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from interpreter.dotnet.collections.enumerators import ListEnumerator
 
 
+T = TypeVar("T")
+
+
 class TypeRef:
     """A type as it is written. It is looked up when first reached, since it may be defined while the script runs."""
 
@@ -38,6 +41,13 @@ class TypeRef:
     @lazy
     def type(self) -> NetType:
         return require_type(self.name, self.program.namespaces, self.program.classes)
+
+    @property
+    def may_be_thrown(self) -> bool:
+        """Nothing here throws an exception of a library that is not here, so a handler for one is passed over."""
+        if "type" in vars(self) or "." not in self.name:
+            return True
+        return find_type(self.name, self.program.namespaces, self.program.classes) is not None
 
     @lazy
     def convert(self) -> Callable[[Any], Any]:
@@ -69,6 +79,20 @@ def unrolled(value: Any) -> Any:
     """`$( value )`. Accepts and may give NOTHING."""
     items = value.elements() if isinstance(value, Value) else None
     return value if items is None else collapse(list(items))
+
+
+def succeed(session: Session, result: T) -> T:
+    """Set `$?`, within an expression."""
+    session.succeeded = True
+    return result
+
+
+def background_block(scope: Scope, text: str, keys: Iterable[str]) -> ScriptBlock:
+    """What `pipeline &` runs: the pipeline, with copies of the variables that it mentions."""
+    from interpreter.evaluation import create_block
+
+    copies = (f"${{{key}}} = ${{using:{key}}}; " for key in keys if scope.holder(key))
+    return create_block("".join(copies) + text)
 
 
 def spelled(number: int | float, spelling: str) -> SpelledInt | SpelledDouble:
@@ -146,7 +170,7 @@ def make_private(scope: Scope, key: str, value: Any) -> None:
 
 def split_among(value: Any, count: int) -> list[Any]:
     """The shares of `$a, $b = value`. The last target gets all that is left."""
-    items = list(value) if isinstance(value, Array) else [value]
+    items = list(each(value))
     if len(items) > count:
         return [*items[: count - 1], Array(items[count - 1 :])]
     return items + [None] * (count - len(items))

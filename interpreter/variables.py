@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.automatic import COMPUTED, CONSTANTS
+from interpreter.commands.model import Alias
 from interpreter.conversion import convert, to_str
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, net_error, unsupported
@@ -108,5 +109,7 @@ def write_drive(session: Session, scope: Scope, drive: str, name: str, value: An
         from interpreter.evaluation import create_block
 
         define_function(scope, name, create_block(value) if isinstance(value, str) else convert(value, SCRIPT_BLOCK))
+    elif drive == "alias":
+        scope.own_definitions().set_alias(name, Alias(name, to_str(value)))
     else:
-        raise unsupported(f"assigning to the drive '{drive}:'", "Use Set-Content or Set-Alias.")
+        raise unsupported(f"assigning to the drive '{drive}:'", "Use Set-Content.")

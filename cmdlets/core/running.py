@@ -111,7 +111,7 @@ def get_call_stack(call: Call) -> Iterator[PSObject]:
                 ("Command", name),
                 ("Arguments", f"{{{', '.join(given)}}}"),
                 ("Location", f"{path.replace(chr(92), '/').rpartition('/')[2] or '<No file>'}: line {line}"),
-                ("FunctionName", "<ScriptBlock>" if caller.command.kind == "ExternalScript" else name),
+                ("FunctionName", caller.frame_name),
                 ("ScriptName", path or None),
                 ("ScriptLineNumber", line),
                 ("InvocationInfo", Invocation.of(caller)),

@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import Annotated, Any
 
 from interpreter.commands.declaring import Call, Param, cmdlet
-from interpreter.conversion import convert, to_str
+from interpreter.conversion import convert, net_string, to_str
 from interpreter.dotnet.core import STRING
 from interpreter.dotnet.names import require_type
 from interpreter.errors import ErrorRecord, NetException, net_error
 from interpreter.host import Progress
-from interpreter.streams import ERROR, InformationRecord
+from interpreter.streams import ERROR, HostMessage, InformationRecord
 from interpreter.values.arrays import Array
 from interpreter.values.base import elements
+from interpreter.values.tables import Hashtable
 
 Message = Annotated[str, Param(position=0, pipeline=True, aliases="Msg", allow_empty=True)]
 
@@ -39,31 +40,26 @@ def write_host(
     background_color: Any = None,
 ) -> None:
     """Writes text for the screen. A job's records are plain text, so colours are checked and not shown."""
-    for colour in (foreground_color, background_color):
-        if colour is not None:
-            convert(colour, require_type("System.ConsoleColor"))
-    text = _host_text(object, to_str(separator))
-    call.information(InformationRecord(text, Array(["PSHOST"]), "Write-Host", newline=not no_newline))
+    colours = (
+        None if colour is None else convert(colour, require_type("System.ConsoleColor"))
+        for colour in (foreground_color, background_color)
+    )
+    message = HostMessage(_host_text(object, to_str(separator)), not no_newline, *colours)
+    call.information(InformationRecord(message, Array(["PSHOST"]), "Write-Host", message.newline))
 
 
 def _host_text(value: Any, separator: str) -> str:
     items = elements(value)
-    if items is None and hasattr(value, "items") and hasattr(value, "fold"):
+    if isinstance(value, Hashtable):
         return separator.join(f"[{to_str(key)}, {to_str(item)}]" for key, item in value.items())
     if items is not None:
         return separator.join(_host_text(item, separator) for item in items)
     if isinstance(value, str) or value is None:
         return value or ""
-    from interpreter.conversion import net_string
-
     return net_string(value) or to_str(value)
 
 
-@cmdlet(
-    "Write-Error",
-    default_set="NoException",
-    lacks="CategoryActivity CategoryReason CategoryTargetName CategoryTargetType",
-)
+@cmdlet("Write-Error", default_set="NoException")
 def write_error(
     call: Call,
     *,
@@ -78,6 +74,10 @@ def write_error(
     error_id: Annotated[str, Param(sets="NoException WithException")] = "",
     target_object: Annotated[Any, Param(sets="NoException WithException")] = None,
     recommended_action: str = "",
+    category_activity: Annotated[str, Param(aliases="Activity")] = "",
+    category_reason: Annotated[str, Param(aliases="Reason")] = "",
+    category_target_name: Annotated[str, Param(aliases="TargetName")] = "",
+    category_target_type: Annotated[str, Param(aliases="TargetType")] = "",
 ) -> None:
     """Writes a non-terminating error."""
     if error_record is not None:
@@ -88,8 +88,16 @@ def write_error(
         category = convert(category, require_type("Management.Automation.ErrorCategory")).name
         record = ErrorRecord(cause, error_id or cause.net_type.name, category, target_object)
         record.details = message if exception and message else None
-    if recommended_action:
-        record.exception.fields["RecommendedAction"] = recommended_action
+    labels = {
+        "RecommendedAction": recommended_action,
+        "Activity": category_activity,
+        "Reason": category_reason,
+        "TargetName": category_target_name,
+        "TargetType": category_target_type,
+    }
+    for name, text in labels.items():
+        if text:
+            record.label(name, text)
     # The error is the calling function's, not this command's.
     caller = call.session.calls[-1].command.name if call.session.calls else ""
     record.command_id, record.place = caller, call.place
@@ -143,11 +151,8 @@ def write_progress(
     completed: bool = False,
 ) -> None:
     """Draws a progress bar on a terminal. Progress is not kept among a job's records."""
-    if to_str(call.preferences.get("progresspreference") or call.scope["progresspreference"]) in (
-        "SilentlyContinue",
-        "Ignore",
-        "0",
-    ):
+    action = call.preferences.get("progresspreference") or call.scope["progresspreference"]
+    if to_str(action).lower() in ("silentlycontinue", "ignore", "0"):
         return
     left = f"{seconds_remaining} s left" if seconds_remaining >= 0 else ""
     title = f"  {activity}" if parent_id >= 0 else activity

@@ -86,7 +86,8 @@ def require_value(parameter: Parameter, value: Any) -> None:
         isinstance(value, Array) and parameter.type is not core.OBJECT and parameter.type is not core.PSOBJECT
     )
     if is_collection and not value and not parameter.allow_empty_collection:
-        raise _empty(parameter, "an empty array", "EmptyArray")
+        what = "Array" if parameter.type.is_a(core.ARRAY) else "Collection"
+        raise _empty(parameter, f"an empty {what.lower()}", f"Empty{what}")
     for item in each(value) if is_collection else (value,):
         if item is None and not parameter.allow_null:
             raise _empty(parameter, "null", "Null")

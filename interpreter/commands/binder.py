@@ -13,11 +13,17 @@ from interpreter.commands.arguments import accept, binding_error, describe, fits
 from interpreter.commands.call import Call
 from interpreter.commands.model import Shape
 from interpreter.commands.signature import Parameter, Signature, Usage
+from interpreter.dotnet.core import OBJECT
 from interpreter.dotnet.types import TYPES_BY_CLASS
 from interpreter.errors import PSError, nearest, unsupported
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.arrays import Array
 from interpreter.values.scalars import ON
+
+_USE_AN_ARRAY = (
+    "To provide multiple values to parameters that can accept multiple values, use the array syntax. "
+    'For example, "-parameter value1,value2,value3".'
+)
 
 
 class Arguments(Array, tag="arguments"):
@@ -84,7 +90,13 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
 
 def _remaining(parameter: Parameter, arguments: Sequence[Any]) -> Any:
     takes_one = not parameter.is_scripted and parameter.type.element is None
-    return arguments[0] if len(arguments) == 1 and (takes_one or isinstance(arguments[0], Array)) else Array(arguments)
+    if len(arguments) == 1 and (takes_one or isinstance(arguments[0], Array)):
+        return arguments[0]
+    if parameter.is_scripted and parameter.type is OBJECT:
+        from interpreter.dotnet.collections.lists import LIST, List
+
+        return List.typed(LIST.of_arguments(OBJECT), arguments)
+    return Array(arguments)
 
 
 def _is_delayed(signature: Signature, parameter: Parameter, value: Any) -> bool:
@@ -114,7 +126,7 @@ def find_parameter(signature: Signature, name: str) -> Parameter | None:
     own = [parameter for parameter in matches if not parameter.is_common]
     if len(own) == 1 or len(matches) <= 1:
         return next(iter(own or matches), None)
-    listed = " ".join(f"-{parameter.name}" for parameter in matches)
+    listed = " ".join(f"-{parameter.name}" for parameter in signature.parameters.values() if parameter in matches)
     message = (
         f"Parameter cannot be processed because the parameter name '{name}' is ambiguous. "
         f"Possible matches include: {listed}."
@@ -141,7 +153,10 @@ def match_names(signature: Signature, shape: Shape) -> tuple[dict[Parameter, int
         if not form.endswith(":"):
             index = -1 if parameter.is_switch else _value_after(signature, parameter, shape, next(indexes, None))
         if parameter in taken and (parameter in splatted) == form.startswith("@"):
-            message = f"Cannot bind parameter because parameter '{parameter.name}' is specified more than once."
+            message = (
+                f"Cannot bind parameter because parameter '{parameter.name}' is specified more than once. "
+                + _USE_AN_ARRAY
+            )
             raise binding_error(message, "ParameterAlreadyBound")
         if form.startswith("@"):
             splatted.add(parameter)

@@ -62,6 +62,8 @@ class Call:
     sleep: Callable[[float], object] | None = None
     """In a workflow's body, what takes over a sleep, so that no thread has to wait."""
     prompt_for: Callable[[Parameter], Any] | None = None
+    stage = (1, 1)
+    """Its position among the commands of its pipeline, and their number."""
     failed = False
     _block_scope: Scope | None = None
 
@@ -76,7 +78,12 @@ class Call:
 
     @property
     def host(self) -> Host:
-        return self.session.job.host
+        return self.session.job.host.outermost
+
+    @property
+    def frame_name(self) -> str:
+        """As a stack trace has it."""
+        return "<ScriptBlock>" if self.command.kind in ("Script", "ExternalScript") else self.command.name
 
     @property
     def dialect(self) -> Dialect:
@@ -125,6 +132,13 @@ class Call:
             record.command, record.command_id, record.place = self.command.name, self.command.error_source, self.place
             record.touch()
         return record
+
+    def adopt(self, error: PSError) -> None:
+        """An error of the language that leaves a cmdlet or an advanced function becomes that command's."""
+        record = self.claim(error.record)
+        if not (error.thrown or record.command):
+            record.command, record.command_id = self.command.name, self.command.error_source
+            record.touch()
 
     def error(self, error: PSError | ErrorRecord) -> None:
         """Write a non-terminating error. For a terminating one, raise it."""

@@ -103,7 +103,7 @@ class Cmdlet(Command):
             elif result is not None:
                 write(call.emit, Array(result) if type(result) is list else result)
         except PSError as error:
-            call.claim(error.record)
+            call.adopt(error)
             raise
 
     def run(self, call: Call, shape: Shape, values: Sequence[Any]) -> None:
@@ -142,7 +142,7 @@ class Cmdlet(Command):
                 if end:
                     end()
             except PSError as error:
-                call.claim(error.record)
+                call.adopt(error)
                 raise
 
         return Sink(process, process_and_end, begin=sink.begin, close=sink.close)

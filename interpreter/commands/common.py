@@ -34,7 +34,7 @@ def apply_common(call: Call, given: dict[str, Any]) -> None:
         elif key in ("verbose", "debug"):
             preferences[f"{key}preference"] = ACTION_PREFERENCE["Continue" if value else "SilentlyContinue"]
         elif key == "whatif":
-            preferences["whatifpreference"] = bool(value)
+            preferences["whatifpreference"] = value
         elif key == "confirm":
             preferences["confirmpreference"] = CONFIRM_IMPACT["Low" if value else "None"]
         elif key in _CAPTURES and value:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from interpreter.commands.binder import Plan, bind
@@ -10,6 +11,7 @@ from interpreter.commands.call import Call
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import Signature
 from interpreter.conversion import convert
+from interpreter.errors import PSError
 from interpreter.flow import DownstreamError, Exit
 from interpreter.handling import depth_exceeded, restore_item, swap_item
 from interpreter.program import BlockCode, Body
@@ -91,12 +93,10 @@ class ScriptFile(Function, tag="script file"):
         Command.run(self, call, shape, values)
 
     def stages(self, call: Call, signature: Signature, plan: Plan, scope: Scope) -> Sink:
-        from contextlib import contextmanager
-
         from interpreter.commands.lookup import hoist
 
         @contextmanager
-        def ending_at_exit() -> Any:
+        def ending_at_exit() -> Iterator[None]:
             try:
                 yield
             except Exit as leaving:
@@ -158,6 +158,11 @@ def run_body(call: Call, scope: Scope, body: Body | None) -> Any:
         if passing.pipeline is not call:
             raise
         raise passing.error from None
+    except PSError as error:
+        command = call.command
+        if command.kind == "Function" and (signature := command.signature(call)) and signature.advanced:
+            call.adopt(error)
+        raise
     finally:
         calls.pop()
         session.scope = outer
@@ -215,16 +220,17 @@ def _rebinder(call: Call, code: BlockCode, signature: Signature, plan: Plan, sco
     binder = PipedBinder(call, signature, plan)
     initial = {parameter.key: scope.get(parameter.key) for parameter in (*binder.open, *binder.delayed)}
 
+    listed = scope.get("psboundparameters")
+
     def rebind(item: Any) -> bool:
         if not binder.bind(item):
             return False
         bound = call.bound
         for key, value in initial.items():
             scope[key] = bound.get(key, value)
-        if "psboundparameters" in code.uses:
-            from interpreter.commands.reflection import bound_parameters
-
-            scope["psboundparameters"] = bound_parameters(call, signature)
+        if listed is not None:  # As in PowerShell, it keeps what earlier objects gave.
+            for key in initial.keys() & bound.keys():
+                listed.put(signature.parameters[key].name, bound[key])
         return True
 
     return rebind

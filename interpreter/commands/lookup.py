@@ -86,8 +86,12 @@ def resolve(session: Session, scope: Scope, target: Any) -> Command:
 
 
 def not_found(session: Session, scope: Scope, name: str) -> PSError:
+    from interpreter.commands.elsewhere import why_elsewhere
+
     known = [*session.job.catalog.names.values(), *(function.name for function in visible_functions(scope))]
-    hint = nearest(name, known) or " Check its spelling, or that its runbook is in the same folder."
+    hint = (
+        why_elsewhere(name) or nearest(name, known) or " Check its spelling, or that its runbook is in the same folder."
+    )
     message = (
         f"The term '{name}' is not recognized as a name of a cmdlet, function, script file, or executable program."
         f"{hint}"

@@ -12,11 +12,14 @@ from interpreter.commands.model import Command, Shape, Sink
 from interpreter.conversion import to_str
 from interpreter.errors import PSError
 from interpreter.flow import DownstreamError, StopUpstream
+from interpreter.handling import bad_enumeration
 from interpreter.program import Place, Program
 from interpreter.scope import EPOCH, Scope
 from interpreter.session import Session
+from interpreter.utf16 import units
 from interpreter.values.arrays import collapse
 from interpreter.values.base import Out, each, write
+from interpreter.values.scalars import Char
 from interpreter.values.tables import Hashtable
 
 if TYPE_CHECKING:
@@ -101,7 +104,7 @@ def _splat(value: Any) -> list[tuple[str, Any]]:
         return [(f"@-{to_str(name).removeprefix('-')}:", item) for name, item in value.items()]
     names = value.names if isinstance(value, Arguments) else ()
     pairs: list[tuple[str, Any]] = []
-    for index, item in enumerate(each(value)):
+    for index, item in enumerate(map(Char, units(value)) if isinstance(value, str) else each(value)):
         if index - 1 in names and pairs[-1][0].endswith(":"):
             pairs[-1] = (pairs[-1][0], item)
         else:
@@ -140,7 +143,10 @@ class _Link:
 
     def claimed(self, error: Exception) -> Exception:
         if isinstance(error, PSError):
-            self.call.claim(error.record)
+            if self.call.command.kind == "Cmdlet":
+                self.call.adopt(error)
+            else:
+                self.call.claim(error.record)
         return error
 
     def begin(self) -> None:
@@ -160,6 +166,7 @@ def run_pipeline(
         for index in range(len(stages) - 1, -1, -1):
             site, target, values, targets = stages[index]
             call = site.call(session, scope, out, target, piped=index > 0 or items is not None)
+            call.stage = index + 1, len(stages)
             call.emits_bytes = bool(links) and links[0].sink.takes_bytes
             sink = open_call(call, *site.arguments(call.command, values), site.redirects, targets)
             links.insert(0, _Link(links, call, sink))
@@ -182,11 +189,9 @@ def _drive(session: Session, links: list[_Link], items: Iterable[Any] | None) ->
         try:
             for link in links:
                 link.begin()
-            link, process, cancel = links[0], links[0].deliver, session.cancel
-            for item in items or ():
-                if cancel.abort:
-                    cancel.check()
-                process(item)
+            link = links[0]
+            if items is not None:
+                _feed(session, link, items)
         except StopUpstream as stop:
             ending = _stopper(links, stop)
         while ending < len(links):
@@ -197,8 +202,24 @@ def _drive(session: Session, links: list[_Link], items: Iterable[Any] | None) ->
             except StopUpstream as stop:
                 ending = max(ending, _stopper(links, stop))
     except PSError as error:
-        link.claimed(error)
+        if error.record.error_id != "BadEnumeration":
+            link.claimed(error)
         raise
+
+
+def _feed(session: Session, link: _Link, items: Iterable[Any]) -> None:
+    process, cancel, is_stage_failing = link.deliver, session.cancel, False
+    try:
+        for item in items:
+            if cancel.abort:
+                cancel.check()
+            try:
+                process(item)
+            except Exception:
+                is_stage_failing = True
+                raise
+    except Exception as failure:
+        raise failure if is_stage_failing else bad_enumeration(failure) from None
 
 
 def _stopper(links: list[_Link], stop: StopUpstream) -> int:

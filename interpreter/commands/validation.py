@@ -13,6 +13,12 @@ from interpreter.operators.comparison import compare
 from interpreter.values.base import Tracked, each, elements
 from interpreter.values.tables import Hashtable
 
+_NULL = "The argument is null. Provide a valid value for the argument, and then try running the command again."
+_NULL_IN_COLLECTION = (
+    "The argument is null, empty, or an element of the argument collection contains a null value. "
+    "Supply a collection that does not contain any null values and then try the command again."
+)
+
 
 class Validator(Tracked, tag="validator"):
     """An attribute with its arguments. It never changes."""
@@ -35,9 +41,11 @@ class Validator(Tracked, tag="validator"):
     def _check(self, value: Any) -> str:
         if self.name in _WHOLE:
             return _WHOLE[self.name](self, value)
+        if value is None:
+            return _NULL_IN_COLLECTION
         for item in each(value):
             if item is None:
-                return "The argument is null, empty, or an element of the argument collection contains a null value."
+                return _NULL
             if text := _EACH[self.name](self, item):
                 own = self.options.get("errormessage")
                 return _fill(own, item, ",".join(map(to_str, self.arguments))) if own else text
@@ -53,22 +61,33 @@ def _fill(pattern: str, *arguments: Any) -> str:
 
 def _not_null(rule: Validator, value: Any) -> str:
     if value is None:
-        return "The argument is null. Provide a valid value for the argument, and then try running the command again."
+        return _NULL
     if any(item is None for item in each(value)):
-        return "The argument has a null value, or an element of the argument collection contains a null value."
+        return (
+            "The argument has a null value, or an element of the argument collection contains a null value. "
+            "Provide a collection that does not contain any null values, and then try the command again."
+        )
     return ""
 
 
 def _not_empty(rule: Validator, value: Any) -> str:
-    items = list(value.values.values() if isinstance(value, Hashtable) else each(value))
-    blank = str.strip if rule.name.endswith("whitespace") else str
-    if items and (
-        isinstance(value, Hashtable) or not any(i is None or (isinstance(i, str) and not blank(i)) for i in items)
-    ):
+    strip = str.strip if rule.name.endswith("whitespace") else str
+    if value is None or (isinstance(value, str) and not value and strip is str):
+        return (
+            "The argument is null or empty. "
+            "Provide an argument that is not null or empty, and then try the command again."
+        )
+    if isinstance(value, Hashtable):
+        return "" if len(value) else _NULL_IN_COLLECTION
+    items = list(each(value))
+    if items and not any(item is None or (isinstance(item, str) and not strip(item)) for item in items):
         return ""
-    return (
-        "The argument is null or empty. Provide an argument that is not null or empty, and then try the command again."
-    )
+    if isinstance(value, str):
+        return (
+            "The argument is null, empty, or consists of only white-space characters. "
+            "Provide an argument that contains non white-space characters, and then try the command again."
+        )
+    return _NULL_IN_COLLECTION
 
 
 def _count(rule: Validator, value: Any) -> str:
@@ -76,6 +95,8 @@ def _count(rule: Validator, value: Any) -> str:
     count = 0 if value is None else len(list(elements(value) or [value]))
     if low <= count <= high:
         return ""
+    if low == high:
+        return f"The parameter requires exactly {low} value(s) - {count} value(s) were provided."
     return (
         f"The parameter requires at least {low} value(s) and no more than {high} value(s) - "
         f"{count} value(s) were provided."
@@ -103,14 +124,20 @@ def _set(rule: Validator, item: Any) -> str:
     )
 
 
-_SIGNS = {"positive": (1,), "nonnegative": (0, 1), "negative": (-1,), "nonpositive": (-1, 0)}
+_SIGNS = {
+    "positive": ((1,), "greater than"),
+    "nonnegative": ((0, 1), "greater than or equal to"),
+    "negative": ((-1,), "less than"),
+    "nonpositive": ((-1, 0), "less than or equal to"),
+}
 
 
 def _range(rule: Validator, item: Any) -> str:
     if len(rule.arguments) == 1:
-        kind = to_str(rule.arguments[0])
-        fits = compare(to_number(item), 0) in _SIGNS[kind.lower()]
-        return "" if fits else f'The argument "{to_str(item)}" cannot be validated because its value is not {kind}.'
+        signs, relation = _SIGNS[to_str(rule.arguments[0]).lower()]
+        if compare(to_number(item), 0) in signs:
+            return ""
+        return f'The argument "{to_str(item)}" cannot be validated because its value is not {relation} zero.'
     low, high = rule.arguments
     value = convert(item, type_of(low)) if isinstance(item, str) else item
     for bound, wrong, word, side in ((low, -1, "less", "minimum"), (high, 1, "greater", "maximum")):

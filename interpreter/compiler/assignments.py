@@ -81,7 +81,8 @@ def _variable(node: nodes.Variable, g: Emitter) -> Target:
     scope = _scope_of(node, key, g)
     own = None
     if node.qualifier is None and g.owner.block_key is not None:
-        own = f"({read} if {key!r} in s or s.made_for is not PROGRAM.blocks[{g.owner.block_key}] else None)"
+        is_own = f"{key!r} in s or {key!r} in s.rules or s.made_for is not PROGRAM.blocks[{g.owner.block_key}]"
+        own = f"({read} if {is_own} else None)"
     return Target([], read, lambda name: f"{scope}.assign({key!r}, {name})", f"{scope}, {key!r}", scope, key, own)
 
 

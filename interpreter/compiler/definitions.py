@@ -94,6 +94,9 @@ def _block(
         parts["value"] = g.finish("v", "x, s")
     if using := sorted(key for key in owner.mentions if key.startswith("using:")):
         parts["using"] = repr(tuple(using))
+    if node.params and node.params.start < node.start and node.params.parameters:
+        written = (unit.source.text[each.start : each.end] for each in node.params.parameters)
+        parts["heading"] = repr(f"param({', '.join(written)})\n")
     if owner.hoisted:
         parts["hoisted"] = tuple_of(owner.hoisted)
     place = (

@@ -65,7 +65,15 @@ def _gives_nothing(node: nodes.Expression) -> bool:
         return sole_expression(node.inner) is None
     if isinstance(node, nodes.Cast):
         return is_void(node.type)
-    return isinstance(node, nodes.SubExpression | nodes.MethodCall)
+    return isinstance(node, nodes.SubExpression | nodes.MethodCall) or _is_automation_null(node)
+
+
+def _is_automation_null(node: nodes.Expression) -> bool:
+    """`[AutomationNull]::Value`, which is how a script names no output."""
+    match node:
+        case nodes.Member(static=True, target=nodes.TypeLiteral(type=owner), name=nodes.String(value=name)):
+            return name.lower() == "value" and owner.name.lower().rpartition(".")[2] == "automationnull"
+    return False
 
 
 def without_nothing(expression: str, g: Emitter) -> str:
@@ -316,6 +324,8 @@ def member_name(node: nodes.Expression, g: Emitter) -> str:
 @_lower.register
 def _member(node: nodes.Member, g: Emitter) -> str:
     name = node.name
+    if _is_automation_null(node):
+        return "NOTHING"
     if node.static:
         return f"get_static({value(node.target, g)}, {text(name, g)})"
     if isinstance(name, nodes.String) and not name.value.isdecimal():
@@ -325,10 +335,11 @@ def _member(node: nodes.Member, g: Emitter) -> str:
 
 @_lower.register
 def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
-    if node.type_arguments:
-        return "refuse('type arguments on a method call')"
     name, target = node.name, node.target
     arguments = tuple_of(value(argument, g) for argument in node.arguments)
+    if node.type_arguments:
+        types = tuple_of(f"{type_ref(each, g)}.type" for each in node.type_arguments)
+        return f"call_generic({value(target, g)}, {text(name, g)}, {types}, {arguments})"
     if node.static:
         return f"call_static({value(target, g)}, {text(name, g)}, {arguments})"
     cast = sole_expression(target.inner) if isinstance(target, nodes.Paren) else None

@@ -12,6 +12,8 @@ _UNARY = {"-": "negate", "+": "plus", "-bnot": "op_bnot", "-join": "unary_join",
 _ORDER = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
 _BITWISE = {"-band": "&", "-bor": "|", "-bxor": "^"}
 _LOGICAL = {"-and": "and", "-or": "or", "-xor": "!="}
+_OVER_COLLECTIONS = ("like", "match", "replace", "split", "contains")
+_MEMBERSHIP = ("-in", "-notin", "-cin", "-cnotin")
 _ALWAYS_BOOLEAN = ("contains", "in", "is", "isnot")
 
 
@@ -27,8 +29,7 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
     operator = node.operator
     if operator in _LOGICAL:
         return f"({test(node.left, g)} {_LOGICAL[operator]} {test(node.right, g)})"
-    left = value(node.left, g)
-    right = expressions.raw(node.right, g) if operator == "+" else value(node.right, g)
+    left, right = _operands(node, g)
     if operator == "??":
         t = g.temp()
         return f"({t} if ({t} := {left}) is not None else {right})"
@@ -40,6 +41,25 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
     if g.in_loop and may_be_int(node.left) and may_be_int(node.right):
         return with_int_shortcut(operator, left, right, g, f"{function}({{}}, {{}})")
     return f"{function}({left}, {right})"
+
+
+def _operands(node: nodes.Binary, g: Emitter) -> tuple[str, str]:
+    """No output is not quite null: to the operators that go through a collection, it is an empty one."""
+    operator = node.operator
+    if operator == "-is" and isinstance(node.right, nodes.TypeLiteral) and node.right.type.name.lower() == "psobject":
+        left = _operand(node.left, "PSObject.of()", g)
+    else:
+        left = _operand(node.left, "Array()" if operator.endswith(_OVER_COLLECTIONS) else None, g)
+    if operator == "+":
+        return left, expressions.raw(node.right, g)
+    return left, _operand(node.right, "Array()" if operator in _MEMBERSHIP else None, g)
+
+
+def _operand(node: nodes.Expression, for_nothing: str | None, g: Emitter) -> str:
+    if for_nothing is None or g.owner.in_body or not expressions.may_be_nothing(node):
+        return expressions.value(node, g)
+    t = g.temp()
+    return f"({for_nothing} if ({t} := {expressions.raw(node, g)}) is NOTHING else {t})"
 
 
 def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general: str) -> str:

@@ -20,7 +20,6 @@ def run(body: Sequence[nodes.Statement], g: Emitter) -> None:
     handlers = []
     for trap in traps:
         inner = g.inner(same_out=True)
-        inner.root, inner.can_return, inner.owners_out = inner, True, "out"
         inner.handled = HANDLED_AS_ITEM
         run(trap.body.statements, inner)
         handlers.append(f"({expressions.type_ref(trap.type, g) if trap.type else None}, {inner.finish()})")
@@ -87,17 +86,30 @@ def value(node: nodes.Statement, g: Emitter) -> str:
 def condition(node: nodes.Statement, g: Emitter) -> str:
     """Like `value`, for a Python bool. On re-entry at a later place, the expression must not be evaluated."""
     g.offset = node.start
-    if head := expressions.sole_expression(node):
-        return operators.test(head, g)
-    if not (g.resumable and activities.can_pause(node, g, as_value=True)):
-        return f"to_bool({expressions.output_value(node, g)})"
+    head = expressions.sole_expression(node)
+    if head or not (g.resumable and activities.can_pause(node, g, as_value=True)):
+        test = operators.test(head, g) if head else f"to_bool({expressions.output_value(node, g)})"
+        return f"succeed(x, {test})" if g.unit.reads_success and not g.owner.in_body else test
     with g.block(g.unless_past(node)):
         return g.hold(f"to_bool({expressions.without_nothing(value(node, g), g)})")
 
 
+def _keeps_success(node: nodes.Node) -> bool:
+    """Whether `$?` stays as a command left it, which holds through assignments and brackets and nothing else."""
+    if isinstance(node, nodes.Assignment):
+        return _keeps_success(node.value)
+    if isinstance(node, nodes.Pipeline):
+        return node.head is None or bool(node.commands) or _keeps_success(node.head)
+    if isinstance(node, nodes.Paren):
+        return _keeps_success(node.inner)
+    if isinstance(node, nodes.SubExpression | nodes.ArrayExpression):
+        return bool(node.body.statements) and _keeps_success(node.body.statements[-1])
+    return not isinstance(node, nodes.Expression)
+
+
 def _note_success(node: nodes.Statement, g: Emitter) -> None:
     if g.unit.reads_success:
-        if not any(isinstance(part, nodes.Command) for part in node.walk()):
+        if not _keeps_success(node):
             g.line("x.succeeded = True")
         elif expressions.sole_expression(node.value if isinstance(node, nodes.Assignment) else node):
             g.line("x.succeeded |= x.dialect.parentheses_reset_success")
@@ -206,9 +218,10 @@ def _try_and_catch(node: nodes.Try, g: Emitter) -> None:
         return
     error = g.keep("error", node.catches[0].start, node.catches[-1].end, error)
     g.line(f"if {error} is None: pass")
+    named = g.unit.constant(tuple_of(expressions.type_ref(name, g) for catch in node.catches for name in catch.types))
     for catch in node.catches:
         types = g.unit.constant(tuple_of(expressions.type_ref(name, g) for name in catch.types))
-        with g.block(f"elif {g.choose(f'catches({error}, {types})' if catch.types else 'True', catch)}"):
+        with g.block(f"elif {g.choose(f'best_match({error}, {named}) in {types}' if catch.types else 'True', catch)}"):
             item = f"caught_in_workflow({error})" if g.owner.in_body else f"caught_item({error}, {types})"
             outer = g.keep("outer item", catch.body.start, catch.body.end, f"swap_item(s, {item})")
             with g.block("try"), g.setting(handled=error):
@@ -285,10 +298,18 @@ def _data(node: nodes.Data, g: Emitter) -> None:
     return g.line(f"s.assign({g.unit.key(node.variable)!r}, {output})")
 
 
-@_lower.register(nodes.Background)
-@_lower.register(nodes.Configuration)
-def _unsupported(node: nodes.Statement, g: Emitter) -> None:
-    g.line(f"refuse({'a pipeline that ends in &; use Start-Job' if isinstance(node, nodes.Background) else 'DSC'!r})")
+@_lower.register
+def _background(node: nodes.Background, g: Emitter) -> None:
+    text = g.unit.source.text[node.pipeline.start : node.pipeline.end]
+    variables = (part for part in node.walk() if isinstance(part, nodes.Variable) and part.qualifier is None)
+    keys = sorted({g.unit.key(variable.name) for variable in variables} - {"_"})
+    site = g.unit.constant(f"Site(PROGRAM, {node.start}, 'Start-Job', ('',))")
+    g.line(f"{site}.run(x, s, {g.out}, (background_block(s, {text!r}, {keys}),))")
+
+
+@_lower.register
+def _configuration(node: nodes.Configuration, g: Emitter) -> None:
+    g.line("refuse('DSC')")
 
 
 @_lower.register

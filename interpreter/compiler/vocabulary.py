@@ -16,8 +16,9 @@ _NAMES = {
     "commands.pipeline": "EXPRESSION Site pipeline_value run_pipeline",
     "conversion": "interpolate to_bool to_custom_object to_int to_str",
     "flow": "Break Continue Exit Flow Jump Return",
+    "generic_methods": "call_generic",
     "growing": "grow",
-    "handling": "catches caught caught_in_workflow caught_item restore_item rethrow run_trap script_error "
+    "handling": "best_match caught caught_in_workflow caught_item restore_item rethrow run_trap script_error "
     "statement_failed swap_item throw",
     "indexing": "get_by_key get_index set_by_key set_index",
     "method_sites": "MethodSite",
@@ -31,9 +32,9 @@ _NAMES = {
     "requirements": "import_for_using require",
     "scope": "not_writable",
     "scriptblock": "ScriptBlock",
-    "support": "Decimal TypeRef collect emptiness ends_loop exit_code file_lines foreach_items "
+    "support": "Decimal TypeRef background_block collect emptiness ends_loop exit_code file_lines foreach_items "
     "get_keyed make_private new_cursor reference refuse refuse_parentheses restore_variable set_keyed shadow_variable "
-    "spelled split_among switch_matches table_literal table_of unrolled walk",
+    "spelled split_among succeed switch_matches table_literal table_of unrolled walk",
     "utf16": "rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "NOTHING each write",

@@ -54,6 +54,8 @@ class Value:
 
     is_shared: ClassVar[bool] = False
     """Whether a deep copy refers to the same object, as it does to code."""
+    may_define_equality: ClassVar[bool] = False
+    """Whether a script's own Equals and GetHashCode can say which keys are the same."""
     tag: ClassVar[str]
     """The class's name in stored data: that of its .NET type unless given. It must never change."""
     saved: ClassVar[tuple[str, ...] | None] = None

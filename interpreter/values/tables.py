@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from interpreter.values.base import MISSING, NOTHING, Tracked
+from interpreter.values.base import MISSING, NOTHING, Tracked, Value
 from interpreter.values.scalars import DecoratedString, SpelledDouble, SpelledInt
 
+if TYPE_CHECKING:
+    from interpreter.snapshot.writer import Entry
+
 _UNDECORATED: dict[type, type] = {SpelledInt: int, SpelledDouble: float, DecoratedString: str}
+
+
+def _may_define_equality(key: Any) -> bool:
+    return isinstance(key, Value) and key.may_define_equality
 
 
 class Hashtable(Tracked):
@@ -21,6 +28,7 @@ class Hashtable(Tracked):
     case_sensitive = False
     empty: frozenset[Any] = frozenset()
     """Folded keys whose null came from a command with no output, in a literal."""
+    _equals: dict[Any, Any] | None = None
 
     def __init__(self, pairs: Iterable[tuple[Any, Any]] = ()) -> None:
         self.keys: dict[Any, Any] = {}
@@ -43,7 +51,31 @@ class Hashtable(Tracked):
             return key if self.case_sensitive else key.lower()
         if kind is int:
             return key
-        return self.fold(_UNDECORATED[kind](key)) if kind in _UNDECORATED else (kind, key)
+        if kind in _UNDECORATED:
+            return self.fold(_UNDECORATED[kind](key))
+        if _may_define_equality(key):
+            key = self._key_equal_to(key)
+        return type(key), key
+
+    def _key_equal_to(self, key: Any) -> Any:
+        """Entries stay filed by identity, so that loading a checkpoint runs none of the script's code."""
+        from interpreter.operators.comparison import net_hash_key
+
+        hashable = net_hash_key(key)
+        if hashable is key:
+            return key
+        if self._equals is None:
+            self._equals = {net_hash_key(known): known for known in self.keys.values() if _may_define_equality(known)}
+        known = self._equals.get(hashable)
+        if known is None or (type(known), known) not in self.keys:
+            known = self._equals[hashable] = key
+        return known
+
+    def _log(self, entry: Entry, method: str, key: Any, *value: Any) -> None:
+        if _may_define_equality(key):
+            entry.rewrite()
+        else:
+            entry.log(len(self.values), method, key, *value)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -68,7 +100,7 @@ class Hashtable(Tracked):
         if self.empty:
             self.empty -= {folded}
         if self.entry is not None:
-            self.entry.log(len(self.values), "put", key, value)
+            self._log(self.entry, "put", key, value)
 
     def remove(self, key: Any) -> bool:
         folded = self.fold(key)
@@ -76,7 +108,7 @@ class Hashtable(Tracked):
             return False
         del self.keys[folded], self.values[folded]
         if self.entry is not None:
-            self.entry.log(len(self.values), "remove", key)
+            self._log(self.entry, "remove", key)
         return True
 
     def clear(self) -> None:
@@ -97,7 +129,7 @@ class Hashtable(Tracked):
 
     def load(self, state: Any) -> None:
         self.net_type, self.case_sensitive, keys, values, empty = state
-        folded = [self.fold(key) for key in keys]
+        folded = [(type(key), key) if _may_define_equality(key) else self.fold(key) for key in keys]
         self.keys = dict(zip(folded, keys, strict=True))
         self.values = dict(zip(folded, values, strict=True))
         self.empty = frozenset(map(self.fold, empty))

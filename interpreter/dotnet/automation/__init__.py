@@ -94,9 +94,9 @@ TYPES: dict[str, tuple[str, ...]] = {
         "System.IEquatable`1",
         f"{_PS}.IValidateSetValuesGenerator",
     ),
-    "invocation": _types("InvocationInfo"),
+    "invocation": _types("InvocationInfo CommandOrigin"),
     "records": _types(
         "ErrorRecord ErrorCategory ErrorCategoryInfo ErrorDetails InformationalRecord WarningRecord VerboseRecord "
-        "DebugRecord InformationRecord PSDataCollection`1"
+        "DebugRecord InformationRecord HostInformationMessage PSDataCollection`1"
     ),
 }

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.commands.call import Call
-from interpreter.dotnet.automation.hosts import PathIntrinsics, ScriptHost, SessionState
-from interpreter.dotnet.automation.invocation import Invocation
+from interpreter.conversion import to_bool
+from interpreter.dotnet.automation.hosts import CommandIntrinsics, PathIntrinsics, ScriptHost, SessionState
+from interpreter.dotnet.automation.invocation import COMMAND_ORIGIN, Invocation
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, ErrorRecord, PSError
 from interpreter.flow import DownstreamError
@@ -15,6 +16,7 @@ from interpreter.scope import Scope
 from interpreter.streams import InformationRecord
 from interpreter.values.arrays import Array
 from interpreter.values.base import Value
+from interpreter.values.objects import Reference
 
 
 class ScriptCmdlet(Value):
@@ -35,9 +37,9 @@ CMDLET.prop("MyInvocation")(lambda cmdlet: Invocation.of(cmdlet.call))
 CMDLET.prop("Host")(lambda cmdlet: ScriptHost())
 CMDLET.prop("SessionState")(lambda cmdlet: SessionState(cmdlet.call.scope))
 CMDLET.prop("Stopping")(lambda cmdlet: cmdlet.call.session.cancel.abort is not None)
-CMDLET.lacks(
-    "PagingParameters InvokeCommand InvokeProvider Events JobRepository JobManager CommandRuntime CommandOrigin"
-)
+CMDLET.prop("InvokeCommand")(lambda cmdlet: CommandIntrinsics())
+CMDLET.prop("CommandOrigin")(lambda cmdlet: COMMAND_ORIGIN["Internal"])
+CMDLET.lacks("PagingParameters InvokeProvider Events JobRepository JobManager CommandRuntime")
 
 
 @CMDLET.method("WriteObject")
@@ -98,6 +100,13 @@ def _should_do(cmdlet: ScriptCmdlet, description: str, warning: str, caption: st
 @CMDLET.method("ShouldContinue")
 def _should_continue(cmdlet: ScriptCmdlet, query: str, caption: str) -> bool:
     return cmdlet.call.confirm(f"{caption} {query}".strip())
+
+
+@CMDLET.method("ShouldContinue")
+def _should_continue_for_all(
+    cmdlet: ScriptCmdlet, query: str, caption: str, yes_to_all: Reference, no_to_all: Reference
+) -> bool:
+    return not to_bool(no_to_all.get()) and (to_bool(yes_to_all.get()) or _should_continue(cmdlet, query, caption))
 
 
 @CMDLET.method("GetVariableValue")

@@ -94,7 +94,9 @@ for _owner, _fields in FIELDS.items():
         _declare_field(TYPES_BY_KEY[_owner.lower()], _name)
 
 
-TYPES_BY_KEY["system.management.automation.runtimeexception"].prop("ErrorRecord")(NetException.as_record)
+RUNTIME = TYPES_BY_KEY["system.management.automation.runtimeexception"]
+RUNTIME.prop("ErrorRecord")(NetException.as_record)
+_declare_field(RUNTIME, "WasThrownFromThrowStatement", False)
 
 
 @EXCEPTION.method("GetBaseException")

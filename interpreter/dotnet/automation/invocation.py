@@ -14,10 +14,12 @@ from interpreter.errors import AUTOMATION
 from interpreter.program import Place
 from interpreter.values.arrays import Array
 from interpreter.values.base import Tracked
+from interpreter.values.enums import define_enum
 
 
 class Invocation(Tracked):
-    saved = ("name", "place", "command", "bound", "unbound", "piped")
+    saved = ("name", "place", "command", "bound", "unbound", "piped", "stage")
+    stage = (0, 0)
 
     def __init__(self, name: str, place: Place | None) -> None:
         self.name = name
@@ -31,7 +33,7 @@ class Invocation(Tracked):
     @classmethod
     def of(cls, call: Call) -> Invocation:
         invocation = cls(call.invoked_as, call.place)
-        invocation.command, invocation.piped = call.command, call.piped
+        invocation.command, invocation.piped, invocation.stage = call.command, call.piped, call.stage
         invocation.unbound = Array(call.arguments or ())
         if signature := call.command.signature(call):
             invocation.bound = bound_parameters(call, signature)
@@ -49,6 +51,7 @@ class Invocation(Tracked):
         return f"At {file}:{line} char:{column}\n+ {self.line}\n+ {underline}"
 
 
+COMMAND_ORIGIN = define_enum(f"{AUTOMATION}.CommandOrigin", "Runspace Internal")
 INVOCATION = define_type(f"{AUTOMATION}.InvocationInfo", Invocation)
 
 
@@ -73,4 +76,7 @@ INVOCATION.prop("PositionMessage")(Invocation.position_message)
 INVOCATION.prop("PSScriptRoot")(lambda invocation: invocation.place.program.folder if invocation.place else "")
 INVOCATION.prop("InvocationName")(lambda invocation: invocation.name)
 INVOCATION.prop("ExpectingInput")(lambda invocation: invocation.piped)
-INVOCATION.lacks("HistoryId Statement PipelineLength PipelinePosition CommandOrigin DisplayScriptPosition")
+INVOCATION.prop("PipelinePosition")(lambda invocation: invocation.stage[0])
+INVOCATION.prop("PipelineLength")(lambda invocation: invocation.stage[1])
+INVOCATION.prop("CommandOrigin")(lambda invocation: COMMAND_ORIGIN["Internal"])
+INVOCATION.lacks("HistoryId Statement DisplayScriptPosition")

@@ -11,6 +11,7 @@ from interpreter.dotnet.types import NetType, define_type, type_of
 from interpreter.errors import AUTOMATION, ERROR_RECORD, ErrorRecord, NetException
 from interpreter.streams import (
     DEBUG_RECORD,
+    HOST_MESSAGE,
     INFORMATION_RECORD,
     MESSAGE_RECORD,
     VERBOSE_RECORD,
@@ -18,7 +19,7 @@ from interpreter.streams import (
     InformationRecord,
 )
 from interpreter.values.arrays import Array, ArrayList
-from interpreter.values.base import MISSING, Frozen, Tracked
+from interpreter.values.base import MISSING, Tracked
 from interpreter.values.enums import EnumValue, define_enum
 
 ERROR_CATEGORY = define_enum(
@@ -31,24 +32,34 @@ ERROR_CATEGORY = define_enum(
 )
 
 
+_CATEGORY_TEXTS = ("Activity", "Reason", "TargetName", "TargetType")
+
+
 class CategoryInfo(Tracked):
     saved = ("record",)
 
     def __init__(self, record: ErrorRecord) -> None:
         self.record = record
 
-    @property
-    def target_type(self) -> str:
-        return "" if self.record.target is None else type_of(self.record.target).short_name
+    def text(self, part: str) -> str:
+        record = self.record
+        defaults = {
+            "Activity": record.command,
+            "Reason": record.exception.net_type.short_name,
+            "TargetName": to_str(record.target),
+            "TargetType": "" if record.target is None else type_of(record.target).short_name,
+        }
+        return record.labelled(part, defaults[part])
 
     def to_string(self) -> str:
-        record = self.record
-        target = f"{to_str(record.target)}:{self.target_type}"
-        return f"{record.category}: ({target}) [{record.command}], {record.exception.net_type.short_name}"
+        return "{0}: ({3}:{4}) [{1}], {2}".format(self.record.category, *map(self.text, _CATEGORY_TEXTS))
 
 
-class ErrorDetails(Frozen):
-    saved = ("message",)
+class ErrorDetails(Tracked):
+    saved = ("message", "action", "record")
+    action = ""
+    record: ErrorRecord | None = None
+    """The one that it was read from, which holds the same texts."""
 
     def __init__(self, message: str) -> None:
         self.message = message
@@ -63,15 +74,31 @@ class DataCollection(ArrayList):
 
 CATEGORY_INFO = define_type(f"{AUTOMATION}.ErrorCategoryInfo", CategoryInfo)
 CATEGORY_INFO.prop("Category")(lambda info: ERROR_CATEGORY[info.record.category])
-CATEGORY_INFO.prop("Activity")(lambda info: info.record.command)
-CATEGORY_INFO.prop("Reason")(lambda info: info.record.exception.net_type.short_name)
-CATEGORY_INFO.prop("TargetName")(lambda info: to_str(info.record.target))
-CATEGORY_INFO.prop("TargetType")(lambda info: info.target_type)
+
+
+def _declare_category_text(part: str) -> None:
+    CATEGORY_INFO.prop(part)(lambda info: info.text(part))
+
+    @CATEGORY_INFO.setter(part)
+    def assign(info: CategoryInfo, text: str) -> None:
+        info.record.label(part, text)
+
+
+for _part in _CATEGORY_TEXTS:
+    _declare_category_text(_part)
 CATEGORY_INFO.method("GetMessage")(CategoryInfo.to_string)
 
 ERROR_DETAILS = define_type(f"{AUTOMATION}.ErrorDetails", ErrorDetails)
 ERROR_DETAILS.prop("Message")(lambda details: details.message)
-ERROR_DETAILS.lacks("RecommendedAction")
+ERROR_DETAILS.prop("RecommendedAction")(lambda details: details.action)
+
+
+@ERROR_DETAILS.setter("RecommendedAction")
+def _set_action(details: ErrorDetails, action: str) -> None:
+    details.action = action
+    if details.record:
+        details.record.label("RecommendedAction", action)
+
 
 DATA_COLLECTION = define_type(f"{AUTOMATION}.PSDataCollection`1", DataCollection, base=core.ARRAY_LIST)
 
@@ -112,15 +139,35 @@ def _rewrap(net_type: NetType, record: ErrorRecord, exception: NetException | No
 def _stack_trace(record: ErrorRecord) -> str | None:
     if record.place is None:
         return None
-    return f"at <ScriptBlock>, {record.place.position.file}: line {record.place.position.line}"
+    callers = record.callers or (("<ScriptBlock>", None),)
+    places = [record.place, *(place for _, place in callers)]
+    return "\n".join(
+        f"at {name}, {place.program.path or '<No file>'}: line {place.position.line}"
+        for (name, _), place in zip(callers, places, strict=False)
+        if place
+    )
+
+
+def _details(record: ErrorRecord) -> ErrorDetails | None:
+    action = record.labelled("RecommendedAction")
+    if record.details is None and not action:
+        return None
+    details = ErrorDetails(record.details or "")
+    details.action, details.record = action, record
+    return details
+
+
+def _invocation(record: ErrorRecord) -> Invocation | None:
+    name = record.command_id if record.command == "Write-Error" and record.command_id else record.command
+    return Invocation(name, record.place) if record.place else None
 
 
 ERROR_RECORD.prop("Exception")(lambda record: record.exception)
 ERROR_RECORD.prop("TargetObject")(lambda record: record.target)
 ERROR_RECORD.prop("CategoryInfo")(CategoryInfo)
 ERROR_RECORD.prop("FullyQualifiedErrorId")(lambda record: ",".join(filter(None, (record.error_id, record.command_id))))
-ERROR_RECORD.prop("ErrorDetails")(lambda record: None if record.details is None else ErrorDetails(record.details))
-ERROR_RECORD.prop("InvocationInfo")(lambda record: record.place and Invocation(record.command, record.place))
+ERROR_RECORD.prop("ErrorDetails")(_details)
+ERROR_RECORD.prop("InvocationInfo")(_invocation)
 ERROR_RECORD.prop("ScriptStackTrace")(_stack_trace)
 ERROR_RECORD.prop("PipelineIterationInfo")(lambda record: Array())
 ERROR_RECORD.prop("PSMessageDetails")(lambda record: None)
@@ -129,6 +176,7 @@ ERROR_RECORD.prop("PSMessageDetails")(lambda record: None)
 @ERROR_RECORD.setter("ErrorDetails")
 def _set_details(record: ErrorRecord, details: ErrorDetails | None) -> None:
     record.details = details.message if details else None
+    record.label("RecommendedAction", details.action if details else "")
 
 
 @ERROR_RECORD.conversion
@@ -150,7 +198,20 @@ for _kind in (WARNING_RECORD, VERBOSE_RECORD, DEBUG_RECORD):
 INFORMATION_RECORD.prop("MessageData")(lambda record: record.data)
 INFORMATION_RECORD.prop("Source")(lambda record: record.source)
 INFORMATION_RECORD.prop("Tags")(lambda record: record.tags)
-INFORMATION_RECORD.lacks("TimeGenerated User Computer ProcessId NativeThreadId ManagedThreadId")
+INFORMATION_RECORD.lacks("User Computer ProcessId NativeThreadId ManagedThreadId")
+
+
+@INFORMATION_RECORD.prop("TimeGenerated")
+def _time_generated(record: InformationRecord) -> Any:
+    from interpreter.dotnet.time.dates import DateTime
+
+    return DateTime.from_timestamp(record.written_at)
+
+
+HOST_MESSAGE.prop("Message")(lambda message: message.message)
+HOST_MESSAGE.prop("NoNewLine")(lambda message: not message.newline)
+HOST_MESSAGE.prop("ForegroundColor")(lambda message: message.foreground)
+HOST_MESSAGE.prop("BackgroundColor")(lambda message: message.background)
 
 
 @INFORMATION_RECORD.constructor
