@@ -59,7 +59,8 @@ class Wanted(NamedTuple):
     @classmethod
     def between(cls, name: str, lowest: Any, highest: Any, exactly: Any) -> Wanted:
         bounds = (exactly or lowest, exactly or to_str(highest).replace("*", "999999999"))
-        return cls(name, *(to_version(bound) if bound else None for bound in bounds))
+        lowest, highest = (to_version(bound) if bound else None for bound in bounds)
+        return cls(name, lowest, highest)
 
     def admits(self, module: Module) -> bool:
         version = module.version.sort_key()

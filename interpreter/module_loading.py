@@ -69,6 +69,7 @@ def import_module(
             raise
     module = loaded or module
     module.prefix = "".join(texts(module.manifest, "DefaultCommandPrefix")) if prefix is None else prefix
+    module.is_listed |= into.realm.module is None
     if into is not module.scope:
         module.import_into(into, wanted, is_taken)
     return module

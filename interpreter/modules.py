@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from interpreter.commands.call import Call
     from interpreter.dotnet.text.versions import Version
 
-BUILT_IN = tuple(
-    f"Microsoft.PowerShell.{name}"
-    for name in ("Archive", "Core", "Host", "Management", "Security", "ThreadJob", "Utility")
-)
-"""PowerShell's own modules, whose commands are always present."""
+SERVICE_MODULE = "Microsoft.SystemCenter.ServiceManagementAutomation"
+ASSET_MODULE = "Orchestrator.AssetManagement.Cmdlets"
+_OF_POWERSHELL = ("Archive", "Core", "Host", "Management", "Security", "ThreadJob", "Utility")
+BUILT_IN = (*(f"Microsoft.PowerShell.{name}" for name in _OF_POWERSHELL), SERVICE_MODULE, ASSET_MODULE, "PSWorkflow")
+"""The modules that count as present, because their commands are built in."""
 _LOADED = "<modules>"
 """The global variable that lists the loaded modules, so that they last exactly as long as that scope does."""
 
@@ -51,7 +51,7 @@ def matching(patterns: Sequence[str]) -> NameTest:
 class Module(Value, tag="module"):
     saved = (
         *("name", "scope", "path", "source_path", "manifest", "prefix", "parent", "nested", "required"),
-        *("functions", "aliases", "variables", "has_chosen_exports", "imports", "on_remove"),
+        *("functions", "aliases", "variables", "has_chosen_exports", "imports", "on_remove", "is_listed"),
     )
     is_shared = True
 
@@ -77,6 +77,8 @@ class Module(Value, tag="module"):
         self.has_chosen_exports = False
         self.imports: list[tuple[Scope, Command | Alias | str]] = []
         """What was put where, to be taken out when the module is removed."""
+        self.is_listed = False
+        """False while only other modules have imported it."""
         self.on_remove: ScriptBlock | None = None
 
     @property

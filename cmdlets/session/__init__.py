@@ -7,6 +7,8 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "manifests": ("New-ModuleManifest", "Test-ModuleManifest"),
     "starting": ("Start-Job", "Start-ThreadJob"),
     "jobs": ("Get-Job", "Wait-Job", "Receive-Job", "Stop-Job", "Remove-Job", "Suspend-Job", "Resume-Job"),
+    "help": ("Get-Help",),
+    "verbs": ("Get-Verb",),
     "commands": ("Get-Command", "Get-Host"),
 }
 
@@ -30,6 +32,8 @@ ALIASES: dict[str, str] = {
     "rjb": "Remove-Job",
     "sujb": "Suspend-Job",
     "rujb": "Resume-Job",
+    "help": "Get-Help",
+    "man": "Get-Help",
     "gal": "Get-Alias",
     "sal": "Set-Alias",
     "nal": "New-Alias",

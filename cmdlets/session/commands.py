@@ -27,7 +27,8 @@ _LISTED_BY_DEFAULT = ("Function", "Filter", "Workflow", "Cmdlet")
 def named_commands(call: Call, name: str) -> Iterator[CommandInfo]:
     """All that have this name, beginning with the one that would run."""
     session, scope, key = call.session, call.scope, name.lower()
-    defined = lookup.find_alias(session, scope, key), lookup.find_function(scope, key), session.job.catalog.find(key)
+    defined: list[Any] = [lookup.find_alias(session, scope, key), lookup.find_function(scope, key)]
+    defined.append(session.job.catalog.find(key))
     yield from map(command_info, filter(None, defined))
     if command := find_program(session, name) if any(defined) else lookup.find_command(session, scope, name):
         yield command_info(command)
@@ -88,8 +89,7 @@ def get_command(
 
     def is_kind(kind: str) -> bool:
         if command_type is not None:
-            bits = COMMAND_TYPES[kind].number | (COMMAND_TYPES["Function"].number if kind == "Filter" else 0)
-            return bool(bits & command_type.number)
+            return bool(COMMAND_TYPES[kind].number & command_type.number)
         return bool(name) or all or kind in _LISTED_BY_DEFAULT
 
     def admits(info: CommandInfo) -> bool:

@@ -135,7 +135,7 @@ def wait_job(
     return _with_jobs(call, wait)
 
 
-def _deliver(call: Call, stream: int, record: Any) -> None:
+def deliver(call: Call, stream: int, record: Any) -> None:
     if stream == OUTPUT:
         call.emit(record)
     elif stream in (ERROR, FAILURE):
@@ -152,7 +152,7 @@ def _receive(call: Call, jobs: list[JobObject], *, keep: bool, wait: bool, force
         waiting = [job for job in jobs if wait and not _is_at_rest(job, force)]
         for job in jobs:
             for stream, record in job.task.take(keep=keep):
-                _deliver(call, stream, record)
+                deliver(call, stream, record)
         jobs = waiting
         _wait(call, lambda: not jobs or any(job.task.records or _is_at_rest(job, force) for job in jobs))  # noqa: B023
 

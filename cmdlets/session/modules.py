@@ -6,9 +6,10 @@ import os
 from collections.abc import Iterator
 from typing import Annotated, Any
 
+from cmdlets.session.verbs import is_approved
 from interpreter import module_loading, module_path
 from interpreter.commands.declaring import Call, Param, cmdlet
-from interpreter.commands.lookup import find_defined
+from interpreter.commands.lookup import find_alias, find_function
 from interpreter.dotnet.session.modules import as_custom_object
 from interpreter.errors import PSError, net_error
 from interpreter.manifests import Wanted, texts
@@ -48,6 +49,10 @@ def _to_import(call: Call, wanted: Wanted) -> list[Module]:
     return [module]
 
 
+def _is_defined(call: Call, name: str) -> bool:
+    return bool(find_function(call.scope, name.lower()) or find_alias(call.session, call.scope, name.lower()))
+
+
 def _afresh(call: Call, module: Module) -> Module:
     """Remove a module's file if it is loaded, so that it runs again."""
     if not module.path:
@@ -56,6 +61,27 @@ def _afresh(call: Call, module: Module) -> Module:
         if module_loading.is_same(loaded, module):
             module_loading.remove_module(call.scope, loaded)
     return module_path.describe(call.session, call.scope, module.path)
+
+
+def _report(call: Call, module: Module, is_new: bool, *, check_names: bool) -> None:
+    functions = [function.name for function in module.functions.values()]
+    members = {"function": functions, "alias": [alias.name for alias in module.aliases.values()]}
+    if is_new and module.path:
+        call.verbose(f"Loading module from path '{module.path}'.")
+        for kind, names in members.items():
+            for name in names:
+                call.verbose(f"Exporting {kind} '{name}'.")
+    if check_names and not all(is_approved(name.partition("-")[0]) for name in functions if "-" in name):
+        call.warning(
+            f"The names of some imported commands from the module '{module.name}' include unapproved verbs that might "
+            "make them less discoverable. To find the commands with unapproved verbs, run the Import-Module command "
+            "again with the Verbose parameter. For a list of approved verbs, type Get-Verb."
+        )
+    for kind, names in members.items():
+        for name in sorted(names, key=text_key):
+            if check_names and kind == "function" and "-" in name and not is_approved(name.partition("-")[0]):
+                call.verbose(f"The name of the command '{name}' does not include an approved verb.")
+            call.verbose(f"Importing {kind} '{module.prefixed(name)}'.")
 
 
 @cmdlet("Import-Module", default_set="Name", lacks=f"Assembly UseWindowsPowerShell {_REMOTE}")
@@ -93,6 +119,7 @@ def import_module(
         *(Wanted(each.path) if each.path else each for each in module_info or ()),
     ]
     for each in asked:
+        before = own_modules(caller).copy()
         try:
             imported = [
                 module_loading.import_module(
@@ -103,15 +130,17 @@ def import_module(
                     wanted=Selection.of(function, alias, variable) if is_partial else Selection(),
                     prefix=prefix,
                     arguments=argument_list or (),
-                    is_taken=lambda command: no_clobber and find_defined(session, caller, command)[0] is not None,
+                    is_taken=lambda command: no_clobber and _is_defined(call, command),
                 )
                 for module in ([each] if isinstance(each, Module) else _to_import(call, each))
             ]
         except PSError as error:
             call.error(error)
             continue
-        for module in imported if pass_thru or as_custom_object_ else ():
-            call.emit(as_custom_object(module) if as_custom_object_ else module)
+        for module in imported:
+            _report(call, module, module not in before, check_names=not disable_name_checking)
+            if pass_thru or as_custom_object_:
+                call.emit(as_custom_object(module) if as_custom_object_ else module)
 
 
 @cmdlet("Export-ModuleMember")
@@ -166,7 +195,9 @@ def get_module(
         found = {module.path or module.name: module for wanted in asked for module in _available(call, wanted)}
         editions = {module: texts(module.manifest, "CompatiblePSEditions") for module in found.values()}
         return [module for module, listed in editions.items() if not edition or edition.title() in listed]
-    loaded = loaded_modules(call.scope)
+    loaded = [module for module in loaded_modules(call.scope) if all or module.is_listed or call.scope.realm.module]
+    listed = {module.name for module in loaded}
+    loaded += [module for wanted in asked if (module := built_in(wanted.name)) and module.name not in listed]
     loaded += [nested for module in loaded for nested in module.nested if all]
     meant = (module for module in loaded if any(_is_meant(call, wanted, module) for wanted in asked))
     return sorted(meant, key=lambda module: text_key(module.name))

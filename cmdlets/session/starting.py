@@ -33,7 +33,7 @@ def _existing(call: Call, text: str, *, folder: bool = False) -> str:
     return path
 
 
-def _using_value(call: Call, key: str) -> Any:
+def using_value(call: Call, key: str) -> Any:
     name = key.removeprefix("using:")
     value = call.scope.find(name)
     if value is MISSING and call.scope.holder(key):  # An InlineScript passes on what it was given itself.
@@ -79,8 +79,12 @@ def _starter(
         task = Task(call.session, shares_objects=net_type is THREAD_JOB and not call.scope.realm.is_body)
         task.is_throttled = net_type is THREAD_JOB
         task.location = _existing(call, folder, folder=True) if folder else task.location
-        using = {key: _using_value(call, key) for key in (*main.code.using, *(first.code.using if first else ()))}
-        given = [using, list(arguments), piped if call.piped else [item for value in piped for item in each(value)]]
+        using = {key: using_value(call, key) for key in (*main.code.using, *(first.code.using if first else ()))}
+        given: list[Any] = [
+            using,
+            list(arguments),
+            piped if call.piped else [item for value in piped for item in each(value)],
+        ]
         using, own_arguments, own_input = given if task.shares_objects else Copier().copy(given)
         session = task.new_session()
         session.scope.update(using)

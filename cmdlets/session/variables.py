@@ -16,7 +16,8 @@ from cmdlets.session.common import (
 )
 from interpreter.automatic import automatic_variable
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
-from interpreter.errors import PSError, unsupported
+from interpreter.conversion import to_str
+from interpreter.errors import PSError
 from interpreter.operators.comparison import text_key
 from interpreter.patterns.wildcard import has_wildcard, wildcard
 from interpreter.scope import Rule, Scope, not_writable
@@ -78,8 +79,6 @@ def _store(variable: VariableInfo, value: Any, option: Options, force: bool) -> 
         scope.assign(key, value)
         return
     options = variable.options if option is None else option_names(option)
-    if "AllScope" in options and not is_locked(options, force=False):
-        raise unsupported("the option AllScope on a variable that can change", f"Write $script:{variable.name}.")
     if "Constant" in options and scope.has(key):
         message = (
             f"Existing variable {variable.name} cannot be made constant. "
@@ -89,6 +88,12 @@ def _store(variable: VariableInfo, value: Any, option: Options, force: bool) -> 
     rule = scope.rules.get(key) or Rule()
     scope[key] = Rule(rule.type, rule.validators).admit(key, value)
     scope.set_rule(key, Rule(rule.type, rule.validators, options))
+
+
+def _should_set(call: Call, variable: VariableInfo, value: Any, action: str) -> bool:
+    """Only a simple value is described, since the text of a large one would cost more than the assignment."""
+    shown = to_str(value) if isinstance(value, str | int | float) else ""
+    return call.should_process(f"Name: {variable.name} Value: {shown}", action)
 
 
 def _change(call: Call, variable: VariableInfo, value: Any, option: Options, force: bool, pass_thru: bool) -> None:
@@ -138,7 +143,7 @@ def set_variable(
         for pattern in name:
             matching = _matches(call, pattern, scope) if has_wildcard(pattern) else ()
             for variable in matching or [_variable(call, home, pattern)]:
-                if admits(variable.name) and call.should_process(f"Name: {variable.name}", "Set variable"):
+                if admits(variable.name) and _should_set(call, variable, value, "Set variable"):
                     _change(call, variable, value, option, force, pass_thru)
 
     return Sink(values.append, assign)
@@ -160,9 +165,10 @@ def new_variable(
     variable = _variable(call, scope_named(call.scope, scope), name)
     if _exists(variable) and not force:
         call.error(already_exists(f"A variable with name '{name}' already exists.", "VariableAlreadyExists", name))
-    elif call.should_process(f"Name: {variable.name}", "New variable"):
+    elif _should_set(call, variable, value, "New variable"):
         if not is_locked(variable.options, force):
             variable.scope.remove(variable.key)
+        variable.name = call.session.job.spellings[variable.key] = name[-len(variable.key) :]
         _change(call, variable, value, option, force, pass_thru)
 
 
@@ -205,4 +211,6 @@ def clear_variable(
     for variable in _select(call, name, scope, include, exclude):
         # An automatic variable is worked out on each read, and null stored under its name would hide it for good.
         if variable.scope.has(variable.key) and call.should_process(f"Name: {variable.name}", "Clear variable"):
-            _change(call, variable, None, None, force, pass_thru)
+            # With no scope named, a caller's variable is only hidden, as it is by an assignment.
+            is_own = scope is not None or variable.options or ":" in "".join(name)
+            _change(call, variable if is_own else VariableInfo(call.scope, variable.name), None, None, force, pass_thru)

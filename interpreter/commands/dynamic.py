@@ -13,6 +13,7 @@ from interpreter.commands.call import Call
 from interpreter.commands.functions import run_body, take_arguments
 from interpreter.commands.model import Shape
 from interpreter.commands.signature import Parameter, Signature
+from interpreter.commands.validation import Validator
 from interpreter.dotnet.session.attributes import DYNAMIC_PARAMETERS, DynamicParameter
 from interpreter.dotnet.types import type_of
 from interpreter.scriptblock import ScriptBlock
@@ -31,24 +32,24 @@ def with_dynamic_parameters(
     ]
     dynamic = signature_of([_BY_NAME_ONLY], declared).declared
     for parameter, source in zip(dynamic, made, strict=True):
-        _report_to(source, parameter)
+        parameter.validators += (_Reporter(source),)
+        parameter.takes_anything, parameter.rule, parameter.blank = False, None, None
         if parameter.key in signature.names:
             message = f"A parameter with the name '{parameter.name}' was defined multiple times for the command."
             raise binding_error(message, "ParameterNameAlreadyExistsForCommand")
     return _like(signature, [*signature.declared, *dynamic])
 
 
-def _report_to(source: DynamicParameter, parameter: Parameter) -> None:
-    """The function reads the argument from the object that it made, or from $PSBoundParameters."""
-    convert = parameter.convert
+class _Reporter(Validator):
+    """A last check, which hands the argument to the object from which the function may read it."""
 
-    def convert_and_report(value: Any) -> Any:
-        source.value, source.is_set = convert(value), True
-        source.touch()
-        return source.value
+    def __init__(self, source: DynamicParameter) -> None:
+        super().__init__("")
+        self.source = source
 
-    parameter.convert, parameter.takes_anything = convert_and_report, False
-    parameter.rule = parameter.blank = None
+    def complaint(self, value: Any) -> None:
+        self.source.value, self.source.is_set = value, True
+        self.source.touch()
 
 
 def _like(signature: Signature, parameters: list[Parameter]) -> Signature:

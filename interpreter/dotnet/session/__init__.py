@@ -28,5 +28,6 @@ TYPES: dict[str, tuple[str, ...]] = {
     "parameters": _types(
         "CommandParameterInfo CommandParameterSetInfo ParameterMetadata ParameterSetMetadata PSTypeName"
     ),
+    "verbs": _types("VerbInfo"),
     "console": ("System.ConsoleColor",),
 }

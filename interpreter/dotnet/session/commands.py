@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from interpreter import ambient
 from interpreter.commands.call import Call
@@ -14,12 +14,10 @@ from interpreter.dotnet.automation.blocks import SCOPED_ITEM_OPTIONS
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import AUTOMATION
 from interpreter.formatting.views import Column, ListView, TableView, add_views
+from interpreter.modules import ASSET_MODULE, SERVICE_MODULE, Module, built_in
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.base import Tracked
 from interpreter.values.enums import define_enum
-
-if TYPE_CHECKING:
-    from interpreter.modules import Module
 
 COMMAND_TYPES = define_enum(
     f"{AUTOMATION}.CommandTypes",
@@ -132,7 +130,7 @@ def built_in_module(command: str) -> str:
     """The name of the module in which PowerShell has this command."""
     noun = command.partition("-")[2]
     if noun.startswith(("Sma", "Automation")):
-        return "smaflow"
+        return SERVICE_MODULE if noun.startswith("Sma") else ASSET_MODULE
     listed = (module for module, names in _BUILT_IN_MODULES.items() if {command, noun} & {*names.split()})
     return f"Microsoft.PowerShell.{next(listed, 'Utility')}"
 
@@ -186,11 +184,7 @@ COMMAND.lacks("HelpUri Visibility RemotingCapability ResolveParameter")
 
 @COMMAND.prop("Module")
 def _module(info: CommandInfo) -> Module | None:
-    if info.kind != "Cmdlet":
-        return info.module
-    from interpreter.modules import built_in
-
-    return built_in(info.module_name)
+    return built_in(info.module_name) if info.kind == "Cmdlet" else info.module
 
 
 def _options(info: CommandInfo) -> Any:
@@ -214,7 +208,7 @@ for _type in (ALIAS, FUNCTION):
 
 APPLICATION.prop("Extension")(lambda info: os.path.splitext(info.name)[1])
 APPLICATION.lacks("FileVersionInfo")
-CMDLET.prop("Definition")(_parameters("syntax"))
+COMMAND.prop("Definition")(_parameters("syntax"))
 CMDLET.lacks("DLL HelpFile PSSnapIn ImplementingType Options")
 FILE.prop("ScriptContents")(lambda info: info.block.text)
 FILE.lacks("OriginalEncoding")
@@ -226,7 +220,7 @@ FUNCTION.lacks("HelpFile")
 def _resolved(info: CommandInfo) -> CommandInfo | None:
     session = ambient.session()
     command = find_command(session, session.scope, str(info.command))
-    return command and command_info(command)
+    return command_info(command) if command else None
 
 
 @ALIAS.prop("ResolvedCommandName")

@@ -96,7 +96,7 @@ def has_more_data(job: JobObject) -> bool:
     return bool(job.task.records) or job.task.ended is None
 
 
-JOB.prop("State")(lambda job: JOB_STATE[job.task.state])
+JOB.prop("State")(lambda job: job.task.state)
 JOB.prop("HasMoreData")(has_more_data)
 JOB.prop("StatusMessage")(lambda job: "")
 JOB.prop("Location")(lambda job: "PowerShell" if job.net_type is THREAD_JOB else "localhost")

@@ -15,13 +15,14 @@ from interpreter.dotnet.session.commands import PromisedCommand, built_in_module
 from interpreter.errors import AUTOMATION
 from interpreter.formatting.views import Column, ListView, TableView, add_views
 from interpreter.manifests import root_of, texts, wanted_by
+from interpreter.members import get_member
 from interpreter.module_path import promised_commands
 from interpreter.modules import BUILT_IN, MODULE, Module, loaded_modules
 from interpreter.operators.comparison import text_key
 from interpreter.scope import Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.text_files import read_text
-from interpreter.values.arrays import Array, collapse
+from interpreter.values.arrays import Array, collapse, value_of
 from interpreter.values.base import each
 from interpreter.values.enums import define_enum
 from interpreter.values.objects import Computed, PSObject
@@ -39,7 +40,7 @@ def exported_commands(module: Module) -> list[Any]:
         found = (catalog.find(key) for key, name in catalog.names.items() if built_in_module(name) == module.name)
         return [command_info(command) for command in found if command]
     if module.functions or module.aliases or module.exporter() in loaded_modules(session.scope):
-        return [command_info(item) for item in (*module.functions.values(), *module.aliases.values())]
+        return [*map(command_info, module.functions.values()), *map(command_info, module.aliases.values())]
     return [PromisedCommand(name, module) for name in promised_commands(module)]
 
 
@@ -117,7 +118,8 @@ MODULE.prop("SessionState")(lambda module: SessionState(module.scope))
 MODULE.prop("OnRemove")(lambda module: module.on_remove)
 MODULE.lacks(
     "LogPipelineExecutionDetails ImplementingAssembly ExperimentalFeatures RepositorySourceLocation AccessMode "
-    "ModuleList ProcessorArchitecture ExportedDscResources ExportedFormatFiles ExportedTypeFiles"
+    "ModuleList ProcessorArchitecture ExportedDscResources ExportedFormatFiles ExportedTypeFiles "
+    "UseAppDomainLevelModuleCache"
 )
 
 
@@ -150,8 +152,8 @@ def as_custom_object(module: Module) -> PSObject:
     return made
 
 
-def _names(property_name: str) -> Callable[[Module], Array]:
-    return lambda module: Array(MODULE.instance.properties[property_name.lower()].get(module).keys.values())
+def _names(property_name: str) -> Callable[[Module], Any]:
+    return lambda module: value_of([*get_member(module, property_name).keys.values()])
 
 
 add_views(
