@@ -129,10 +129,15 @@ def open_for_reading(path: str) -> BinaryIO:
     return file
 
 
+def refuse_if_being_read(session: Session, path: str) -> None:
+    if any(file.name == path and not file.closed for file in _open_files(session.job, _READERS)):
+        raise in_use(path)
+
+
 def open_for_writing(session: Session, path: str, mode: str = "wb", permissions: int = 0o666) -> BinaryIO:
     """Pass the gate and open a file, in one of Python's binary modes."""
-    if mode[0] == "w" and any(file.name == path and not file.closed for file in _open_files(session.job, _READERS)):
-        raise in_use(path)
+    if mode[0] == "w":
+        refuse_if_being_read(session, path)
     admit_change(session, path)
     with FileErrors(path):
         file = cast("BinaryIO", open(path, mode, opener=lambda name, flags: os.open(name, flags, permissions)))  # noqa: SIM115

@@ -143,5 +143,6 @@ class LenientReader:
     def _fault(self, reason: str) -> PSError:
         line = self.text.count("\n", 0, self.at) + 1
         position = self.at - self.text.rfind("\n", 0, self.at) - 1
+        line = line if self.at else 0  # Until something is read, PowerShell counts no line.
         place = f"Path '{''.join(self.path).removeprefix('.')}', line {line}, position {position}."
         return net_error("System.ArgumentException", f"Conversion from JSON failed with error: {reason} {place}")

@@ -39,6 +39,21 @@ def read_property(value: Any, name: str) -> Any:
     return None if found is MISSING else found
 
 
+def _members(value: Any) -> list[str]:
+    """The hidden properties of a script's class are written too."""
+    if hasattr(value, "default_properties") and type_of(value).name == "System.Collections.DictionaryEntry":
+        return list(value.default_properties())
+    declared = [prop.name for prop in type_of(value).instance.properties.values() if prop.type is not None]
+    return list(dict.fromkeys([*declared, *property_names(value)]))
+
+
+def as_piped(value: Any) -> Any:
+    """PowerShell sees the property that it adds to a Guid only on one that has come through the pipeline."""
+    if value is None or type_of(value).name != "System.Guid":
+        return value
+    return PSObject.of([("value", value), ("Guid", value)])
+
+
 def _real(value: float) -> str:
     if not math.isfinite(value):
         return f'"{to_str(value)}"'
@@ -101,7 +116,7 @@ class JsonWriter:
             return self._object([*_entries(value), *self._added(value)], depth, margin)
         items = elements(value)
         if items is None:
-            return self._object(((name, read_property(value, name)) for name in property_names(value)), depth, margin)
+            return self._object(((name, read_property(value, name)) for name in _members(value)), depth, margin)
         inner, known = margin + self.step, self.plain.get
         parts = [write(item) if (write := known(type(item))) else self._value(item, depth - 1, inner) for item in items]
         return self._enclose("[", parts, "]", margin)

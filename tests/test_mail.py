@@ -41,10 +41,10 @@ class Mailbox:
 
 
 @contextmanager
-def mail_server(tls=None):
+def mail_server(tls=None, **settings):
     box, loop = Mailbox(), asyncio.new_event_loop()
     options = {"hostname": "loopback", "tls_context": tls, "authenticator": box.authenticate, "loop": loop}
-    server = loop.run_until_complete(loop.create_server(lambda: SMTP(box, **options), LOOPBACK, 0))
+    server = loop.run_until_complete(loop.create_server(lambda: SMTP(box, **options, **settings), LOOPBACK, 0))
     box.port = server.sockets[0].getsockname()[1]
     box.prelude = f"$mail = @{{ SmtpServer = '{LOOPBACK}'; Port = {box.port}; From = 'Ops <ops@example.com>' }}\n"
     thread = threading.Thread(target=loop.run_forever)
@@ -153,6 +153,26 @@ def test_a_password_goes_only_to_a_verified_server(tmp_path):
     assert ("not trusted" in untrusted, "535" in wrong, right) == (True, True, "sent")
     assert set(box.logins) == {(b"ann", True)}
     assert len(box.envelopes) == 1
+
+
+SIGNED_IN = """
+    $credential = [pscredential]::new('ann', (ConvertTo-SecureString right -AsPlainText))
+    Send-MailMessage @mail -To a@example.com -Credential $credential
+"""
+
+
+def test_a_password_takes_tls_when_it_is_offered(tmp_path):
+    with mail_server(write_identity(tmp_path), auth_require_tls=False) as box:
+        assert run(f'{box.prelude}$env:SSL_CERT_FILE = "$PWD/cert.pem"{SIGNED_IN}', tmp_path).stderr == ""
+    assert box.logins == [(b"ann", True)]
+
+
+def test_a_password_goes_in_clear_only_to_this_machine(monkeypatch):
+    with mail_server(auth_require_tls=False) as box:
+        assert run(box.prelude + SIGNED_IN).stderr == ""
+        monkeypatch.setattr("interpreter.dotnet.web.smtp._is_local", lambda server: False)
+        assert "offers no TLS" in run(box.prelude + SIGNED_IN).stderr
+    assert (box.logins, len(box.envelopes)) == ([(b"ann", False)], 1)
 
 
 def test_the_smtp_client_sends_a_message_made_before_a_resume(box):

@@ -1,10 +1,10 @@
-"""Import-PowerShellDataFile. It reads constants from the syntax tree, and runs nothing."""
+"""The cmdlets that read .psd1 files. They take constants from the syntax tree, and run nothing."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
 from cmdlets.data.common import LiteralSources, SourcePaths
 from grammar import nodes
@@ -12,15 +12,17 @@ from grammar.decoding import make_source
 from grammar.diagnostics import SourceError
 from grammar.parser import parse
 from grammar.source import Source
-from interpreter.commands.declaring import Call, cmdlet
+from interpreter.commands.declaring import Call, Param, cmdlet
+from interpreter.commands.pipeline import invoke
 from interpreter.conversion import convert
+from interpreter.cultures import CURRENT_NAME
 from interpreter.dotnet.names import require_type
 from interpreter.errors import PSError, net_error
 from interpreter.operators.arithmetic import negate, plus
 from interpreter.path_patterns import expand
 from interpreter.paths import locate
 from interpreter.text_files import read_text
-from interpreter.values.arrays import Array
+from interpreter.values.arrays import Array, value_of
 from interpreter.values.base import each
 from interpreter.values.scalars import BigInteger
 from interpreter.values.tables import Hashtable, OrderedDictionary
@@ -50,6 +52,49 @@ def import_data_file(
             yield _constant(tables[0], source)
         else:
             call.error(_not_data(source, "NoHashtableRoot"))
+
+
+@cmdlet(
+    "Import-LocalizedData", lacks="SupportedCommand", error_source="Microsoft.PowerShell.Commands.ImportLocalizedData"
+)
+def import_localized_data(
+    call: Call,
+    *,
+    binding_variable: Annotated[str, Param(position=0, aliases="Variable")] = "",
+    ui_culture: Annotated[str, Param(position=1, name="UICulture")] = CURRENT_NAME,
+    base_directory: str = "",
+    file_name: str = "",
+) -> None:
+    """Reads a script's messages from the .psd1 file in the folder of a culture, of its language or of the script."""
+    script = call.place.program.path if call.place else ""
+    name = os.path.splitext(file_name or os.path.basename(script))[0] + ".psd1"
+    base = locate(call.session, base_directory or os.path.dirname(script) or ".")
+    places = (os.path.join(base.native, folder, name) for folder in (ui_culture, ui_culture.partition("-")[0], ""))
+    path = next(filter(os.path.isfile, places), None)
+    if path is None:
+        message = f"Cannot find the PowerShell data file '{name}' in directory '{base.shown}', or in a culture's there."
+        kind = "System.Management.Automation.PSInvalidOperationException"
+        return call.error(net_error(kind, message, "ImportLocalizedData", category="ObjectNotFound"))
+    source = make_source(path, read_text(path))
+    try:
+        data = value_of([_messages(call, statement, source) for statement in _statements(parse(source))])
+    except SourceError as error:
+        return call.error(_not_data(source, "", f" {error}"))
+    if not binding_variable:
+        return call.emit_all(data)
+    call.scope.assign(binding_variable.lower(), data)
+    return None
+
+
+def _messages(call: Call, node: nodes.Node, source: Source) -> Any:
+    """A constant, or ConvertFrom-StringData of one."""
+    if isinstance(node, nodes.Pipeline) and len(node.commands) == 1:
+        command = node.commands[0]
+        texts = [part for part in (node.head, *command.elements) if isinstance(part, nodes.String)]
+        name = source.text[command.name.start : command.name.end]
+        if name.lower() == "convertfrom-stringdata" and len(texts) == 1:
+            return value_of(invoke(call, "ConvertFrom-StringData", {"StringData": texts[0].value}))
+    return _constant(node, source)
 
 
 def _not_data(source: Source, why: str, detail: str = "") -> PSError:

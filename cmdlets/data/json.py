@@ -12,7 +12,7 @@ from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_str
 from interpreter.errors import PSError, net_error
 from interpreter.json_text import MAX_DEPTH, nests_within, parse_json
-from interpreter.json_writing import JsonWriter
+from interpreter.json_writing import JsonWriter, as_piped
 from interpreter.values.arrays import Array
 
 _KEPT = r'("(?:[^"\\]++|\\.)*+"?|/\*[\s\S]*)'
@@ -34,6 +34,8 @@ def convert_to_json(
     items: list[Any] = []
 
     def end() -> None:
+        if call.piped:
+            items[:] = map(as_piped, items)
         if items:
             writer = JsonWriter(depth, compress, enums_as_strings, escape_handling)
             text = writer.write(Array(items) if as_array or len(items) > 1 else items[0])
@@ -79,18 +81,24 @@ def convert_from_json(
     return Sink(lambda item: refuse_null(call) if item is None else texts.append(to_str(item)), end)
 
 
-@cmdlet("Test-Json", default_set="Json", lacks="Schema SchemaFile")
+@cmdlet("Test-Json", default_set="Json")
 def test_json(
     call: Call,
     *,
     json_: Annotated[str, Param(position=0, mandatory=True, sets="Json", pipeline=True)] = "",
     path: Annotated[list[str] | None, Param(mandatory=True, sets="Path", by_name=True)] = None,
     literal_path: LiteralSources = None,
+    schema: Annotated[str, Param(position=1)] = "",
+    schema_file: str = "",
     options: Annotated[list[str] | None, Param(choices=tuple(_ALLOWANCES))] = None,
 ) -> Iterator[bool]:
-    """Tells whether text is strict JSON."""
+    """Tells whether text is strict JSON, and whether it fits a schema."""
     from interpreter.text_files import read_text
 
+    for file in source_files(call, None, [schema_file]) if schema_file else ():
+        schema = read_text(file)
+    if schema_file and not schema:
+        return
     for text in [json_] if json_ else map(read_text, source_files(call, path, literal_path)):
         for option, allowed in _ALLOWANCES.items():
             if option in (options or ()):
@@ -103,7 +111,12 @@ def test_json(
                     "System.Exception", "Cannot parse the JSON.", "InvalidJson", category="InvalidData", inner=cause
                 )
             )
-        yield not fault
+        if fault or not schema:
+            yield not fault
+        else:
+            from cmdlets.data.json_schemas import fits_schema
+
+            yield fits_schema(call, text, schema)
 
 
 def _syntax_fault(text: str) -> str:

@@ -4,6 +4,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "archives": ("Compress-Archive", "Expand-Archive"),
     "content": ("Get-Content", "Set-Content", "Add-Content", "Clear-Content", "Out-File"),
     "hashes": ("Get-FileHash",),
+    "hex": ("Format-Hex",),
     "items": (
         "Unblock-File",
         "New-Item",
@@ -24,6 +25,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
         "New-PSDrive",
         "Get-PSDrive",
         "Remove-PSDrive",
+        "Get-PSProvider",
     ),
     "paths": ("Test-Path", "Join-Path", "Split-Path", "Resolve-Path", "Convert-Path"),
     "removing": ("Remove-Item",),
@@ -36,6 +38,7 @@ _ALIASES = {
     "Clear-Item": "cli",
     "Convert-Path": "cvpa",
     "Copy-Item": "copy cp cpi",
+    "Format-Hex": "fhx",
     "Get-ChildItem": "dir gci ls",
     "Get-Content": "cat gc type",
     "Get-Item": "gi",

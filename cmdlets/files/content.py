@@ -8,10 +8,10 @@ from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated, Any
 
+from cmdlets.files.line_notes import line_emitter
 from cmdlets.files.selection import LiteralPaths, Paths, Patterns, Reporting, Selection, bad_argument
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import net_string, to_str
-from interpreter.dotnet.core import STRING
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.file_access import BLOCK_SIZE, FileErrors, io_error, open_for_reading, relabel, unlocked
 from interpreter.members import find_property
@@ -43,9 +43,6 @@ if TYPE_CHECKING:
 
 _NOT_NEGATIVE = (0, 2**63 - 1)
 _POLL_SECONDS = 0.25
-
-# PowerShell hangs its number on each line. Ours are plain strings, and a null there would pass unnoticed.
-STRING.lacks("ReadCount")
 
 
 def _invalid(message: str, error_id: str, target: Any = None) -> PSError:
@@ -98,10 +95,9 @@ def get_content(
     encoding = RAW_BYTES if as_byte_stream else encoding
     if wait and (delimiter or encoding == RAW_BYTES):
         raise unsupported("Get-Content -Wait with -Delimiter or for bytes")
-    emit = call.emit
     for item in _holders(Selection(call, path, literal_path, filter, include, exclude, force), must_exist=True):
         if not isinstance(item, FilePath):
-            emit(item.content())
+            call.emit(item.content())
             continue
         if os.path.isdir(item.native):
             message = (
@@ -113,7 +109,7 @@ def get_content(
             batches = _follow(call, item.native, encoding, tail)
         else:
             batches = _read(call, item.native, encoding, raw, delimiter, tail)
-        reading = _reported(call, batches)
+        reading, emit = _reported(call, batches), line_emitter(call, item)
         try:
             values = islice(chain.from_iterable(reading), total_count)
             if raw or read_count is None or read_count == 1:

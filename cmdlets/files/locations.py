@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from cmdlets.files.selection import LITERAL, Reporting, Selection, bad_argument
 from interpreter.commands.declaring import Call, Param, cmdlet
-from interpreter.dotnet.io.locations import FILE_SYSTEM, Drive, PathInfo, all_drives
+from interpreter.dotnet.io.locations import FILE_SYSTEM, Drive, PathInfo, Provider, all_drives
 from interpreter.errors import AUTOMATION, net_error, unsupported
 from interpreter.file_access import io_error, path_not_found, relabel
 from interpreter.path_patterns import is_pattern, name_matcher
@@ -157,6 +157,21 @@ def _named_drives(call: Call, names: list[str], providers: list[str] | None, err
 def get_drive(call: Call, *, name: DriveNames = None, provider: Providers = None) -> Iterator[Drive]:
     """Gets the drives."""
     yield from _named_drives(call, name or ["*"], provider, "GetLocationNoMatchingDrive")
+
+
+@cmdlet("Get-PSProvider")
+def get_provider(
+    call: Call, *, provider: Annotated[list[str] | None, Param(name="PSProvider", position=0, by_name=True)] = None
+) -> Iterator[Provider]:
+    """Gets the kinds of drive."""
+    known = sorted({drive.provider for drive in all_drives(call.session)}, key=lambda each: each.name)
+    for name in provider or ["*"]:
+        found = [each for each in known if name_matcher(name)(each.name)]
+        if not found and not is_pattern(name):
+            message = f"Cannot find a provider with the name '{name}'."
+            kind = f"{AUTOMATION}.SessionStateException"
+            call.error(net_error(kind, message, "GetLocationNoMatchingDrive", category="ObjectNotFound"))
+        yield from found
 
 
 @cmdlet("Remove-PSDrive", should_process=True)

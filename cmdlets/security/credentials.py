@@ -44,7 +44,7 @@ def convert_from_secure_string(
     """Converts a secure string to text. Only with a key is that text encrypted."""
     chosen = _chosen_key(key, secure_key)
     if as_plain_text or chosen is None:
-        return secure_string.text if as_plain_text else secure_string.to_hex()
+        return secure_string.text if as_plain_text else secure_string.export()
     from interpreter.dotnet.security.ciphers import BLOCK, Transform
 
     iv = os.urandom(BLOCK)

@@ -3,6 +3,7 @@
 COMMANDS: dict[str, tuple[str, ...]] = {
     "connections": ("Test-Connection",),
     "processes": ("Get-Process", "Start-Process", "Stop-Process", "Wait-Process"),
+    "uptime": ("Get-Uptime",),
 }
 
 ALIASES: dict[str, str] = {

@@ -160,10 +160,12 @@ def select_string(
     find = _finder(pattern, simple_match, case_sensitive, not_match, all_matches)
     search = Search(call, find, context, raw, quiet, list_)
     around, count = search.surroundings(), 0
+    wanted = Selection(call, None, None, "", include, exclude)
 
     def search_files(path: list[str] | None, literal_path: list[str] | None) -> None:
-        for file in Selection(call, path, literal_path, "", include, exclude).each_file():
-            search.file(file, encoding)
+        for file in Selection(call, path, literal_path).each_file():
+            if wanted.is_included(file.shown):  # This cmdlet alone matches them against the whole path.
+                search.file(file, encoding)
 
     def process(item: Any) -> None:
         nonlocal count

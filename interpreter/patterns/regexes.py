@@ -16,7 +16,7 @@ import regex
 from interpreter import ambient
 from interpreter.cancellation import Cancellation
 from interpreter.errors import net_error, unsupported
-from interpreter.patterns.translation import ECMA_SCRIPT, IGNORE_CASE, RIGHT_TO_LEFT, translate
+from interpreter.patterns.translation import ECMA_SCRIPT, IGNORE_CASE, RIGHT_TO_LEFT, Translation, translate
 from interpreter.utf16 import rejoin, units
 from interpreter.values.tables import Hashtable
 
@@ -34,13 +34,21 @@ _AROUND: dict[str, Callable[[Found], str]] = {
 }
 
 
+def _engine(translation: Translation, flags: int) -> Any:
+    if not translation.balances:
+        return regex.compile(translation.pattern, flags, cache_pattern=False)
+    from interpreter.patterns.balancing import Engine
+
+    return Engine(translation.pattern, flags)
+
+
 class Pattern:
     def __init__(self, source: str, options: int, seconds: float) -> None:
         translation = translate(source, options)
         flags = sum(flag for option, flag in _LIBRARY_FLAGS.items() if options & option)
         try:
             # Its methods are called with positional arguments, since keywords double the cost of a short match.
-            self.engine: Any = regex.compile(translation.pattern, flags | regex.VERSION0, cache_pattern=False)
+            self.engine: Any = _engine(translation, flags | regex.VERSION0)
         except regex.error as error:
             raise unsupported(
                 f"the regular expression '{source}' ({error.args[0].partition(' at position')[0]})"
@@ -50,7 +58,8 @@ class Pattern:
         self.seconds = seconds
         self.first_try = min(seconds, _FIRST_TRY)
         self.backwards = bool(options & RIGHT_TO_LEFT)
-        self.skips_after_empty = translation.skips_after_empty
+        self.one_by_one = translation.skips_after_empty or translation.balances
+        """Whether matches must be searched for one by one."""
         self.names = translation.groups
         """Each group's name by its number."""
         self.numbers = {name: number for number, name in self.names.items()}
@@ -113,7 +122,7 @@ class Pattern:
 
     def find_all(self, text: str, start: int | None = None, most: int | None = None) -> list[Found]:
         """In the order in which they are found."""
-        if self.skips_after_empty:
+        if self.one_by_one:
             matches: list[Found] = []
             found = self.search(text, start)
             while found and len(matches) != most:
@@ -141,7 +150,7 @@ class Pattern:
 
     def replace(self, text: str, replacement: str, most: int | None = None, start: int | None = None) -> str:
         parts, template = _substitution(self, replacement)
-        if template is None or self.skips_after_empty or most is not None:
+        if template is None or self.one_by_one or most is not None:
             return self.replace_each(text, lambda found: _expand(parts, found), most, start)
         text = text if text.isascii() else units(text)
         try:
@@ -163,7 +172,7 @@ class Pattern:
 
     def split(self, text: str, most_pieces: int = 0, start: int | None = None) -> list[str]:
         """What groups captured is put between the pieces, and does not count among them."""
-        is_plain = len(self.indexes) == 1 and not (most_pieces or start or self.backwards or self.skips_after_empty)
+        is_plain = len(self.indexes) == 1 and not (most_pieces or start or self.backwards or self.one_by_one)
         if is_plain and text.isascii():
             return self._patiently(lambda shared, limit: list(self.engine.split(text, 0, shared, limit)))
         indexes = list(self.indexes.values())[1:]

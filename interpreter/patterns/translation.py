@@ -35,6 +35,8 @@ class Translation(NamedTuple):
     """The name of each group by its .NET number, in order. A group with no name has its number for one."""
     skips_after_empty: bool
     """Whether the library, which looks for a longer match where it found an empty one, could find what .NET skips."""
+    balances: bool
+    """Whether it has balancing groups, written `(?P<g1-g2>` or `(?P<-g2>`, which the library cannot run."""
 
 
 class Piece(NamedTuple):
@@ -62,7 +64,8 @@ def translate(source: str, options: int) -> Translation:
     whole = reader.whole()
     if whole.copies > MAX_REPEATED:
         raise unsupported(f"a count as high as that in the regular expression '{source}'", "Test the length apart.")
-    return Translation(whole.text, dict(sorted(groups.items())), whole.may_be_empty and reader.prefers_less)
+    skips = whole.may_be_empty and reader.prefers_less
+    return Translation(whole.text, dict(sorted(groups.items())), skips, reader.balances)
 
 
 def unescape(source: str) -> str:
@@ -96,6 +99,7 @@ class _Reader:
         self.numbers: set[int] = set()
         self.names: dict[str, None] = {}
         self.prefers_less = False
+        self.balances = False
 
     def take(self, pattern: str) -> re.Match[str] | None:
         found = _expression(pattern).match(self.text, self.at)
@@ -228,8 +232,8 @@ class _Reader:
             return self.capture(found[1] or found[2])
         if self.take(r"\("):
             return self.condition()
-        if self.take(r"[<']\w*-\w+[>']"):
-            raise unsupported(f"balancing groups, as in the regular expression '{self.source}'")
+        if found := self.take(r"[<'](\w*)-(\w+)[>']"):
+            return self.balance(found[1], found[2])
         if self.take(r"[<']\w*"):
             self.fail("Invalid group name: Group names must begin with a word character.")
         self.take(".")
@@ -245,6 +249,13 @@ class _Reader:
         else:
             self.names[name] = None
         return f"(?P<g{self.number_of(name)}>"
+
+    def balance(self, pushed: str, popped: str) -> str:
+        number = self.number_of(popped)
+        if number is None:
+            self.fail(f"Reference to undefined group name '{popped}'.")
+        self.balances = True
+        return f"{self.capture(pushed)[:-1] if pushed else '(?P<'}-g{number}>"
 
     def number_of(self, name: str) -> int | None:
         if self.known is None:

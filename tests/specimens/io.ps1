@@ -19,3 +19,4 @@ Get-FileHash -InputStream ([IO.MemoryStream]::new())
 [IO.DriveInfo]::new("/")
 [Threading.Thread]::CurrentThread
 [Runtime.InteropServices.OSPlatform]::Linux
+'ab' | Format-Hex

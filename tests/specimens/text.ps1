@@ -27,3 +27,7 @@
 [wildcardpattern]::new('a*', 'IgnoreCase')
 [StringComparison]::Ordinal
 [Text.CodePagesEncodingProvider]::Instance
+[Globalization.StringInfo]::new('ab')
+[Text.Rune]::new(0x1F600)
+[regex]::Match('(a(b))', '(?:(?<open>\()|(?<inside-open>\))|\w)+')
+[cultureinfo]'de-DE'

@@ -9,3 +9,5 @@ Get-Date '2024-03-05' -DisplayHint Date
 (Get-Culture).Calendar
 (Get-Culture).DateTimeFormat
 [DayOfWeek]::Monday
+[DateOnly]::new(2024, 3, 5)
+[TimeOnly]::new(14, 7)

@@ -11,6 +11,7 @@ _WRITERS = "XmlWriter XmlWellFormedWriter XmlTextWriter XmlWriterSettings Format
 
 TYPES: dict[str, tuple[str, ...]] = {
     "clixml": ("System.Management.Automation.PSSerializer", "System.Management.Automation.DeserializedText"),
+    "conversions": ("System.Xml.XmlConvert", "System.Xml.XmlDateTimeSerializationMode"),
     "documents": tuple(f"System.Xml.{name}" for name in _DOM.split()),
     "matches": ("Microsoft.PowerShell.Commands.SelectXmlInfo",),
     "ordered": ("System.Management.Automation.OrderedHashtable",),

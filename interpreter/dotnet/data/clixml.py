@@ -9,9 +9,10 @@ from typing import Any
 
 from interpreter import ambient, utf16
 from interpreter.conversion import net_string, to_str
-from interpreter.dotnet.data.date_text import duration_text, iso_text
+from interpreter.dotnet.data.date_text import iso_text
 from interpreter.dotnet.data.markup import Markup, escape_attribute, escape_text, outer_xml
 from interpreter.dotnet.data.nodes import invalid
+from interpreter.dotnet.time.durations import write_duration
 from interpreter.dotnet.types import define_type, type_of
 from interpreter.errors import AUTOMATION
 from interpreter.json_writing import read_property
@@ -54,13 +55,13 @@ _PRIMITIVES: dict[str, tuple[str, Callable[[Any], str]]] = {
     "System.Double": ("Db", _real),
     "System.Decimal": ("D", to_str),
     "System.DateTime": ("DT", iso_text),
-    "System.TimeSpan": ("TS", duration_text),
+    "System.TimeSpan": ("TS", write_duration),
     "System.Guid": ("G", to_str),
     "System.Version": ("Version", to_str),
     "System.Uri": ("URI", lambda value: _encode(value.original)),
     "System.Byte[]": ("BA", lambda value: base64.b64encode(bytes(value)).decode()),
     "System.Xml.XmlDocument": ("XD", lambda value: _encode(outer_xml(value))),
-    "System.Security.SecureString": ("SS", lambda value: value.to_hex()),
+    "System.Security.SecureString": ("SS", lambda value: value.export()),
     f"{AUTOMATION}.ScriptBlock": ("SBK", lambda value: _encode(value.text)),
 }
 

@@ -12,11 +12,12 @@ from xml.etree.ElementTree import Element, ParseError, XMLParser, fromstring
 from interpreter import utf16
 from interpreter.conversion import convert, to_int
 from interpreter.dotnet.data.clixml import NAMESPACE, fix_text
-from interpreter.dotnet.data.date_text import as_date_time, read_duration, read_iso
+from interpreter.dotnet.data.date_text import as_date_time, read_iso
 from interpreter.dotnet.data.nodes import Document, xml_error
 from interpreter.dotnet.data.reading import load_document
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.security.credentials import PSCredential, SecureString
+from interpreter.dotnet.time.durations import read_duration
 from interpreter.errors import AUTOMATION
 from interpreter.members import call_method, construct
 from interpreter.values.arrays import Array, ArrayList, byte_array
@@ -59,7 +60,7 @@ _PRIMITIVES: dict[str, Callable[[str], Any]] = {
     "Db": float,
     "D": Decimal,
     "DT": lambda text: as_date_time(_given(read_iso(text.strip()))),
-    "TS": lambda text: _given(read_duration(text.strip())),
+    "TS": lambda text: _given(read_duration(text)),
     "G": _as("guid"),
     "Version": _as("version"),
     "URI": _as("uri"),

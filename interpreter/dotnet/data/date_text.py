@@ -1,4 +1,4 @@
-"""Dates and durations as JSON and XML spell them."""
+"""Dates as JSON and XML spell them."""
 
 from __future__ import annotations
 
@@ -9,11 +9,10 @@ from typing import Any
 
 from interpreter.dotnet.time.clocks import MAX_TICKS, UNIX_EPOCH, clamp
 from interpreter.dotnet.time.dates import LOCAL, UNSPECIFIED, UTC, DateTime, DateTimeOffset
-from interpreter.dotnet.time.spans import DAY, HOUR, MICROSECOND, MILLISECOND, MINUTE, SECOND, TimeSpan
+from interpreter.dotnet.time.spans import HOUR, MICROSECOND, MILLISECOND, MINUTE, SECOND
 
 _ISO = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,7}))?(?:(Z)|([-+]\d\d)(?::?(\d\d))?)?", re.A)
 _MILLISECONDS = re.compile(r"/Date\((-?\d{1,15})(?:([-+]\d\d)(\d\d))?\)/", re.A)
-_DURATION = re.compile(r"(-?)P(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)(?:\.(\d{1,7}))?S)?)?", re.A)
 _TICK = datetime.resolution
 
 
@@ -98,19 +97,3 @@ def iso_text(moment: DateTime | DateTimeOffset) -> str:
 
 def milliseconds_text(moment: DateTime | DateTimeOffset) -> str:
     return f"\\/Date({(moment.utc_ticks - UNIX_EPOCH) // MILLISECOND})\\/"
-
-
-def duration_text(span: TimeSpan) -> str:
-    days, hours, minutes, seconds, fraction = span.parts()
-    exact_seconds = f"{seconds}.{fraction:07}".rstrip("0").rstrip(".")
-    time = f"{hours}H" * bool(hours) + f"{minutes}M" * bool(minutes)
-    time += f"{exact_seconds}S" * bool(seconds or fraction or not span.ticks)
-    return "-" * (span.ticks < 0) + "P" + f"{days}D" * bool(days) + f"T{time}" * bool(time)
-
-
-def read_duration(text: str) -> TimeSpan | None:
-    found = _DURATION.fullmatch(text)
-    if found is None:
-        return None
-    ticks = sum(int(found[group] or 0) * unit for group, unit in enumerate((DAY, HOUR, MINUTE, SECOND), 2))
-    return TimeSpan((ticks + _fraction(found[6])) * (-1 if found[1] else 1))

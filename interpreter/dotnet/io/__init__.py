@@ -13,6 +13,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "enums": _in("System.IO", "FileAttributes UnixFileMode FileMode FileAccess FileShare SearchOption SeekOrigin"),
     "file_hashes": ("Microsoft.PowerShell.Commands.FileHashInfo",),
     "files": _in("System.IO", "File Directory FileSystemInfo FileInfo DirectoryInfo ReadLinesIterator"),
+    "hex_rows": ("Microsoft.PowerShell.Commands.ByteCollection",),
     "locations": _in("System.Management.Automation", "PathInfo PSDriveInfo ProviderInfo"),
     "machine": _in(
         "System",

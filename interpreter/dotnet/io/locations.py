@@ -20,6 +20,7 @@ from interpreter.paths import (
     mapped_roots,
     temporary_folder,
 )
+from interpreter.values.arrays import Array
 from interpreter.values.base import Frozen
 from interpreter.values.scalars import Int64
 
@@ -90,9 +91,8 @@ def all_drives(session: Session) -> list[Drive]:
 
 PROVIDER = define_type(f"{AUTOMATION}.ProviderInfo", Provider)
 PROVIDER.prop("Name")(lambda provider: provider.name)
-PROVIDER.lacks(
-    "ImplementingType HelpFile PSSnapIn ModuleName Module Description Capabilities Home Drives ItemSeparator"
-)
+PROVIDER.prop("Drives")(lambda provider: Array(it for it in all_drives(ambient.session()) if it.provider == provider))
+PROVIDER.lacks("ImplementingType HelpFile PSSnapIn ModuleName Module Description Capabilities Home ItemSeparator")
 
 PATH_INFO = define_type(f"{AUTOMATION}.PathInfo", PathInfo)
 PATH_INFO.prop("Drive")(lambda info: drive_of(info.path))

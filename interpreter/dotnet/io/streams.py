@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from interpreter import ambient
 from interpreter.dotnet.core import IDISPOSABLE
-from interpreter.dotnet.io.enums import FILE_MODE, FileAccess, FileMode, FileShare, SeekOrigin
+from interpreter.dotnet.io.enums import FileAccess, FileMode, FileShare, SeekOrigin
 from interpreter.dotnet.text.faults import bad_argument, not_negative, required
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import PSError, net_error, unsupported
@@ -22,6 +22,7 @@ from interpreter.file_access import (
     io_error,
     open_for_reading,
     open_for_writing,
+    refuse_if_being_read,
 )
 from interpreter.paths import FilePath, locate
 from interpreter.values.arrays import BYTES, Array, byte_array
@@ -137,14 +138,22 @@ class FileStream(Stream):
     closed_message = "Cannot access a closed file."
 
     @classmethod
-    def open(cls, path: FilePath, mode: str, access: str = "") -> FileStream:
-        """`mode` and `access` are members of FileMode and FileAccess."""
+    def open(cls, path: FilePath, mode: str, access: str = "", exclusive: bool = False) -> FileStream:
+        """`mode` and `access` are members of FileMode and FileAccess.
+
+        Scripts open a file with FileShare.None to hold a lock, or to learn whether another has it.
+        """
         access = access or ("Write" if mode == "Append" else "ReadWrite")
         if access == "Read" and mode not in ("Open", "OpenOrCreate"):
             raise bad_argument(f"Combining FileMode: {mode} with FileAccess: Read is invalid.", "access")
         exists = os.path.exists(path.native)
         if mode == "Truncate" and not exists:
             mode = "Open"  # which fails in the right way
+        # A file that is there is emptied only once the lock is ours.
+        empties = mode in ("Create", "Truncate") and os.path.isfile(path.native)
+        if empties:
+            refuse_if_being_read(ambient.session(), path.native)
+            mode = "Append" if access == "Write" and not os.access(path.native, os.R_OK) else "Open"
         if access == "Read" and (exists or mode == "Open"):
             file = open_for_reading(path.native)
         else:
@@ -152,6 +161,11 @@ class FileStream(Stream):
             file = open_for_writing(ambient.session(), path.native, modes.get(mode, "w+b"))
         stream = cls(file, readable="Read" in access, writable="Write" in access)
         stream.name = path.shown
+        if not _lock(file, exclusive):
+            stream.close()
+            raise in_use(path.shown)
+        if empties:
+            set_length(stream, Int64(0))
         return stream
 
 
@@ -295,18 +309,7 @@ def write_to(stream: MemoryStream, target: Stream) -> None:
 
 
 def open_shared(path: FilePath, mode: EnumValue, access: EnumValue | None, share: EnumValue | None) -> FileStream:
-    """Scripts open a file with FileShare.None to hold a lock, or to learn whether another has it."""
-    exclusive = share is not None and share.number == 0
-    empties = mode.name in ("Create", "Truncate")
-    if exclusive and empties:  # It may be emptied only once the lock is ours.
-        mode = FILE_MODE["OpenOrCreate" if mode.name == "Create" else "Open"]
-    stream = FileStream.open(path, mode.name, access.name if access else "")
-    if not _lock(stream.file, exclusive):
-        stream.close()
-        raise in_use(path.shown)
-    if exclusive and empties:
-        set_length(stream, Int64(0))
-    return stream
+    return FileStream.open(path, mode.name, access.name if access else "", share is not None and share.number == 0)
 
 
 def _lock(file: BinaryIO, exclusive: bool) -> bool:

@@ -2,6 +2,7 @@
 
 TYPES: dict[str, tuple[str, ...]] = {
     "addresses": ("System.Net.IPAddress", "System.Net.Mail.MailAddress", "System.Net.Sockets.AddressFamily"),
+    "networks": ("System.Net.IPEndPoint", "System.Net.IPNetwork", "System.Net.NetworkInformation.PhysicalAddress"),
     "uri_builders": ("System.UriBuilder",),
     "uris": ("System.Uri", "System.UriHostNameType", "System.UriKind", "System.UriPartial"),
     "web_text": (

@@ -9,7 +9,7 @@ from interpreter.dotnet.text.faults import bad_argument, bad_format, declare_par
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.values.arrays import byte_array
 from interpreter.values.base import Frozen
-from interpreter.values.enums import define_enum
+from interpreter.values.enums import EnumValue, define_enum
 from interpreter.values.objects import Reference
 from interpreter.values.scalars import Int64
 
@@ -30,6 +30,9 @@ class IPAddress(Frozen):
     @property
     def is_v6(self) -> bool:
         return len(self.data) == 16
+
+    def unmapped(self) -> IPAddress:
+        return IPAddress(self.data.removeprefix(_MAPPED))
 
     def to_string(self) -> str:
         dotted = ".".join(map(str, self.data[-4:]))
@@ -81,7 +84,11 @@ def _declare_range(name: str, prefix: str, bits: int) -> None:
     IP_ADDRESS.prop(name)(lambda address: address.is_v6 and int.from_bytes(address.data) >> 128 - bits == first)
 
 
-IP_ADDRESS.prop("AddressFamily")(lambda address: ADDRESS_FAMILY["InterNetworkV6" if address.is_v6 else "InterNetwork"])
+@IP_ADDRESS.prop("AddressFamily")
+def family_of(address: IPAddress) -> EnumValue:
+    return ADDRESS_FAMILY["InterNetworkV6" if address.is_v6 else "InterNetwork"]
+
+
 IP_ADDRESS.prop("ScopeId")(lambda address: Int64(address.scope) if address.is_v6 else None)
 _declare_range("IsIPv6Multicast", "ff00::", 8)
 _declare_range("IsIPv6LinkLocal", "fe80::", 10)
@@ -110,9 +117,14 @@ def from_bytes(_: NetType, data: bytes, scope: int = 0) -> IPAddress:
     return IPAddress(data, scope)
 
 
+@IP_ADDRESS.method("IsValid", static=True)
+def is_valid(text: str) -> bool:
+    return read_address(text) is not None
+
+
 @IP_ADDRESS.method("IsLoopback", static=True)
 def is_loopback(address: IPAddress) -> bool:
-    data = required(address, "address").data.removeprefix(_MAPPED)
+    data = required(address, "address").unmapped().data
     return data[0] == 127 if len(data) == 4 else int.from_bytes(data) == 1
 
 

@@ -33,6 +33,8 @@ TYPES: dict[str, tuple[str, ...]] = {
         "RandomNumberGenerator RNGCryptoServiceProvider",
         *_HASHES,
     ),
-    "signatures": _in("Cryptography", "RSA RSASignaturePadding X509Certificates.RSACertificateExtensions"),
+    "signatures": _in(
+        "Cryptography", "RSA RSAEncryptionPadding RSASignaturePadding X509Certificates.RSACertificateExtensions"
+    ),
     "marshal": ("System.IntPtr", "System.Runtime.InteropServices.Marshal"),
 }

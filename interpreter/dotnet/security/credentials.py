@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from typing import Any
 
-from interpreter import utf16
+from interpreter import ambient, utf16
+from interpreter.dialect import DESKTOP
 from interpreter.dotnet.core import IDISPOSABLE
 from interpreter.dotnet.types import NetType, define_interface, define_type
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.formatting.views import TableView, add_views
+from interpreter.session import preference
+from interpreter.streams import WARNING, WarningRecord
 from interpreter.values.base import MISSING, Tracked
 from interpreter.values.scalars import Char
 
 _WINDOWS_PROTECTED = "01000000d08c9ddf0115d1118c7a00c04fc297eb"
+_NOT_ENCRYPTED = (
+    "A secure string was written without encryption, which Windows PowerShell would have applied. "
+    "Use ConvertFrom-SecureString -Key, or keep the secret in an asset."
+)
 
 
 class SecureString(Tracked):
@@ -33,6 +40,15 @@ class SecureString(Tracked):
     def to_hex(self) -> str:
         """As PowerShell writes it with no key, away from Windows. This hides nothing."""
         return self.text.encode("utf-16-le", "surrogatepass").hex()
+
+    def export(self) -> str:
+        """`to_hex` for a script's eyes: as secret as the text is, and a surprise to a runbook written for Windows."""
+        session, digits = ambient.session(), self.to_hex()
+        if session.job.secrets.mask(self.text) != self.text:
+            session.job.secrets.add(digits)
+        if session.dialect is DESKTOP:
+            session.report(WARNING, WarningRecord(_NOT_ENCRYPTED), preference(session.scope, WARNING))
+        return digits
 
     def replace(self, text: str) -> None:
         if self.read_only:

@@ -4,6 +4,7 @@ _AUTOMATION = "System.Management.Automation"
 _REGEX = "System.Text.RegularExpressions"
 
 TYPES: dict[str, tuple[str, ...]] = {
+    "base64_url": ("System.Buffers.Text.Base64Url",),
     "builders": ("System.Text.StringBuilder",),
     "characters": ("System.Char", "System.Globalization.CharUnicodeInfo", "System.Globalization.UnicodeCategory"),
     "cultures": (
@@ -12,6 +13,7 @@ TYPES: dict[str, tuple[str, ...]] = {
         "System.Globalization.NumberFormatInfo",
         "System.Globalization.TextInfo",
     ),
+    "elements": ("System.Globalization.StringInfo", "System.Text.Rune"),
     "encodings": (
         "System.Text.Encoding",
         "System.Text.ASCIIEncoding",

@@ -214,6 +214,14 @@ def join_some(separator: str, values: Array, start: int, count: int) -> str:
     return join(separator, Array(values[start : start + count]))
 
 
+@STRING.method("EnumerateRunes")
+def runes(text: str) -> Any:
+    from interpreter.dotnet.collections.enumerators import ListEnumerator
+    from interpreter.dotnet.text.elements import Rune
+
+    return ListEnumerator(list(map(Rune, text)))
+
+
 @STRING.method("Concat", static=True)
 def concat(first: Any, *rest: Any) -> str:
     if not rest:

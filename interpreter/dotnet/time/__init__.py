@@ -11,7 +11,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "date_members": ("System.DateTime",),
     "date_parsing": ("System.Globalization.DateTimeStyles",),
     "dates": ("System.DateTimeKind", "System.DayOfWeek", "Microsoft.PowerShell.Commands.DisplayHintType"),
-    "durations": ("System.Xml.XmlConvert",),
+    "halves": ("System.DateOnly", "System.TimeOnly"),
     "offset_members": ("System.DateTimeOffset",),
     "span_members": ("System.TimeSpan",),
     "stopwatches": ("System.Diagnostics.Stopwatch",),

@@ -188,6 +188,13 @@ def is_ambiguous(zone: TimeZone, moment: DateTime) -> bool:
     return len(zone.clock.readings(zone.time_at(zone.utc_of(moment)).ticks)) > 1
 
 
+@TIME_ZONE.method("GetAmbiguousTimeOffsets")
+def ambiguous_offsets(zone: TimeZone, moment: DateTime) -> Array:
+    if not is_ambiguous(zone, moment):
+        raise bad_argument("The supplied DateTime is not in an ambiguous time range.", "dateTime")
+    return Array.of(TimeSpan.net_type, map(TimeSpan, zone.clock.readings(zone.time_at(zone.utc_of(moment)).ticks)))
+
+
 @TIME_ZONE.method("ConvertTime", static=True)
 def convert_between(moment: DateTime, source: TimeZone, target: TimeZone) -> DateTime:
     if moment.kind not in (UNSPECIFIED, required(source, "sourceTimeZone").kind):

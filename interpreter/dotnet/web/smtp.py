@@ -12,6 +12,7 @@ from email.header import Header
 from email.mime.base import MIMEBase
 from email.mime.multipart import MIMEMultipart
 from email.policy import compat32
+from ipaddress import ip_address
 
 from interpreter import ambient
 from interpreter.dotnet.net.addresses import MailAddress
@@ -102,6 +103,10 @@ class _Connection(smtplib.SMTP):
         return connected
 
 
+def _is_local(server: smtplib.SMTP) -> bool:
+    return server.sock is not None and ip_address(server.sock.getpeername()[0]).is_loopback
+
+
 def deliver(client: SmtpClient, message: MailMessage) -> None:
     recipients = [_mailbox(address) for parts in (message.to, message.bcc, message.cc) for address in parts.items]
     sender = message.sender
@@ -109,18 +114,23 @@ def deliver(client: SmtpClient, message: MailMessage) -> None:
         absent = "The SMTP host" if not client.host else "A recipient" if sender else "A from address"
         raise net_error("System.InvalidOperationException", f"{absent} must be specified.")
     data, line = _compose(message, sender), Line()
-    context = tls_context() if client.enable_ssl else None
+    account = client.credentials if client.credentials and client.credentials.user_name else None
+    context = tls_context() if client.enable_ssl or account else None
     wanted = message.delivery_notification_options.name.split(", ")
     notify = ",".join(_NOTIFY[name] for name in wanted if name in _NOTIFY)
 
     def converse() -> dict[str, tuple[int, bytes]]:
         server = _Connection(client, line)
         try:
-            if context:
-                server.starttls(context=context)
             server.ehlo_or_helo_if_needed()
-            if client.credentials and client.credentials.user_name and server.has_extn("auth"):
-                server.login(client.credentials.login, client.credentials.password)
+            secure = client.enable_ssl or (account is not None and server.has_extn("starttls"))
+            if secure:
+                server.starttls(context=context)
+                server.ehlo_or_helo_if_needed()
+            if account and server.has_extn("auth"):
+                if not (secure or _is_local(server)):
+                    raise smtplib.SMTPException("The server offers no TLS, so the password was not sent to it.")
+                server.login(account.login, account.password)
             options = [f"NOTIFY={notify}"] if notify and server.has_extn("dsn") else []
             refused = server.sendmail(_mailbox(sender), recipients, data, rcpt_options=options)
             # The message is accepted. Waiting for a goodbye could only turn that into a failure, and a second sending.
