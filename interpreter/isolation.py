@@ -14,7 +14,9 @@ from interpreter.snapshot.copying import Copier
 from interpreter.streams import PREFERENCE_KEYS
 from interpreter.values.base import MISSING
 
-INHERITED = (*PREFERENCE_KEYS, "progresspreference", "whatifpreference", "confirmpreference", STRICT_MODE)
+PROGRESS_COLLECTION = "<progress>"
+"""What -PSProgress names, among the preferences."""
+INHERITED = (*PREFERENCE_KEYS, PROGRESS_COLLECTION, "progresspreference", "whatifpreference", "confirmpreference", STRICT_MODE)
 """The variables that an activity or a child workflow gets from its caller."""
 
 _COPIER = "<copier>"

@@ -10,9 +10,12 @@ from interpreter.dotnet.core import STRING
 from interpreter.dotnet.names import require_type
 from interpreter.errors import ErrorRecord, NetException, net_error
 from interpreter.host import Progress
+from interpreter.isolation import PROGRESS_COLLECTION
+from interpreter.members import call_method
 from interpreter.streams import ERROR, HostMessage, InformationRecord
 from interpreter.values.arrays import Array
-from interpreter.values.base import elements
+from interpreter.values.base import MISSING, elements
+from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
 Message = Annotated[str, Param(position=0, pipeline=True, aliases="Msg", allow_empty=True)]
@@ -153,6 +156,12 @@ def write_progress(
     """Draws a progress bar on a terminal. Progress is not kept among a job's records."""
     action = call.preferences.get("progresspreference") or call.scope["progresspreference"]
     if to_str(action).lower() in ("silentlycontinue", "ignore", "0"):
+        return
+    collection = call.preferences.get(PROGRESS_COLLECTION, call.scope.find(PROGRESS_COLLECTION))
+    if collection is not MISSING:
+        names = ("ActivityId", "Activity", "StatusDescription", "CurrentOperation", "PercentComplete")
+        record = PSObject.of(zip(names, (id, activity, status, current_operation, percent_complete), strict=True))
+        call_method(collection, "Add", [record])
         return
     left = f"{seconds_remaining} s left" if seconds_remaining >= 0 else ""
     title = f"  {activity}" if parent_id >= 0 else activity

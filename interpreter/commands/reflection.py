@@ -29,7 +29,7 @@ def bound_parameters(call: Call, signature: Signature) -> BoundParameters:
 
 def describe_call(call: Call, code: BlockCode, signature: Signature, scope: Scope) -> None:
     uses = code.uses
-    if "args" in uses and not signature.advanced and (call.arguments or not call.dotted):
+    if "args" in uses and signature.has_args and (call.arguments or not call.dotted):
         scope["args"] = Array() if call.arguments is None else call.arguments
     if "psboundparameters" in uses and (call.command.name or signature.declared):
         scope["psboundparameters"] = bound_parameters(call, signature)

@@ -80,6 +80,8 @@ class Signature:
         """`advanced` adds the common parameters and refuses unknown arguments. `extra` are further common ones."""
         self.declared = list(parameters)
         self.advanced = advanced
+        self.has_args = not advanced
+        """Whether arguments that no parameter takes go to `$args`."""
         self.default_set = default_set
         self.should_process = should_process
         self.confirm_impact = confirm_impact

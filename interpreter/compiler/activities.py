@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from grammar import nodes
 from grammar.queries import CHECKPOINT_COMMANDS, command_name
-from interpreter.compiler import commands, expressions, statements
+from interpreter.compiler import assignments, commands, expressions, statements
 from interpreter.compiler.emitter import Emitter, tuple_of
 
 
@@ -40,16 +40,6 @@ def _value_parts(node: nodes.Node) -> list[nodes.Node | None]:
     return [getattr(node, "condition", None), getattr(node, "subject", None)]
 
 
-def appends_output(node: nodes.Statement) -> bool:
-    """Whether it ends in a command with `-AppendOutput`, which makes `=` add as `+=` does."""
-    elements = node.commands[-1].elements if isinstance(node, nodes.Pipeline) and node.commands else []
-    for element, following in zip_longest(elements, elements[1:]):
-        if isinstance(element, nodes.CommandParameter) and element.name.lower() == "appendoutput":
-            setting = element.argument or following
-            return not (isinstance(setting, nodes.Variable) and setting.name.lower() == "false")
-    return False
-
-
 def collector(node: nodes.Node, g: Emitter, role: str = "output") -> str:
     return g.keep(role, node.start, node.end, "Array()")
 
@@ -61,10 +51,10 @@ def taken(node: nodes.Node, role: str = "output") -> str:
 def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda: None) -> None:
     """Run a pipeline, do `then`, and take any checkpoint that it asks for."""
     name = command_name(node.commands[0]) if node.head is None and g.owner.in_body else None
+    label = "''"
     with g.block("if r < 0 or f.inside"):
         if name in CHECKPOINT_COMMANDS and name not in g.unit.functions:
-            suspension = f"SUSPEND._replace(label={_label(node.commands[0], g)})"
-            request = g.hold(suspension if name == "suspend-workflow" else "CHECKPOINT")
+            request, label = f"Request.{'SUSPEND' if name == 'suspend-workflow' else 'CHECKPOINT'}", _label(node.commands[0], g)
         elif not node.commands or node.head_redirections:
             statements.plain_pipeline(node, g)
             request = g.hold("persists(s)")
@@ -72,10 +62,34 @@ def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda
             request = _stages(node, g)
         g.line("r = -1")
         then()
-        g.line(f"if {request}: yield from pause(x, f, {node.start}, {request})")
+        g.line(f"if {request}: yield from pause(x, f, {node.start}, {request}, {label})")
     with g.block("else"):
         g.line("r = -1")
         g.line("yield from reenter(x, f)")
+
+
+def assignment(node: nodes.Assignment, source: nodes.Pipeline, g: Emitter) -> None:
+    """The checkpoint follows the assignment, so that it shows the new value and a repair can change it."""
+    output = f"collapse({taken(source)})"
+
+    def assign() -> None:
+        if node.operator != "=" or not any(map(_may_say_append, source.commands[-1].elements)):
+            return assignments.as_statement(node, g, output)
+        with g.block("if f.appends"):
+            assignments.as_statement(nodes.Assignment(node.start, node.end, node.target, "+=", source), g, output)
+        with g.block("else"):
+            return assignments.as_statement(node, g, output)
+
+    with g.block("if r < 0 or f.inside"):
+        collected = collector(source, g)
+    with g.setting(out=f"{collected}.append"):
+        activity(source, g, assign)
+
+
+def _may_say_append(element: nodes.Node) -> bool:
+    if isinstance(element, nodes.CommandParameter):
+        return element.name.lower() == "appendoutput"
+    return isinstance(element, nodes.Variable) and element.splatted
 
 
 def _label(command: nodes.Command, g: Emitter) -> str:
@@ -89,7 +103,7 @@ def _label(command: nodes.Command, g: Emitter) -> str:
 def _stages(node: nodes.Pipeline, g: Emitter) -> str:
     """Each stage finishes before the next starts, and only the first can hold a checkpoint."""
     request, piped = g.temp(), "None"
-    g.line(f"{request} = None")
+    g.line(f"{request} = Request.NONE")
     if node.head is not None:
         piped = g.hold(f"list({commands.items(node.head, g)})")
     for index, command in enumerate(node.commands):
@@ -104,8 +118,7 @@ def _stages(node: nodes.Pipeline, g: Emitter) -> str:
         if piped == "None":
             arguments = f"{arguments} if r < 0 else None"
         out = f"{collected}.append" if collected else g.out
-        with g.block(None if piped == "None" else f"if {piped}"):
-            g.line(f"{request} = (yield from perform(x, s, {out}, f, {stage.site}, {arguments}, {piped})) or {request}")
+        g.line(f"{request} = max({request}, (yield from perform(x, s, {out}, f, {stage.site}, {arguments}, {piped})))")
         if collected and piped == "None":
             g.line(taken(command, "stage"))
         piped = collected or piped

@@ -154,15 +154,8 @@ def _chain(node: nodes.Chain, g: Emitter) -> None:
 @_lower.register
 def _assignment(node: nodes.Assignment, g: Emitter) -> None:
     source = node.value
-    if g.owner.in_body and node.operator == "=" and activities.appends_output(source):
-        node = nodes.Assignment(node.start, node.end, node.target, "+=", source)
     if g.resumable and isinstance(source, nodes.Pipeline):
-        # The checkpoint follows the assignment, so that it shows the new value and a repair can change it.
-        with g.block("if r < 0 or f.inside"):
-            collected = activities.collector(source, g)
-        with g.setting(out=f"{collected}.append"):
-            output = f"collapse({activities.taken(source)})"
-            activities.activity(source, g, lambda: assignments.as_statement(node, g, output))
+        activities.assignment(node, source, g)
         return
     output = value(source, g)
     g.offset = node.start
@@ -221,7 +214,9 @@ def _try_and_catch(node: nodes.Try, g: Emitter) -> None:
     named = g.unit.constant(tuple_of(expressions.type_ref(name, g) for catch in node.catches for name in catch.types))
     for catch in node.catches:
         types = g.unit.constant(tuple_of(expressions.type_ref(name, g) for name in catch.types))
-        with g.block(f"elif {g.choose(f'best_match({error}, {named}) in {types}' if catch.types else 'True', catch)}"):
+        # PowerShell prefers the most specific type. In a workflow's body, the first clause that fits is taken.
+        test = f"best_match({error}, {types if g.owner.in_body else named}) in {types}" if catch.types else "True"
+        with g.block(f"elif {g.choose(test, catch)}"):
             item = f"caught_in_workflow({error})" if g.owner.in_body else f"caught_item({error}, {types})"
             outer = g.keep("outer item", catch.body.start, catch.body.end, f"swap_item(s, {item})")
             with g.block("try"), g.setting(handled=error):

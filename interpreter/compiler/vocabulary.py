@@ -34,7 +34,7 @@ _NAMES = {
     "scriptblock": "ScriptBlock",
     "support": "Decimal TypeRef background_block collect emptiness ends_loop exit_code file_lines foreach_items "
     "get_keyed make_private new_cursor reference refuse refuse_parentheses restore_variable set_keyed shadow_variable "
-    "spelled split_among succeed switch_matches table_literal table_of unrolled walk",
+    "set_preference spelled split_among succeed switch_matches table_literal table_of unrolled walk",
     "utf16": "rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "NOTHING each write",
@@ -44,7 +44,7 @@ _NAMES = {
     "variables": "read_drive write_drive",
     "workflow.activities": "perform",
     "workflow.branches": "run_detached run_items run_parallel run_sequence",
-    "workflow.frames": "CHECKPOINT SUSPEND pause persists reenter",
+    "workflow.frames": "Request pause persists reenter",
 }
 _MODULES = {name: f"interpreter.{module}" for module, names in _NAMES.items() for name in names.split()}
 

@@ -18,13 +18,15 @@ from interpreter.errors import PSError, net_error, unsupported
 from interpreter.flow import StopUpstream
 from interpreter.handling import script_error
 from interpreter.host import Abort, Progress
+from interpreter.isolation import PROGRESS_COLLECTION
 from interpreter.members import call_method
 from interpreter.scope import Scope
 from interpreter.session import Session, preference
 from interpreter.streams import ACTION_PREFERENCE, ERROR, Route
-from interpreter.values.base import Out, Value, each
+from interpreter.values.arrays import Array
+from interpreter.values.base import Out, Value, each, write
 from interpreter.workflow.calling import Workflow, run_frame
-from interpreter.workflow.frames import CHECKPOINT, SUSPEND, Frame, Request, Steps, persists
+from interpreter.workflow.frames import Frame, Request, Steps, persists
 from interpreter.workflow.options import STREAM_COLLECTIONS, require_this_computer, take_options
 
 _NOT_ACTIVITIES = ("Start-Sleep", "New-Object")
@@ -39,12 +41,14 @@ class ActivityTimedOut(Abort):
 class Step(Value, tag="step"):
     """A command that is under way. A checkpoint can hold one that is a child workflow or a sleep."""
 
-    saved = ("workflow", "shape", "values", "files", "options", "piped", "child", "settings", "deadline")
+    saved = ("workflow", "shape", "values", "files", "options", "piped", "child", "settings", "deadline", "output")
     workflow: Workflow | None = None
     child: Frame | None = None
     settings: dict[str, Any] | None = None
     """The common arguments of the call to the child."""
     deadline: float | None = None
+    output: Array | None = None
+    """That of an attempt which may yet be retried."""
 
     def __init__(
         self,
@@ -73,7 +77,7 @@ def perform(
     site: Site,
     arguments: tuple[Any, Sequence[Any], Sequence[Any]] | None,
     piped: list[Any] | None,
-) -> Steps[Request | None]:
+) -> Steps[Request]:
     """Run the command, or re-enter it if there are no `arguments`. Returns the checkpoint that is due, if any."""
     session.cancel.check()
     if arguments is None:
@@ -89,18 +93,20 @@ def perform(
             probe.claim(refusal.record)
             raise
     activity = _Activity(session, scope, out, frame, site, command, step)
+    frame.appends = bool(step.options.get("appendoutput"))
     try:
-        yield from activity.with_options() if step.options else activity.attempt()
+        if piped is None or piped:  # A stage that yields nothing ends its pipeline.
+            yield from activity.with_options() if step.options else activity.attempt()
     except Exception as failure:
         error = script_error(failure)
         if isinstance(command, Workflow) or not activity.suspends_on_error():
             raise error from None
         session.report(ERROR, error.record, "Continue")
-        return SUSPEND
+        return Request.SUSPEND
     setting = (step.settings or step.options).get("pspersist")
     if setting is not None:
-        return CHECKPOINT if setting else None
-    return None if command.name in _NOT_ACTIVITIES or not scope.realm.is_body else persists(scope)
+        return Request.CHECKPOINT if setting else Request.NONE
+    return Request.NONE if command.name in _NOT_ACTIVITIES or not scope.realm.is_body else persists(scope)
 
 
 def _slot(site: Site) -> tuple[int, int, str]:
@@ -136,8 +142,6 @@ class _Activity:
         options, session, call = self.step.options, self.session, self._new_call()
         try:
             require_this_computer(call, options)
-            if options.get("psprogress") is not None:
-                raise unsupported("-PSProgress, since progress is not kept as records")
         except PSError as error:
             call.claim(error.record)
             raise
@@ -147,13 +151,26 @@ class _Activity:
             self.step.piped = list(each(options.get("input", self.scope.realm.script.get("input", ()) or None)))
         with self._time_limit(call), self._announced():
             for _ in range(options.get("psactionretrycount", 0)):
-                try:
-                    return (yield from self.attempt())
-                except Exception as failure:
-                    session.report(ERROR, script_error(failure).record, "Continue")
-                wait = partial(session.cancel.sleep, options.get("psactionretryintervalsec", 1))
-                yield from self._work(wait)
+                if (yield from self._try_once(shows=call.to_screen)):
+                    return
+                yield from self._work(partial(session.cancel.sleep, options.get("psactionretryintervalsec", 1)))
             yield from self.attempt()
+
+    def _try_once(self, *, shows: bool) -> Steps[bool]:
+        """An attempt that is not the last. If it fails, its output is no part of a value that is being collected."""
+        out, step = self.out, self.step
+        if step.output is None:
+            step.output = Array()
+        self.out = out if shows else step.output.append
+        try:
+            yield from self.attempt()
+        except Exception as failure:
+            self.session.report(ERROR, script_error(failure).record, "Continue")
+            return False
+        finally:
+            self.out, output, step.output = out, step.output, None
+        write(out, output)
+        return True
 
     @contextmanager
     def _time_limit(self, call: Call) -> Iterator[None]:
@@ -201,6 +218,8 @@ class _Activity:
         for stream, key in enumerate(STREAM_COLLECTIONS):
             if options.get(key) is not None:
                 reroute(call, stream, Route(lambda record, key=key: call_method(options[key], "Add", [record]), True))  # type: ignore[misc]
+        if options.get("psprogress") is not None:
+            call.preferences[PROGRESS_COLLECTION] = options["psprogress"]
         if options.get("mergeerrortooutput"):
             reroute(call, ERROR, Route(call.emit, True))
 

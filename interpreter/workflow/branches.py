@@ -172,6 +172,8 @@ class _Block:
                 raise error from None
             self.session.remember(error.record)
             session.streams[ERROR].sink(error.record)
+        if session.location != self.frame.location:  # Set-Location in the body lasts for the job.
+            self.session.location = session.location
 
     def _ended(self, index: int, cancel: Cancellation, failure: BaseException | None) -> None:
         del self.fork.active[index]

@@ -49,7 +49,9 @@ class Workflow(Command, tag="workflow"):
         """The functions and workflows that were in view where it was defined."""
 
     def signature(self, call: Call) -> Signature:
-        return self.block.code.signature(call.session, call.scope)
+        signature = self.block.code.signature(call.session, call.scope)
+        signature.has_args = "args" in self.block.code.uses
+        return signature
 
     def bind(self, call: Call, shape: Shape, values: Sequence[Any]) -> dict[str, Any]:
         """Bind the arguments, and return the common ones."""

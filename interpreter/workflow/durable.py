@@ -94,7 +94,8 @@ class DurableRun:
                 raise CheckpointFailed(f"It is over {MAX_CHECKPOINT_BYTES >> 20} MiB. Keep large data in files.")
             suspends = job.host.checkpoint(snapshot, suspending)
         if suspends or suspending:
-            self._stopped_at = self.leaves()  # The frames come apart as the suspension unwinds them.
+            # The frames come apart as the suspension unwinds them.
+            self._stopped_at, self.was_suspending = self.leaves(), suspending
         return suspends
 
     def resume(self, label: str | None, repairs: dict[str, str]) -> Outcome | None:
@@ -133,8 +134,8 @@ class DurableRun:
 
     def _suspended(self) -> Outcome:
         leaves = self._stopped_at
-        waiting = next((frame for frame in leaves if frame.stage == "suspended"), None)
-        position = (waiting or leaves[0]).place.position
+        waiting = next((frame for frame in leaves if frame.stage == "suspended" and self.was_suspending), None)
+        position = (waiting or min(leaves, key=lambda frame: frame.stage != "after")).place.position
         if waiting is None:
             return Outcome(Ending.SUSPENDED, f"Suspended on request, at the checkpoint at {position}.")
         label = f", with the label '{waiting.label}'" if waiting.label else ""

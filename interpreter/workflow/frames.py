@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
+from enum import IntEnum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from interpreter.conversion import to_bool
@@ -23,17 +24,18 @@ Slot = tuple[int, int, str]
 Stage = Literal["inside", "after", "suspended"]
 
 
-class Request(NamedTuple):
-    suspends: bool
-    label: str = ""
+class Request(IntEnum):
+    """What is due after an activity. Of a pipeline's stages, the greatest counts."""
 
-
-CHECKPOINT = Request(suspends=False)
-SUSPEND = Request(suspends=True)
+    NONE = 0
+    CHECKPOINT = 1
+    SUSPEND = 2
 
 
 class Frame(Value, tag="frame"):
     branch: Branch
+    appends = False
+    """Whether the activity that has just ended had -AppendOutput."""
 
     def __init__(self, name: str, program: Program, scope: Scope) -> None:
         self.name = name
@@ -97,19 +99,19 @@ class Frame(Value, tag="frame"):
         self.slots = {(start, end, role): value for start, end, role, value in state[8]}
 
 
-def persists(scope: Scope) -> Request | None:
+def persists(scope: Scope) -> Request:
     """What an activity with no -PSPersist of its own asks for: the preference, or else the call's setting."""
     holder = scope if scope.parent is None else scope.holder("pspersistpreference") or scope
     setting = holder.get("pspersistpreference")
     if setting is None:
         setting = scope.realm.script.get("pspersist") if scope.realm.is_body else None
-    return CHECKPOINT if setting is not None and to_bool(setting) else None
+    return Request.CHECKPOINT if setting is not None and to_bool(setting) else Request.NONE
 
 
-def pause(session: Session, frame: Frame, at: int, request: Request) -> Steps[None]:
+def pause(session: Session, frame: Frame, at: int, request: Request, label: str) -> Steps[None]:
     """Take a checkpoint from which the statement at `at` counts as done."""
-    frame.stop_at(session, at, "suspended" if request.suspends else "after")
-    frame.label = request.label
+    frame.stop_at(session, at, "suspended" if request is Request.SUSPEND else "after")
+    frame.label = label
     return frame.branch.scheduler.checkpoint(session, frame)
 
 

@@ -100,6 +100,8 @@ def _find_options(signature: Signature | None, shape: Shape) -> list[tuple[Param
 
 def _option_named(signature: Signature | None, name: str) -> Parameter | None:
     options = _activity_signature()
+    if signature and name == "input" and name not in signature.names:  # and not short for -InputObject
+        return options.names[name]
     try:
         own = signature and find_parameter(signature, name)
     except PSError:
