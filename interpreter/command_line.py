@@ -45,7 +45,9 @@ def bind_command_line(runbook: Runbook, argv: Sequence[str], host: Host, command
 
     def check() -> Hashtable:
         try:
-            return _bind_entry(execution.entry_call(), argv, reads_arguments="args" in code.uses)
+            return _bind_entry(
+                execution.entry_call(), argv, reads_arguments=bool(runbook.workflow) or "args" in code.uses
+            )
         except Exception as failure:
             if isinstance(failure, ArgumentError):
                 raise
@@ -74,7 +76,7 @@ def _bind_entry(call: Call, argv: Sequence[str], *, reads_arguments: bool) -> Ha
         if settings.get("asjob"):
             raise ArgumentError("-AsJob is for a script that calls a workflow. This is a job already.")
         require_this_computer(call, settings | {"pscredential": None})
-    if call.arguments and not signature.advanced:
+    if call.arguments and signature.has_args:
         if not reads_arguments:
             hint = nearest(call.arguments[0].lstrip("-"), (each.name for each in signature.declared), "-{}".format)
             raise ArgumentError(f"{call.command.name} has no parameter for '{call.arguments[0]}'.{hint}")

@@ -98,11 +98,10 @@ def apply_orders(run: DurableRun, label: str | None, repairs: dict[str, str]) ->
 
 
 def _repair(run: DurableRun, name: str, text: str) -> None:
-    variables = _variables(run)
-    matches = [full for full in variables if full.lower() == name.lower()]
-    matches = matches or [full for full in variables if full.lower().endswith(f":{name.lower()}")]
+    variables = {full if ":" in full else f"{run.frame.name}:{full}": place for full, place in _variables(run).items()}
+    matches = [full for full in variables if f":{full.lower()}".endswith(f":{name.lower()}")]
     if not matches:
-        raise ArgumentError(f"The checkpoint has no variable named '{name}'.{nearest(name, variables)}")
+        raise ArgumentError(f"The checkpoint has no variable named '{name}'.{nearest(name, _variables(run))}")
     if len(matches) > 1:
         raise ArgumentError(f"Several variables are named '{name}'. Say which: {', '.join(matches[:10])}.")
     scope, key = variables[matches[0]]

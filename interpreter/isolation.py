@@ -16,7 +16,14 @@ from interpreter.values.base import MISSING
 
 PROGRESS_COLLECTION = "<progress>"
 """What -PSProgress names, among the preferences."""
-INHERITED = (*PREFERENCE_KEYS, PROGRESS_COLLECTION, "progresspreference", "whatifpreference", "confirmpreference", STRICT_MODE)
+INHERITED = (
+    *PREFERENCE_KEYS,
+    PROGRESS_COLLECTION,
+    "progresspreference",
+    "whatifpreference",
+    "confirmpreference",
+    STRICT_MODE,
+)
 """The variables that an activity or a child workflow gets from its caller."""
 
 _COPIER = "<copier>"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import zip_longest
 
 from grammar import nodes
 from grammar.queries import CHECKPOINT_COMMANDS, command_name
@@ -54,7 +53,10 @@ def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda
     label = "''"
     with g.block("if r < 0 or f.inside"):
         if name in CHECKPOINT_COMMANDS and name not in g.unit.functions:
-            request, label = f"Request.{'SUSPEND' if name == 'suspend-workflow' else 'CHECKPOINT'}", _label(node.commands[0], g)
+            request, label = (
+                f"Request.{'SUSPEND' if name == 'suspend-workflow' else 'CHECKPOINT'}",
+                _label(node.commands[0], g),
+            )
         elif not node.commands or node.head_redirections:
             statements.plain_pipeline(node, g)
             request = g.hold("persists(s)")

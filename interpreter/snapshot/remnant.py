@@ -7,6 +7,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
+from interpreter import ambient
 from interpreter.dotnet.types import define_type
 from interpreter.errors import PSError, net_error
 from interpreter.values.base import MISSING, Frozen, Tracked, Value
@@ -48,8 +49,11 @@ class Remnant(Tracked, tag="remnant"):
         raise self.lost(f"Its property '{name}' cannot be set")
 
     def lost(self, consequence: str) -> PSError:
+        session = ambient.session()
+        keys = (key for scope in session.scope.chain() for key, value in scope.items() if value is self)
+        name = next((f" in ${session.job.spellings.get(key, key)}" for key in keys), "")
         message = (
-            f"This [{self.type_name}] was made before the job was resumed, and a checkpoint cannot keep one alive. "
+            f"The [{self.type_name}]{name} was made before the job was resumed, and a checkpoint cannot keep one alive. "
             f"{consequence}. Make it again after the checkpoint, or use it within one InlineScript."
         )
         error = net_error("System.InvalidOperationException", message, "NotKeptByCheckpoint")

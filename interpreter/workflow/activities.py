@@ -14,7 +14,7 @@ from interpreter.commands.common import apply_common, redirect, reroute, with_fi
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.pipeline import Site, invoke, open_call
 from interpreter.conversion import to_bool
-from interpreter.errors import PSError, net_error, unsupported
+from interpreter.errors import PSError, net_error
 from interpreter.flow import StopUpstream
 from interpreter.handling import script_error
 from interpreter.host import Abort, Progress

@@ -39,11 +39,12 @@ class Generator:
     def __init__(self, seed, *, portable):
         self.random = random.Random(seed)
         self.portable = portable
+        self.depth = 3 if seed % 10 else 5  # Deep code is split into several Python functions.
         self.count = 0
         self.children = []
 
     def script(self):
-        main = self.block(3, loops=(), children=2, length=5)
+        main = self.block(self.depth, loops=(), children=2, length=5)
         workflows = [*self.children, f"workflow Main {{{PRELUDE}{main}\n{STATE}\n}}"]
         return "\n".join(workflows) + "\n"
 
@@ -139,9 +140,10 @@ class Generator:
         body = self.block(min(depth, 1), (), children - 1)
         self.children.append(f"workflow {name} {{\nparam($Shared){PRELUDE}$null = $Shared.Add('{name}')\n{body}\n}}")
         call = f"{name} -Shared $list"
-        return self.random.choice(
-            [call, f"$got = {call}\n\"got $($got -join '|')\"", f'{call} | ForEach-Object {{ "<$_>" }}']
-        )
+        forms = [call, f"$got = {call}\n\"got $($got -join '|')\""]
+        if not self.portable:  # In a workflow, a stage ends before the next one starts.
+            forms.append(f'{call} | ForEach-Object {{ "<$_>" }}')
+        return self.random.choice(forms)
 
     def parallel(self, depth, loops, children):
         """Its output and its side effects are sorted, since branches run in any order."""

@@ -161,7 +161,12 @@ def test_a_repair_keeps_the_variables_type(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "text", "message"),
-    [("Redy", "1", "Did you mean 'Ready'"), ("Tries", "9", "cannot be set"), ("Ready", "no", "not a Boolean")],
+    [
+        ("Name", "x", "Say which: Main:Name, Child:Name"),
+        ("Redy", "1", "Did you mean 'Ready'"),
+        ("Tries", "9", "cannot be set"),
+        ("Ready", "no", "not a Boolean"),
+    ],
 )
 def test_a_bad_repair_is_refused(name, text, message, tmp_path):
     runbook, host = suspended(NESTED, tmp_path)

@@ -27,3 +27,8 @@ Write-Information @{ a = 1 } -Tags t 6>&1
 Invoke-Expression 'class Box { [int]$Size = 2; static [int]$Count = 3 }; [Box]::new()'
 Invoke-Expression 'enum Shade { Dark; Light }; [Shade]::Light'
 & { function f([ValidateSet('a')]$x) { Get-Variable x }; f a }
+[NullString]::Value
+Write-Host h -ForegroundColor Red 6>&1
+Invoke-Expression 'class Names : Collections.Generic.List[string] { $Owner = 1 }; $n = [Names]::new(); $n.Add("a"); , $n'
+Invoke-Expression 'class Bag : hashtable { }; $b = [Bag]::new(); $b.k = 1; $b'
+Invoke-Expression 'class Id { [bool] Equals($o) { return $true } [int] GetHashCode() { return 1 } }; @{ [Id]::new() = 1 }'
