@@ -162,8 +162,8 @@ class SharedRule(Rule, tag="shared variable rule"):
         super().__init__(rule.type, rule.validators, rule.options)
         self.scopes = scopes
 
-    def admit(self, key: str, value: Any) -> Any:
-        value = super().admit(key, value)
+    def admit(self, key: str, value: Any, is_local: bool = False) -> Any:
+        value = super().admit(key, value, is_local)
         for scope in self.scopes:
             if scope.rules.get(key) is self:
                 scope[key] = value
