@@ -1,4 +1,4 @@
-"""Format-Table, Format-List and Format-Wide."""
+"""Format-Table, Format-List, Format-Wide and Format-Custom."""
 
 from __future__ import annotations
 
@@ -20,18 +20,19 @@ _ALIGNMENTS = ("left", "center", "right")
 Properties = Annotated[list[Any] | None, Param(position=0)]
 
 
-@cmdlet("Format-Table", input=INPUT, lacks=f"{_LACKS} RepeatHeader")
+@cmdlet("Format-Table", input=INPUT, lacks=_LACKS)
 def format_table(
     call: Call,
     *,
     property: Properties = None,
     auto_size: bool = False,
     hide_table_headers: bool = False,
+    repeat_header: bool = False,
     wrap: bool = False,
     group_by: Any = None,
     force: bool = False,
 ) -> Sink:
-    """Formats objects as a table."""
+    """Formats objects as a table. -RepeatHeader is for each screenful, and a job's output is all one page."""
     select = _chooser(call, property, f"{_LIST_KEYS} width alignment", keeps_missing=True)
     request = Request("table", select, force=force, autosize=auto_size, wrap=wrap, headers=not hide_table_headers)
     return _sink(call, request, group_by)
@@ -56,6 +57,22 @@ def format_wide(
     """Formats one property of each object, several to a line."""
     select = _chooser(call, None if property is None else [property], "expression formatstring")
     return _sink(call, Request("wide", select, force=force, autosize=auto_size, across=column), group_by)
+
+
+@cmdlet("Format-Custom", input=INPUT, lacks=f"{_LACKS} GroupBy Force")
+def format_custom(
+    call: Call, *, property: Properties = None, depth: Annotated[int, Param(limits=(1, 100))] = 5
+) -> Sink:
+    """Formats objects as classes, with the objects that they hold nested inside."""
+    from interpreter.formatting.outlines import outline
+
+    select = _chooser(call, property, "expression")
+
+    def text(item: Any) -> str:
+        call.session.cancel.check()
+        return "\n".join(outline(item, select(item) if select else None, depth)) + "\n"
+
+    return _sink(call, Request("text", lambda _: [Column("", text)]), None)
 
 
 def _sink(call: Call, request: Request, group_by: Any) -> Sink:

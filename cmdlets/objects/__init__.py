@@ -11,6 +11,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "select": ("Select-Object",),
     "sort": ("Sort-Object", "Get-Unique"),
     "tee": ("Tee-Object",),
+    "update_list": ("Update-List",),
     "where": ("Where-Object",),
 }
 

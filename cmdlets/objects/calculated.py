@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from interpreter.commands.call import Call
 from interpreter.conversion import to_str
+from interpreter.dotnet.core import HASHTABLE
 from interpreter.dotnet.types import type_of
 from interpreter.errors import ErrorRecord, PSError, net_error
 from interpreter.formatting.failures import is_refusal
@@ -77,8 +78,12 @@ class Selection:
             fields = self._by_shape[shape] = self._resolve(item)
         return fields
 
+    def _has_keys_as_properties(self, table: Hashtable) -> bool:
+        """Only a true hashtable has, and an `[ordered]` one has not."""
+        return self._reads_keys and table.net_type.is_a(HASHTABLE)
+
     def _names_of(self, item: Any) -> list[str]:
-        if isinstance(item, Hashtable) and self._reads_keys:
+        if isinstance(item, Hashtable) and self._has_keys_as_properties(item):
             keys = [key for key in item.keys.values() if isinstance(key, str)]
             return keys if self.has_wildcards else keys + property_names(item)
         return property_names(item)
@@ -120,7 +125,8 @@ class Selection:
         def read(item: Any) -> Any:
             if type(item) is PSObject and key in item.values:
                 return item.values[key]
-            if not self._reads_keys and isinstance(item, Hashtable) and key not in type_of(item).instance.properties:
+            hides_keys = isinstance(item, Hashtable) and not self._has_keys_as_properties(item)
+            if hides_keys and key not in map(str.lower, property_names(item)):
                 return MISSING
             try:
                 return find_property(item, name)

@@ -16,15 +16,10 @@ from interpreter.values.base import MISSING, Out
 
 _BLOCKS = "ScriptBlockSet"
 _MEMBER = "PropertyAndMethodSet"
+_PARALLEL = "ParallelParameterSet"
 
 
-@cmdlet(
-    "ForEach-Object",
-    input=INPUT,
-    default_set=_BLOCKS,
-    should_process=True,
-    lacks="Parallel ThrottleLimit TimeoutSeconds AsJob UseNewRunspace",
-)
+@cmdlet("ForEach-Object", input=INPUT, default_set=_BLOCKS, should_process=True)
 def for_each_object(
     call: Call,
     *,
@@ -36,8 +31,20 @@ def for_each_object(
     remaining_scripts: Annotated[list[ScriptBlock] | None, Param(remaining=True, sets=_BLOCKS)] = None,
     member_name: Annotated[str, Param(position=0, mandatory=True, sets=_MEMBER)] = "",
     argument_list: Annotated[list[Any] | None, Param(remaining=True, sets=_MEMBER, aliases="Args")] = None,
+    parallel: Annotated[ScriptBlock | None, Param(mandatory=True, sets=_PARALLEL)] = None,
+    throttle_limit: Annotated[int, Param(sets=_PARALLEL, limits=(1, 2**31 - 1))] = 5,
+    timeout_seconds: Annotated[int, Param(sets=_PARALLEL, limits=(0, 2**31 // 1000))] = 0,
+    as_job: Annotated[bool, Param(sets=_PARALLEL)] = False,
+    use_new_runspace: Annotated[bool, Param(sets=_PARALLEL)] = False,
 ) -> Sink:
-    """Runs script blocks for each object, or reads a property or calls a method of each."""
+    """Runs script blocks for each object, or reads a property or calls a method of each.
+
+    With -Parallel, each object always has a new runspace.
+    """
+    if parallel:
+        from cmdlets.objects.parallel import in_parallel
+
+        return in_parallel(call, parallel, throttle_limit, timeout_seconds, as_job=as_job)
     if member_name:
         return Sink(_member_step(call, member_name, argument_list or ()))
     blocks: list[ScriptBlock | None] = [begin] if "begin" in call.bound else []

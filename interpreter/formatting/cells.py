@@ -48,9 +48,7 @@ def plain_text(value: Any) -> str:
         return ""
     if isinstance(value, float) and isinf(value):
         return net_string(value)
-    if not isinstance(value, Value) or isinstance(value, PSObject | Array) or value.extended is not None:
-        return to_str(value)
-    return net_string(value)
+    return net_string(value) if isinstance(value, Value) and not isinstance(value, Array) else to_str(value)
 
 
 def cell_text(value: Any, pattern: str = "") -> str:
@@ -84,10 +82,15 @@ def _formatted(value: Any, pattern: str) -> str:
     return to_str(op_f(pattern, Array([value])))
 
 
-def _list_text(parts: Any) -> str:
+def enumeration_limit() -> int:
+    """How many items of a collection are shown; all of them if it is negative."""
     session = ambient.current()
     setting = session.scope["formatenumerationlimit"] if session else None
-    limit = _ENUMERATION_LIMIT if setting is None else to_int(setting)
+    return _ENUMERATION_LIMIT if setting is None else to_int(setting)
+
+
+def _list_text(parts: Any) -> str:
+    limit = enumeration_limit()
     shown = list(parts if limit < 0 else islice(parts, limit + 1))
     more = 0 <= limit < len(shown)
     return "{" + ", ".join(map(_item_text, shown[:limit] if more else shown)) + ELLIPSIS * more + "}"
@@ -106,8 +109,11 @@ def _item_text(item: Any) -> str:
 
 
 def _inherits_text(item: Value) -> bool:
-    """PowerShell shows an item by its name, as it does a file, unless its very own type has a ToString."""
-    return item.net_type.base not in (OBJECT, VALUE_TYPE) and "tostring" not in item.net_type.own.methods
+    """PowerShell shows an item by its name unless its very own type has a ToString, or it came from a provider."""
+    base = item.net_type.base
+    if base in (None, OBJECT, VALUE_TYPE) or str(base) == "System.IO.FileSystemInfo":
+        return False
+    return "tostring" not in item.net_type.own.methods
 
 
 def naming_property(value: Any) -> str | None:

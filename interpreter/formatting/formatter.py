@@ -19,7 +19,7 @@ from interpreter.formatting.cells import (
 from interpreter.formatting.failures import is_refusal
 from interpreter.formatting.records import FormatEnd, FormatEntry, FormatRecord, FormatStart, GroupEnd, GroupStart
 from interpreter.formatting.views import Column, TextView, View, views_of
-from interpreter.intrinsics.added import standard_member
+from interpreter.intrinsics.added import standard_member, type_data_last
 from interpreter.members import find_property, property_names
 from interpreter.scriptblock import ScriptBlock
 from interpreter.streams import InformationRecord, MessageRecord
@@ -97,7 +97,7 @@ class Formatter:
         if not self.owner:
             view = None
         elif view is None or views[0].owner != self.owner:
-            self.emit(_list_entry(value, _own_columns(value), apart=True))
+            self.emit(_list_entry(value, own_columns(value), apart=True))
             return
         self._enter_group(value, request.group(value) if request.group else [view.group] if view and view.group else [])
         self.emit(self._entry(value, view))
@@ -126,7 +126,7 @@ class Formatter:
                 columns = []
             elif not request.select:
                 columns = columns[:_MAX_IMPLIED_COLUMNS]
-            aligns = [c.align or ("right" if aligns_right(_read(value, c)) else "left") for c in columns]
+            aligns = [c.align or ("right" if aligns_right(read_column(value, c)) else "left") for c in columns]
         self.columns = columns
         start = FormatStart(
             self.shape,
@@ -146,10 +146,10 @@ class Formatter:
         if self.request.shape == "wide":
             name = standard_member(value, "DefaultDisplayProperty") or naming_property(value)
             return [Column(to_str(name) if name else "", "" if name else plain_text)]
-        return _own_columns(value)
+        return own_columns(value)
 
     def _enter_group(self, value: Any, by: list[Column]) -> None:
-        heading = f"   {by[0].label}: {cell_text(_read(value, by[0]), by[0].pattern)}" if by else ""
+        heading = f"   {by[0].label}: {cell_text(read_column(value, by[0]), by[0].pattern)}" if by else ""
         if self.heading is None or heading.lower() != self.heading.lower():
             if self.heading is not None:
                 self.emit(GroupEnd())
@@ -160,27 +160,27 @@ class Formatter:
         if self.shape == "list":
             return _list_entry(value, view.columns if view else self._columns(value))
         if view:
-            return FormatEntry([cell_text(_read(value, column), column.pattern) for column in view.columns])
-        if self.shape == "wide":
-            return FormatEntry([cell_text(_read(value, c), c.pattern) for c in self._columns(value)[:1]] or [""])
-        return FormatEntry([table_cell_text(_read(value, column), column.pattern) for column in self.columns])
+            return FormatEntry([cell_text(read_column(value, column), column.pattern) for column in view.columns])
+        if self.shape == "wide" or self.request.shape == "text":
+            return FormatEntry([cell_text(read_column(value, c), c.pattern) for c in self._columns(value)[:1]] or [""])
+        return FormatEntry([table_cell_text(read_column(value, column), column.pattern) for column in self.columns])
 
 
-def _own_columns(value: Any) -> list[Column]:
+def own_columns(value: Any) -> list[Column]:
     chosen = standard_member(value, "DefaultDisplayPropertySet")
     if chosen is None:
         names = value.default_properties() if hasattr(value, "default_properties") else None
-        return list(map(Column, names or property_names(value)))
+        return list(map(Column, names or type_data_last(value)))
     spellings = {name.lower(): name for name in property_names(value)}
     return [Column(spellings[name.lower()]) for name in chosen if name.lower() in spellings]
 
 
 def _list_entry(value: Any, columns: list[Column], *, apart: bool = False) -> FormatEntry:
-    cells = [cell_text(_read(value, column), column.pattern) for column in columns]
+    cells = [cell_text(read_column(value, column), column.pattern) for column in columns]
     return FormatEntry(cells, [column.label for column in columns], apart=apart)
 
 
-def _read(value: Any, column: Column) -> Any:
+def read_column(value: Any, column: Column) -> Any:
     """A property that is missing or that throws is shown as an empty cell."""
     source = column.source or column.label
     try:

@@ -63,8 +63,19 @@ class FormatEnd(FormatRecord):
 
 
 _FORMAT = "Microsoft.PowerShell.Commands.Internal.Format"
-define_type(f"{_FORMAT}.FormatStartData", FormatStart)
-define_type(f"{_FORMAT}.GroupStartData", GroupStart)
-define_type(f"{_FORMAT}.FormatEntryData", FormatEntry)
-define_type(f"{_FORMAT}.GroupEndData", GroupEnd)
-define_type(f"{_FORMAT}.FormatEndData", FormatEnd)
+_SHAPE_INFOS = {"table": "Table", "list": "ListView", "wide": "WideView", "text": "ComplexView"}
+_CLASS_IDS = {
+    FormatStart: "033ecb2bc07a4d43b5ef94ed5a35d280",
+    GroupStart: "9e210fe47d09416682b841769c78b8a3",
+    FormatEntry: "27c87ef9bbda4f709f6b4002fa4af63c",
+    GroupEnd: "4ec4f0187cb04f4cb6973460dfe252df",
+    FormatEnd: "cf522b78d86c486691226b40aa69e95c",
+}
+"""What people see when they export a table by mistake, and know it by."""
+
+for _kind in _CLASS_IDS:
+    _type = define_type(f"{_FORMAT}.{_kind.__name__}Data", _kind)
+    _type.prop("ClassId2e4f51ef21dd47e99d3c952918aff9cd")(lambda record: _CLASS_IDS[type(record)])
+FormatStart.net_type.prop("pageHeaderEntry", "pageFooterEntry", "autosizeInfo")(lambda _: None)
+FormatStart.net_type.prop("shapeInfo")(lambda start: f"{_FORMAT}.{_SHAPE_INFOS[start.shape]}HeaderInfo")
+FormatStart.net_type.prop("groupingEntry")(lambda _: None)

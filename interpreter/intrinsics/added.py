@@ -11,13 +11,16 @@ from interpreter.conversion import to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import unsupported
-from interpreter.members import type_names
+from interpreter.members import property_names, type_names
 from interpreter.values.arrays import Array
 from interpreter.values.base import Frozen, Tracked, Value
 from interpreter.values.objects import Computed, PSObject
 from interpreter.values.scalars import DecoratedString, SpelledDouble, SpelledInt
 
 STANDARD_MEMBERS = "PSStandardMembers"
+_MADE_AFRESH = frozenset(
+    f"System.{name}" for name in ("DateTime", "DateTimeOffset", "Guid", "Net.IPAddress", "TimeSpan", "Uri", "Version")
+)
 
 
 def own_bag(target: Any) -> PSObject | None:
@@ -35,7 +38,17 @@ def bags_of(target: Any) -> Iterator[PSObject]:
 
 def is_shared(target: Any) -> bool:
     """Whether the object is a plain value, so that only a copy of it can be given members."""
-    return own_bag(target) is None and (not isinstance(target, Value) or isinstance(target, Frozen))
+    if isinstance(target, Frozen):
+        return target.extended is None and not _is_made_afresh(target)
+    return own_bag(target) is None and not isinstance(target, Value)
+
+
+def _is_made_afresh(value: Frozen) -> bool:
+    """Whether only the script that made the value can hold it. Constants are shared by every job in the process."""
+    net_type, session = value.net_type, ambient.current()
+    if net_type.name not in _MADE_AFRESH or session is None or session.scope.realm.is_body:
+        return False
+    return all(constant.get() is not value for constant in net_type.static.properties.values())
 
 
 def decoratable(target: Any) -> Any:
@@ -101,3 +114,25 @@ def standard_member(target: Any, name: str) -> Any:
             members: PSObject = settings.getter
             return members.values[key] if key in members.values else (members.computed or {})[key].getter
     return None
+
+
+def type_data_last(target: Any) -> list[str]:
+    """Property names in default formatting's order: those that were added to the object's type come last."""
+    names = property_names(target)
+    own = own_bag(target)
+    if own is target:
+        return names
+    late = {key for bag in bags_of(target) if bag is not own for key in bag.names}
+    if type_of(target).name == "System.Collections.DictionaryEntry":
+        late.add("name")  # PowerShell's own alias for Key
+    return sorted(names, key=lambda name: name.lower() in late)
+
+
+def declared_first(target: Any) -> list[str]:
+    """Property names in JSON's order: the type's own, with a script class's hidden ones, and then those added."""
+    names = type_data_last(target)
+    own = own_bag(target)
+    if own is target:
+        return names
+    declared = [prop.name for prop in type_of(target).instance.properties.values() if prop.type is not None]
+    return list(dict.fromkeys([*declared, *sorted(names, key=lambda name: bool(own and name.lower() in own.names))]))

@@ -54,3 +54,11 @@
 ([pscustomobject]@{ a = 1 } | Format-Table)
 [Collections.Generic.Comparer[int]]::Default
 ([Collections.Generic.Dictionary[string, int]]@{ a = 1 }).Keys
+[ValueTuple]::Create(1, 'a')
+[Collections.BitArray]::new([byte[]]5)
+[Collections.Generic.PriorityQueue[string, int]]::new()
+[Collections.Specialized.StringDictionary]::new()
+[Collections.Specialized.ListDictionary]::new()
+[Collections.Specialized.HybridDictionary]::new($true)
+[Data.Common.DbConnectionStringBuilder]::new()
+[Collections.ObjectModel.ObservableCollection[int]](1, 2)

@@ -3,10 +3,18 @@
 _PLAIN = "System.Collections"
 _GENERIC = "System.Collections.Generic"
 _CONCURRENT = "System.Collections.Concurrent"
+_COMMANDS = "Microsoft.PowerShell.Commands"
 
 TYPES: dict[str, tuple[str, ...]] = {
     "array_statics": ("System.Array", "System.Buffer"),
-    "comparers": ("System.StringComparer", f"{_GENERIC}.Comparer`1", f"{_PLAIN}.IComparer", f"{_GENERIC}.IComparer`1"),
+    "bit_arrays": (f"{_PLAIN}.BitArray",),
+    "comparers": (
+        "System.StringComparer",
+        f"{_GENERIC}.Comparer`1",
+        f"{_PLAIN}.IComparer",
+        f"{_GENERIC}.IComparer`1",
+        f"{_GENERIC}.IEqualityComparer`1",
+    ),
     "data_sets": ("System.Data.DataSet", "System.Data.DataTableCollection"),
     "data_tables": (
         "System.Data.DataTable",
@@ -31,6 +39,8 @@ TYPES: dict[str, tuple[str, ...]] = {
     "dictionaries": (
         f"{_PLAIN}.Hashtable",
         f"{_PLAIN}.SortedList",
+        f"{_PLAIN}.Specialized.HybridDictionary",
+        f"{_PLAIN}.Specialized.ListDictionary",
         f"{_PLAIN}.Specialized.OrderedDictionary",
         f"{_GENERIC}.IDictionary`2",
         f"{_GENERIC}.Dictionary`2",
@@ -52,6 +62,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "lists": (
         f"{_PLAIN}.ArrayList",
         f"{_PLAIN}.ObjectModel.Collection`1",
+        f"{_PLAIN}.ObjectModel.ObservableCollection`1",
         f"{_PLAIN}.ObjectModel.ReadOnlyCollection`1",
         f"{_PLAIN}.Specialized.StringCollection",
         f"{_GENERIC}.List`1",
@@ -60,8 +71,10 @@ TYPES: dict[str, tuple[str, ...]] = {
         f"{_PLAIN}.DictionaryEntry",
         f"{_GENERIC}.KeyValuePair`2",
         "System.Tuple",
-        *(f"System.Tuple`{count}" for count in range(1, 8)),
+        "System.ValueTuple",
+        *(f"System.{kind}`{count}" for kind in ("Tuple", "ValueTuple") for count in range(1, 8)),
     ),
+    "priority_queues": (f"{_GENERIC}.PriorityQueue`2",),
     "queues": (
         f"{_PLAIN}.Queue",
         f"{_PLAIN}.Stack",
@@ -71,16 +84,12 @@ TYPES: dict[str, tuple[str, ...]] = {
         f"{_CONCURRENT}.ConcurrentQueue`1",
         f"{_CONCURRENT}.ConcurrentStack`1",
     ),
-    "results": tuple(
-        f"Microsoft.PowerShell.Commands.{name}"
-        for name in (
-            "GenericMeasureInfo",
-            "GenericObjectMeasureInfo",
-            "GroupInfo",
-            "GroupInfoNoElement",
-            "MemberDefinition",
-            "TextMeasureInfo",
-        )
+    "results": (
+        *(f"{_COMMANDS}.{kind}MeasureInfo" for kind in ("Generic", "GenericObject", "Text")),
+        f"{_COMMANDS}.GroupInfo",
+        f"{_COMMANDS}.GroupInfoNoElement",
+        f"{_COMMANDS}.MemberDefinition",
     ),
     "sets": (f"{_GENERIC}.HashSet`1", f"{_GENERIC}.SortedSet`1"),
+    "string_tables": (f"{_PLAIN}.Specialized.StringDictionary", "System.Data.Common.DbConnectionStringBuilder"),
 }

@@ -36,6 +36,7 @@ class StringComparer(Frozen):
 
 ICOMPARER = define_interface("System.Collections.IComparer")
 ICOMPARER_OF = define_interface(f"{GENERIC}.IComparer`1")
+define_interface(f"{GENERIC}.IEqualityComparer`1")
 STRING_COMPARER = define_type(
     "System.StringComparer", StringComparer, interfaces=(ICOMPARER, ICOMPARER_OF.of_arguments(core.STRING))
 )

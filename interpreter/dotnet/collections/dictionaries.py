@@ -66,8 +66,10 @@ SHARED = define_type(f"{CONCURRENT}.ConcurrentDictionary`2", interfaces=_TYPED)
 SORTED_DICTIONARY = define_type(f"{GENERIC}.SortedDictionary`2", SortedDictionary, interfaces=_TYPED)
 SORTED_LIST_OF = define_type(f"{GENERIC}.SortedList`2", interfaces=_TYPED)
 SORTED_LIST = define_type("System.Collections.SortedList", interfaces=(core.IDICTIONARY,))
+LISTED = define_type("System.Collections.Specialized.ListDictionary", interfaces=(core.IDICTIONARY,))
+HYBRID = define_type("System.Collections.Specialized.HybridDictionary", interfaces=(core.IDICTIONARY,))
 
-PLAIN = Family(HASHTABLE, ORDERED, SORTED_LIST)
+PLAIN = Family(HASHTABLE, ORDERED, SORTED_LIST, LISTED, HYBRID)
 TYPED = Family(DICTIONARY, SHARED, SORTED_DICTIONARY, SORTED_LIST_OF)
 ALL = Family(*PLAIN.types, *TYPED.types)
 BY_KEY = Family(HASHTABLE, SORTED_LIST, *TYPED.types)
@@ -79,6 +81,8 @@ _CLASSES: dict[NetType, type[Hashtable]] = {
     ORDERED: OrderedDictionary,
     DICTIONARY: Dictionary,
     SHARED: Dictionary,
+    LISTED: Dictionary,
+    HYBRID: Dictionary,
 }
 _ONE_STEP = threading.RLock()
 """Makes a test and the change that depends on it one step for parallel branches."""
@@ -99,7 +103,7 @@ def new_dictionary(net_type: NetType, first: Any = 0, second: Any = 0, third: An
     comparer = next((argument for argument in given if not isinstance(argument, Hashtable)), None)
     if isinstance(comparer, Array | str):
         raise bad_argument(comparer, "System.Collections.IDictionary")
-    case_sensitive = True
+    case_sensitive = not (net_type is HYBRID and (first is True or second is True))
     if comparer is not None:
         from interpreter.dotnet.collections.comparers import is_case_sensitive
 
@@ -115,7 +119,7 @@ def to_dictionary(net_type: NetType, value: Any) -> Any:
     return new_dictionary(net_type, value) if isinstance(value, Hashtable) else MISSING
 
 
-def _part(table: Hashtable, of_keys: bool) -> Part:
+def part_of(table: Hashtable, of_keys: bool) -> Part:
     if (table.net_type.definition or table.net_type) in BY_POSITION.types:
         return Part(INDEXED, table, of_keys)
     keys, values = (TYPED_KEYS, TYPED_VALUES) if table.net_type.arguments else (KEYS, VALUES)
@@ -123,8 +127,8 @@ def _part(table: Hashtable, of_keys: bool) -> Part:
 
 
 ALL.flags(IsReadOnly=False, IsFixedSize=False, IsSynchronized=False)
-ALL.prop("Keys")(lambda table: _part(table, of_keys=True))
-ALL.prop("Values")(lambda table: _part(table, of_keys=False))
+ALL.prop("Keys")(lambda table: part_of(table, of_keys=True))
+ALL.prop("Values")(lambda table: part_of(table, of_keys=False))
 ALL.prop("SyncRoot")(itself)
 ALL.prop("Count")(len)
 SHARED.prop("IsEmpty")(lambda table: not len(table))
@@ -138,7 +142,7 @@ def _key(table: Hashtable, key: Any) -> Any:
     return fit(table.net_type, key) if table.net_type.arguments else key
 
 
-@ORDERED.method("Contains")
+@Family(ORDERED, LISTED, HYBRID).method("Contains")
 @BY_KEY.method("ContainsKey", "Contains")
 def contains_key(table: Hashtable, key: Any) -> bool:
     return _key(table, key) in table
@@ -309,8 +313,8 @@ def index_of_value(table: Hashtable, value: Any) -> int:
     return position_of(table.values.values(), fit(table.net_type, value, 1))
 
 
-SORTED_LIST.method("GetKeyList")(lambda table: _part(table, of_keys=True))
-SORTED_LIST.method("GetValueList")(lambda table: _part(table, of_keys=False))
+SORTED_LIST.method("GetKeyList")(lambda table: part_of(table, of_keys=True))
+SORTED_LIST.method("GetValueList")(lambda table: part_of(table, of_keys=False))
 
 
 @BY_POSITION.method("RemoveAt")

@@ -22,6 +22,7 @@ from interpreter.dotnet.collections.common import (
 )
 from interpreter.dotnet.collections.dictionaries import DICTIONARY, add, new_dictionary
 from interpreter.dotnet.collections.lists import LIST, List
+from interpreter.dotnet.collections.pairs import VALUE_TUPLE_TYPES, new_tuple
 from interpreter.dotnet.reflection.delegates import as_function, as_predicate, result_type
 from interpreter.dotnet.types import NetType, define_type, type_of
 from interpreter.operators import arithmetic
@@ -278,7 +279,10 @@ def repeat(item: Any, count: int) -> Array:
 
 
 @linq("Zip")
-def zip_with(first: Any, second: Any, combine: Any) -> Array:
+def zip_with(first: Any, second: Any, combine: Any = None) -> Array:
+    if combine is None:
+        pair = VALUE_TUPLE_TYPES[1].of_arguments(_element(first), _element(second))
+        return Array(new_tuple(pair, *items) for items in zip(_items(first), _items(second), strict=False))
     return Array.of(result_type(combine), map(as_function(combine), _items(first), _items(second)))
 
 

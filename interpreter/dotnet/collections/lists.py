@@ -10,6 +10,7 @@ from interpreter.dotnet.collections import searching
 from interpreter.dotnet.collections.common import (
     GENERIC,
     Family,
+    bad_argument,
     cast_all,
     check_index,
     check_range,
@@ -53,9 +54,10 @@ LIST = define_type(f"{GENERIC}.List`1", List, interfaces=_INTERFACES)
 COLLECTION = define_type("System.Collections.ObjectModel.Collection`1", Collection, interfaces=_INTERFACES)
 READ_ONLY = define_type("System.Collections.ObjectModel.ReadOnlyCollection`1", interfaces=_INTERFACES)
 STRINGS = define_type("System.Collections.Specialized.StringCollection", interfaces=(core.ILIST,))
+OBSERVABLE = define_type("System.Collections.ObjectModel.ObservableCollection`1", interfaces=_INTERFACES)
 
-ALL = Family(ARRAY_LIST, LIST, COLLECTION, STRINGS, READ_ONLY)
-WRITABLE = Family(ARRAY_LIST, LIST, COLLECTION, STRINGS)
+WRITABLE = Family(ARRAY_LIST, LIST, COLLECTION, OBSERVABLE, STRINGS)
+ALL = Family(*WRITABLE.types, READ_ONLY)
 FULL = Family(ARRAY_LIST, LIST)
 
 
@@ -121,7 +123,7 @@ def add_string(items: Array, item: str) -> int:
     return add_any(items, item)
 
 
-@Family(LIST, COLLECTION).method("Add")
+@Family(LIST, COLLECTION, OBSERVABLE).method("Add")
 def add(items: Array, item: Any) -> None:
     wanted = items.net_type.arguments[0]
     items.append(item if wanted is core.OBJECT or wanted.python is type(item) else fit(items.net_type, item))
@@ -129,6 +131,9 @@ def add(items: Array, item: Any) -> None:
 
 @Family(ARRAY_LIST, LIST, STRINGS).method("AddRange")
 def add_range(items: Array, added: Any) -> None:
+    is_untyped = isinstance(added, Array) and added.net_type.element is core.OBJECT
+    if is_untyped and items.net_type.arguments and element_type(items.net_type) not in (core.OBJECT, core.PSOBJECT):
+        raise bad_argument(added, f"{GENERIC}.IEnumerable`1[{element_type(items.net_type)}]")
     items.extend(fit_all(items.net_type, added))
 
 
@@ -168,7 +173,7 @@ def contains(items: Array, item: Any) -> bool:
     return index_of(items, item) >= 0
 
 
-@Family(LIST, COLLECTION).method("Remove")
+@Family(LIST, COLLECTION, OBSERVABLE).method("Remove")
 def remove(items: Array, item: Any) -> bool:
     index = index_of(items, item)
     if index >= 0:
@@ -279,3 +284,9 @@ def synchronized(items: ArrayList) -> Array:
 @ARRAY_LIST.method("Repeat", static=True)
 def repeat(item: Any, count: int) -> Array:
     return ArrayList([item] * check_range(0, count, count).stop)
+
+
+@OBSERVABLE.method("Move")
+def move(items: Array, old_index: int, new_index: int) -> None:
+    check_index(new_index, len(items))
+    items.insert(new_index, items.pop(check_index(old_index, len(items))))

@@ -85,17 +85,23 @@ class ObjectTuple(Tuple, Tracked, tag="object tuple"):
 
 
 TUPLE = define_type("System.Tuple")
-_TUPLE_TYPES = [define_type(f"System.Tuple`{count}", interfaces=(core.ICOMPARABLE,)) for count in range(1, 8)]
-TUPLES = Family(*_TUPLE_TYPES)
+VALUE_TUPLE = define_type("System.ValueTuple", base=core.VALUE_TYPE)
+_TUPLE_TYPES, VALUE_TUPLE_TYPES = (
+    [define_type(f"{kind}`{count}", base=kind.base, interfaces=(core.ICOMPARABLE,)) for count in range(1, 8)]
+    for kind in (TUPLE, VALUE_TUPLE)
+)
+TUPLES = Family(*_TUPLE_TYPES, *VALUE_TUPLE_TYPES)
 
 
 def _item_getter(position: int) -> Callable[[Tuple], Any]:
     return lambda group: group.items[position]
 
 
+Family(*VALUE_TUPLE_TYPES).prop("Length")(lambda group: len(group.items))
 for _position in range(len(_TUPLE_TYPES)):
-    Family(*_TUPLE_TYPES[_position:]).prop(f"Item{_position + 1}")(_item_getter(_position))
-TUPLES.prop("Length")(lambda group: len(group.items))
+    _wide_enough = Family(*_TUPLE_TYPES[_position:], *VALUE_TUPLE_TYPES[_position:])
+    _wide_enough.prop(f"Item{_position + 1}")(_item_getter(_position))
+Family(*_TUPLE_TYPES).prop("Length")(lambda group: len(group.items))
 
 
 @TUPLES.constructor
@@ -107,13 +113,25 @@ def new_tuple(net_type: NetType, *given: Any) -> Any:
     return (ConstantTuple if constant else ObjectTuple)(net_type, items)
 
 
-@TUPLE.method("Create", static=True)
-def create(
-    a: Any, b: Any = MISSING, c: Any = MISSING, d: Any = MISSING, e: Any = MISSING, f: Any = MISSING, g: Any = MISSING
-) -> Any:
-    items = [item for item in (a, b, c, d, e, f, g) if item is not MISSING]
-    types = [core.OBJECT if item is None else type_of(item) for item in items]
-    return new_tuple(_TUPLE_TYPES[len(items) - 1].of_arguments(*types), *items)
+def _creator(by_size: list[NetType]) -> Callable[..., Any]:
+    def create(
+        a: Any,
+        b: Any = MISSING,
+        c: Any = MISSING,
+        d: Any = MISSING,
+        e: Any = MISSING,
+        f: Any = MISSING,
+        g: Any = MISSING,
+    ) -> Any:
+        items = [item for item in (a, b, c, d, e, f, g) if item is not MISSING]
+        types = [core.OBJECT if item is None else type_of(item) for item in items]
+        return new_tuple(by_size[len(items) - 1].of_arguments(*types), *items)
+
+    return create
+
+
+TUPLE.method("Create", static=True)(_creator(_TUPLE_TYPES))
+VALUE_TUPLE.method("Create", static=True)(_creator(VALUE_TUPLE_TYPES))
 
 
 @TUPLES.method("get_Item")

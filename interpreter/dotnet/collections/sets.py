@@ -189,3 +189,14 @@ def get_enumerator(group: Set) -> ListEnumerator:
 @SORTED_SET.method("Reverse")
 def reverse(group: Set) -> ListEnumerator:
     return ListEnumerator(Array(reversed(group.to_list())))
+
+
+@SORTED_SET.method("GetViewBetween")
+def view_between(group: Set, lower_value: Any, upper_value: Any) -> Set:
+    """A copy, where .NET gives a view that follows the set."""
+    from interpreter.dotnet.collections.comparers import comparison_of
+
+    comparer = getattr(group.table, "comparer", None)
+    compare, low, high = comparison_of(comparer), fit(group.net_type, lower_value), fit(group.net_type, upper_value)
+    between = Array(item for item in group.to_list() if compare(low, item) <= 0 <= compare(high, item))
+    return new_set(group.net_type, between, comparer)
