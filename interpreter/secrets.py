@@ -24,6 +24,7 @@ class Secrets(Tracked, tag="secrets"):
     def add(self, text: str) -> None:
         # Formatting splits text at line ends, so each line of a key or a certificate counts by itself.
         pieces = {text, *(line.strip() for line in text.splitlines() if len(line.strip()) > 3)}
+        pieces |= _spellings(text)
         if text.strip() and not pieces <= self.known:
             with _CHANGING:  # Parallel branches read assets at the same time.
                 self.known = self.known | pieces
@@ -38,6 +39,18 @@ class Secrets(Tracked, tag="secrets"):
             pattern = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
             self._pattern = known, pattern
         return pattern.sub(MASK, text)
+
+
+def _spellings(text: str) -> set[str]:
+    """The ways in which smaflow itself rewrites text: in a path, JSON, CSV, XML or HTML, and a URL."""
+    import html
+    import json
+    from urllib.parse import quote
+
+    in_json = json.dumps(text, ensure_ascii=False)[1:-1]
+    in_old_json = re.sub("[<>&']", lambda mark: f"\\u{ord(mark[0]):04x}", in_json)
+    in_markup = {html.escape(text, quote=False), html.escape(text).replace("&#x27;", "&#39;")}
+    return {text.replace("\\", "/"), text.replace('"', '""'), in_json, in_old_json, quote(text, safe=""), *in_markup}
 
 
 def secrets_in(values: Iterable[Any]) -> Iterator[str]:

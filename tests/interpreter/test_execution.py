@@ -260,3 +260,17 @@ def test_command_line_arguments_are_data(argv, expected, tmp_path):
 def test_bad_arguments_are_refused_before_anything_runs(argv, message, tmp_path):
     with pytest.raises(ArgumentError, match=message):
         bind_command_line(link_text(PARAMETERS, tmp_path), argv, MemoryHost(), CATALOG)
+
+
+def test_a_secret_is_masked_as_other_formats_spell_it(tmp_path):
+    script = """workflow Main {
+        $row = [pscustomobject]@{ Key = 'sw\\<"&ordfish' }
+        $row | ConvertTo-Json; $row | ConvertTo-Csv; $row | ConvertTo-Html -Fragment; ($row | ConvertTo-Xml).OuterXml
+        [uri]::EscapeDataString($row.Key); Get-Content $row.Key
+    }"""
+    host = MemoryHost()
+    execution = Execution(link_text(script, tmp_path), host, CATALOG, str(tmp_path))
+    execution.secrets.add('sw\\<"&ordfish')
+    execution.start(Hashtable())
+    assert str(host.records).count("***") == 6
+    assert "ordfish" not in str(host.records)
