@@ -16,8 +16,11 @@ def decode(data: bytes) -> str:
         return data.decode("ascii")
     if data in (BOM_UTF16_LE, BOM_UTF16_BE):  # An empty file, too short for UnicodeDammit to see the mark.
         return ""
+    import logging
+
     from bs4 import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # Its warning names no file.
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 

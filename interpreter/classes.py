@@ -18,7 +18,7 @@ from interpreter.dotnet import core
 from interpreter.dotnet.overloads import Overload, Slot, slot_for
 from interpreter.dotnet.types import Members, Method, NetType, Property
 from interpreter.errors import PSError
-from interpreter.instances import maker_of
+from interpreter.instances import maker_of, shallow_copy
 from interpreter.lazy import lazy
 from interpreter.members import call_method, construct
 from interpreter.program import BlockCode, Program
@@ -78,7 +78,7 @@ class ScriptClass(NetType):
         methods: Sequence[ClassMethod],
     ) -> None:
         super().__init__(name, base=None)
-        del self.base, self.interfaces
+        del self.base, self.interfaces, self.own
         self.program = program
         self._bases = bases
         self._properties = properties
@@ -104,6 +104,12 @@ class ScriptClass(NetType):
     def interfaces(self) -> tuple[NetType, ...]:
         return tuple(ref.type for ref in self._bases if ref.type.is_interface)
 
+    @lazy
+    def own(self) -> Members:  # type: ignore[override]
+        """An instance that comes out of a checkpoint may be asked for its ToString before anything names its class."""
+        self._inherit()
+        return self.own
+
     def _inherit(self) -> tuple[Members, Members]:
         session = ambient.session()
         with session.job.host_lock:  # Parallel branches may come here together.
@@ -112,8 +118,12 @@ class ScriptClass(NetType):
             return super()._inherit()
 
     def _declare_members(self, session: Session) -> None:
+        self.own = Members()
         for prop in self._properties:
             self._declare_property(prop, rule_of(prop.notes(session, session.scope)) or Rule())
+        if self.base is core.OBJECT:
+            self.method("MemberwiseClone")(shallow_copy)
+            self.own.methods["memberwiseclone"].hidden = True
         constructors = [method for method in self._methods if self._constructs(method) and not method.static]
         for method in self._methods:
             if not self._constructs(method):
@@ -158,7 +168,8 @@ class ScriptClass(NetType):
             result = _run(command, self._enter(method, this, given))
             return returns.convert(None if result is NOTHING else result) if returns else None
 
-        self.method(method.name, static=method.static)(_described(run, slots, void=method.returns is None))
+        vars(run).update(parameter_names=_parameter_names(method), result_type=returns and returns.type)
+        self.method(method.name, static=method.static)(_described(run, slots, void=returns is None))
         (self.own_static if method.static else self.own).methods[method.name.lower()].hidden = method.hidden
 
     def _declare_constructor(self, constructor: ClassMethod | None, slots: tuple[Slot, ...]) -> None:
@@ -175,7 +186,7 @@ class ScriptClass(NetType):
             initialize(this, arguments)
             return this
 
-        vars(new)["initialize"] = initialize
+        vars(new).update(initialize=initialize, parameter_names=_parameter_names(constructor) if constructor else ())
         self.constructor(_described(new, slots, void=False))
 
     def _initialize_base(self, this: Any, base_arguments: Expression | None, scope: Scope) -> None:
@@ -218,13 +229,18 @@ class ScriptClass(NetType):
         module, caller = self._statics().module, session.scope
         is_at_home = caller.realm.module is module and not caller.realm.is_body
         scope = Scope(caller) if is_at_home else ScriptBlock(self.program.main, module).new_scope(caller)
-        scope["this"] = this
+        scope["this"], scope.made_for = this, method.code if method else None
         if method:
             signature = method.code.signature(session, scope)
             for parameter, argument in zip(signature.declared, arguments):  # noqa: B905
                 scope[parameter.key] = argument
             scope.rules = signature.rules
         return scope
+
+
+def _parameter_names(method: ClassMethod) -> tuple[str, ...]:
+    session = ambient.session()
+    return tuple(parameter.name for parameter in method.code.signature(session, session.scope).declared)
 
 
 def _command_for(method: ClassMethod) -> Function:

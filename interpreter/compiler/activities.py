@@ -75,7 +75,7 @@ def assignment(node: nodes.Assignment, source: nodes.Pipeline, g: Emitter) -> No
     output = f"collapse({taken(source)})"
 
     def assign() -> None:
-        if node.operator != "=" or not any(map(_may_say_append, source.commands[-1].elements)):
+        if node.operator != "=" or not any(_may_name(each, ("appendoutput",)) for each in source.commands[-1].elements):
             return assignments.as_statement(node, g, output)
         with g.block("if f.appends"):
             assignments.as_statement(nodes.Assignment(node.start, node.end, node.target, "+=", source), g, output)
@@ -88,9 +88,9 @@ def assignment(node: nodes.Assignment, source: nodes.Pipeline, g: Emitter) -> No
         activity(source, g, assign)
 
 
-def _may_say_append(element: nodes.Node) -> bool:
+def _may_name(element: nodes.Node, prefixes: tuple[str, ...]) -> bool:
     if isinstance(element, nodes.CommandParameter):
-        return element.name.lower() == "appendoutput"
+        return element.name.lower().startswith(prefixes)
     return isinstance(element, nodes.Variable) and element.splatted
 
 
@@ -143,6 +143,20 @@ def detached(node: nodes.Statement, g: Emitter) -> None:
     inner = g.inner(resumable=True, same_out=True)
     statements.statement(node, inner)
     g.line(f"run_detached(x, s, {g.out}, PROGRAM, {inner.finish()})")
+
+
+def may_have_options(node: nodes.Pipeline, g: Emitter) -> bool:
+    """Whether a pipeline within one of the body's expressions may name -PSComputerName or its kin."""
+    elements = (element for command in node.commands for element in command.elements)
+    has_options = any(_may_name(element, ("psc", "psa", "psr")) for element in elements)
+    return g.owner.in_body and has_options and not node.head_redirections
+
+
+def within_expression(node: nodes.Pipeline, g: Emitter, out: str) -> str:
+    """Run it as an activity is run, so that its options hold, but with no checkpoint after it."""
+    inner = g.inner(resumable=True)
+    _stages(node, inner)
+    return f"run_detached(x, s, {out}, PROGRAM, {inner.finish()})"
 
 
 def parallel(node: nodes.Parallel, g: Emitter) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grammar import nodes
-from interpreter.compiler import expressions
+from interpreter.compiler import activities, expressions
 from interpreter.compiler.emitter import Emitter, tuple_of
 
 
@@ -99,6 +99,8 @@ def _input_and_stages(node: nodes.Pipeline, g: Emitter) -> tuple[str, list[Stage
 
 def pipeline(node: nodes.Pipeline, g: Emitter) -> str:
     """An expression that runs it, writing to the present output."""
+    if activities.may_have_options(node, g):
+        return activities.within_expression(node, g, g.out)
     source, stages = _input_and_stages(node, g)
     if source == "None" and len(stages) == 1 and stages[0].is_plain:
         return f"{stages[0].site}.run(x, s, {g.out}, {stages[0].values})"
@@ -106,6 +108,9 @@ def pipeline(node: nodes.Pipeline, g: Emitter) -> str:
 
 
 def pipeline_value(node: nodes.Pipeline, g: Emitter) -> str:
+    if activities.may_have_options(node, g):
+        output = g.temp()
+        return f"({output} := [], {activities.within_expression(node, g, f'{output}.append')}, collapse({output}))[2]"
     source, stages = _input_and_stages(node, g)
     if source == "None" and len(stages) == 1 and stages[0].is_plain:
         return f"{stages[0].site}.value(x, s, {stages[0].values})"

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from interpreter.values.base import MISSING, Frozen, Value
+from interpreter.values.base import MISSING, Frozen, Tracked, Value
 from interpreter.values.objects import Reference
 
 
-class Copier:
+class Copier(Tracked, tag="copier"):
     """An object that is copied twice gives the same copy. Code, and handles such as open files, are shared."""
+
+    saved = ()  # An activity's scope holds one, and a closure can carry that scope into a checkpoint.
+    is_shared = True
+
+    def load(self, state: Any) -> None:
+        self.__init__()  # type: ignore[misc]
 
     def __init__(self) -> None:
         self._copies: dict[int, tuple[Value, Value]] = {}

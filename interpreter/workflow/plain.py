@@ -18,8 +18,6 @@ from interpreter.snapshot.copying import Copier
 
 def open_isolated(function: Function, call: Call, signature: Signature, plan: Plan, *, catching: bool = True) -> Sink:
     """Everything is copied now, during the branch's turn, before the steps run beside other branches."""
-    if any(str(argument).lower().startswith(("-pscomp", "-psconn")) for argument in call.arguments or ()):
-        raise unsupported("-PSComputerName on a command within an expression", "Make the command a statement.")
     copier = Copier()
     call.bound, call.arguments = copier.copy([call.bound, call.arguments])
     call.scope = activity_scope(call.scope, function.block.code.using, copier)
