@@ -81,11 +81,21 @@ def relink(sources: Sequence[Source], workflow: str | None, cache: Path | None =
 
 
 def _find(name: str, candidates: Candidates, cache: Path | None) -> Program | None:
+    """A file that is named like the workflow settles it. Among others, a choice would be a guess."""
+    found: list[Program] = []
     for source in candidates(name):
         program = load(source, cache=cache)
         if name in map(str.lower, _top_level(program)):
-            return program
-    return None
+            if PurePath(source.name).stem.lower() == name:
+                return program
+            found.append(program)
+    if len({program.source.text for program in found}) > 1:
+        first, other = found[0], found[-1]
+        workflow = next(each for each in other.outline.workflows if each.name.lower() == name)
+        message = f"the child runbook '{workflow.name}' is defined both here and in {first.source.name}"
+        remedy = f"Name the right file {workflow.name}.ps1, or move the other out of the folder."
+        raise SourceError([Diagnostic(other.source, workflow.start, workflow.start, message, remedy)])
+    return found[0] if found else None
 
 
 def _acquaint(programs: list[Program], cache: Path | None, *, checked: bool) -> list[Program]:

@@ -20,7 +20,9 @@ from interpreter.snapshot import FORMAT_VERSION, DamagedSnapshot, forms
 from interpreter.values.base import CLASSES_BY_TAG, MISSING, NOTHING, Value
 from interpreter.values.scalars import Char
 
-_OWN_CLASSES = "workflow.branches workflow.activities commands.validation modules classes snapshot.remnant snapshot.copying"
+_OWN_CLASSES = (
+    "workflow.branches workflow.activities commands.validation modules classes snapshot.remnant snapshot.copying"
+)
 """The modules whose classes have tags that are not the names of .NET types."""
 
 

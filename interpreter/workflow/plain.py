@@ -10,7 +10,6 @@ from interpreter.commands.call import Call
 from interpreter.commands.functions import Function
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
-from interpreter.errors import unsupported
 from interpreter.isolation import activity_scope, isolated
 from interpreter.scriptblock import SCRIPT_BLOCK, ScriptBlock
 from interpreter.snapshot.copying import Copier

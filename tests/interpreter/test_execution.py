@@ -274,3 +274,12 @@ def test_a_secret_is_masked_as_other_formats_spell_it(tmp_path):
     execution.start(Hashtable())
     assert str(host.records).count("***") == 6
     assert "ordfish" not in str(host.records)
+
+
+def test_a_child_that_two_files_define_is_not_guessed(tmp_path):
+    (tmp_path / "Step - Copy.ps1").write_text("workflow Step { 'copy' }")
+    (tmp_path / "old.ps1").write_text("workflow Step { 'old' }")
+    with pytest.raises(SourceError, match=r"old\.ps1:1:1.*'Step' is defined both here and in .*Copy\.ps1"):
+        link_text("workflow Main { Step }", tmp_path)
+    (tmp_path / "step.ps1").write_text("workflow Step { 'right' }")
+    assert link_text("workflow Main { Step }", tmp_path).sources[1].name.endswith("step.ps1")

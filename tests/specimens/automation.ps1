@@ -32,3 +32,5 @@ Write-Host h -ForegroundColor Red 6>&1
 Invoke-Expression 'class Names : Collections.Generic.List[string] { $Owner = 1 }; $n = [Names]::new(); $n.Add("a"); , $n'
 Invoke-Expression 'class Bag : hashtable { }; $b = [Bag]::new(); $b.k = 1; $b'
 Invoke-Expression 'class Id { [bool] Equals($o) { return $true } [int] GetHashCode() { return 1 } }; @{ [Id]::new() = 1 }'
+Invoke-Expression 'class Pair : Collections.IEnumerable { [Collections.IEnumerator] GetEnumerator() { return (1, 2).GetEnumerator() } }; , [Pair]::new()'
+Invoke-Expression 'class None : Collections.IEnumerator { [bool] MoveNext() { return $false } [object] get_Current() { return 0 } [void] Reset() { } }; , [None]::new()'
