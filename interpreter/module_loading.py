@@ -72,6 +72,8 @@ def import_module(
     module.is_listed |= into.realm.module is None
     if into is not module.scope:
         module.import_into(into, wanted, is_taken)
+    if scope.realm.is_body:  # A workflow's body does not see the job's global variables.
+        module.import_variables(scope.realm.script, wanted.variables)
     return module
 
 

@@ -130,7 +130,10 @@ class Module(Value, tag="module"):
                     alias = Alias(self.prefixed(alias.name), self.prefixed(alias.target) if is_own else alias.target)
                 definitions.set_alias(alias.name, alias)
                 self.imports.append((scope, alias))
-        for key in filter(wanted.variables, self.variables):
+        self.import_variables(scope, wanted.variables)
+
+    def import_variables(self, scope: Scope, is_wanted: NameTest) -> None:
+        for key in filter(is_wanted, self.variables):
             _share(key, self.scope, scope)
             self.imports.append((scope, key))
 
