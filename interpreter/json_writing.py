@@ -14,6 +14,7 @@ from interpreter import ambient
 from interpreter.conversion import net_string, to_str
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
+from interpreter.intrinsics.added import declared_first
 from interpreter.members import find_property, get_member, property_names
 from interpreter.values.base import MISSING, elements
 from interpreter.values.enums import EnumValue
@@ -37,14 +38,6 @@ def read_property(value: Any, name: str) -> Any:
             raise
         return None
     return None if found is MISSING else found
-
-
-def _members(value: Any) -> list[str]:
-    """The hidden properties of a script's class are written too."""
-    if hasattr(value, "default_properties") and type_of(value).name == "System.Collections.DictionaryEntry":
-        return list(value.default_properties())
-    declared = [prop.name for prop in type_of(value).instance.properties.values() if prop.type is not None]
-    return list(dict.fromkeys([*declared, *property_names(value)]))
 
 
 def as_piped(value: Any) -> Any:
@@ -116,7 +109,7 @@ class JsonWriter:
             return self._object([*_entries(value), *self._added(value)], depth, margin)
         items = elements(value)
         if items is None:
-            return self._object(((name, read_property(value, name)) for name in _members(value)), depth, margin)
+            return self._object(((name, read_property(value, name)) for name in declared_first(value)), depth, margin)
         inner, known = margin + self.step, self.plain.get
         parts = [write(item) if (write := known(type(item))) else self._value(item, depth - 1, inner) for item in items]
         return self._enclose("[", parts, "]", margin)

@@ -10,6 +10,31 @@ from tests.loopback import write_identity
 SECRET = "(ConvertTo-SecureString 'pé' -AsPlainText)"
 
 
+def test_a_secret_stays_masked_when_it_is_written_as_a_secure_string(tmp_path):
+    class Person(MemoryHost):
+        def prompt(self, question, secret):
+            return "hunter2"
+
+    script = "$c = Get-Credential ann; $c.Password | ConvertFrom-SecureString; $c | ConvertTo-CliXml"
+    attempt(link_text(script, tmp_path), host := Person(), tmp_path)
+    assert host.text(stdout=True).count("***") == 2
+    assert "hunter2".encode("utf-16-le").hex() not in host.text(stdout=True)
+
+
+@pytest.mark.parametrize(
+    ("command", "warns"),
+    [
+        ("ConvertFrom-SecureString", True),
+        ("Export-Clixml s.xml", True),
+        ("ConvertFrom-SecureString -Key (1..16)", False),
+    ],
+)
+def test_a_workflow_is_warned_where_windows_would_have_encrypted(command, warns):
+    result = run(f"workflow Main {{ InlineScript {{ {SECRET} | {command} }} }}")
+    assert ("without encryption" in result.stderr) is warns
+    assert run(f"{SECRET} | {command}").stderr == ""
+
+
 def test_a_typed_password_is_hidden_and_then_masked(tmp_path):
     class Person(MemoryHost):
         def prompt(self, question, secret):

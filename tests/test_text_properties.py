@@ -98,9 +98,20 @@ def test_dates_and_spans_read_back():
         moment = DateTime(rng.randrange(ticks_of(1000, 1, 1), ticks_of(9999, 1, 1), SECOND))
         for letter in "FGors":
             text = moment.format(letter)
-            assert read_date(text).ticks == read_exact_date(text, [letter], False, 0, False).ticks == moment.ticks
+            assert read_date(text).ticks == read_exact_date(text, [letter], "en-US", 0, False).ticks == moment.ticks
         span = TimeSpan(rng.randrange(-(2**63), 2**63) >> rng.randrange(50))
         assert parse_span(span.to_string()) == parse_span(span.format("G")) == span
+
+
+def test_the_engine_for_balancing_groups_agrees_with_the_library():
+    """A balancing group that is never taken sends a pattern to that engine and changes nothing else."""
+    rng = random.Random(6)
+    atoms = ["a", "b", ".", "[ab]", "(a|ab)", "(?:b|c)", "(?>a+)", "(?=a)a", "(?!b).", r"(b)\1", "(?i:A)"]
+    for _ in range(200):
+        source = "".join(rng.choice(atoms) + rng.choice(["", "", "*", "+?", "?", "{1,2}"]) for _ in range(3))
+        text = "".join(rng.choices("abc", k=8))
+        plain, balancing = compiled(source), compiled(f"{source}(?:(?!)(?<z>)(?<-z>))?")
+        assert balancing.replace(text, "<$0>") == plain.replace(text, "<$0>"), (source, text)
 
 
 @pytest.fixture
@@ -153,7 +164,7 @@ def test_a_wildcard_does_not_backtrack():
 @pytest.mark.parametrize(
     ("source", "named"),
     [
-        ("(?<a>x)(?<-a>y)", "balancing groups"),
+        ("(?<a>x)(?<=(x))(?<-a>y)", "balancing groups"),
         ("(" * 999 + ")" * 999, "nested more than"),
         ("(a{9999}){9999}", "a count as high"),
     ],

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 from interpreter.commands.declaring import Call, Param
-from interpreter.conversion import to_str
+from interpreter.conversion import net_string, to_str
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.json_writing import read_property
 from interpreter.members import property_names
+from interpreter.values.arrays import Array
 from interpreter.values.tables import Hashtable
 
 if TYPE_CHECKING:
@@ -114,6 +115,11 @@ def column_names(value: Any, keys_count: bool) -> list[str]:
         return [*map(to_str, value.keys.values()), *(value.extended.names.values() if value.extended else ())]
     default = getattr(value, "default_properties", None)
     return (default and default()) or property_names(value)
+
+
+def cell_text(value: Any) -> str:
+    """An array shows its items only if PowerShell has wrapped it, as it does that of a calculated property."""
+    return to_str(value) if isinstance(value, Array) and value.extended is not None else net_string(value)
 
 
 def column_value(value: Any, name: str) -> Any:

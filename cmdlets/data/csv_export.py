@@ -7,11 +7,10 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from cmdlets.data.common import INPUT, NoClobber, Target, column_names, column_value, not_both, refuse_null
+from cmdlets.data.common import INPUT, NoClobber, Target, cell_text, column_names, column_value, not_both, refuse_null
 from cmdlets.data.csv_import import COMMA, Delimiter
 from cmdlets.data.csv_records import Splitter, lines_of
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
-from interpreter.conversion import net_string
 from interpreter.errors import net_error
 from interpreter.file_access import FileErrors, open_for_reading
 from interpreter.members import type_names
@@ -81,7 +80,7 @@ class Lines:
         cells = []
         for key, name, quote in self._start(item) if self.columns is None else self.columns:
             value = notes[key] if key in notes else column_value(item, name)
-            cells.append("" if value is None else quote(value if type(value) is str else net_string(value)))
+            cells.append("" if value is None else quote(value if type(value) is str else cell_text(value)))
         if cells:
             self.write(self.delimiter.join(cells))
         return None

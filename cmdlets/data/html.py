@@ -6,10 +6,10 @@ from functools import partial
 from html import escape
 from typing import Annotated, Any
 
-from cmdlets.data.common import column_names, column_value
+from cmdlets.data.common import cell_text, column_names, column_value
 from cmdlets.objects.calculated import Field, Selection
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
-from interpreter.conversion import net_string, to_str
+from interpreter.conversion import to_str
 from interpreter.dotnet.net.web_text import html_encode
 from interpreter.members import find_property, property_names
 from interpreter.values.base import MISSING, elements
@@ -29,7 +29,7 @@ def _cell(field: Field, item: Any) -> str:
     if value is MISSING:
         return ""
     spreads = not field.property and elements(value) is not None
-    return html_encode(to_str(value) if spreads else net_string(value))
+    return html_encode(to_str(value) if spreads else cell_text(value))
 
 
 def _column(field: Field) -> str:

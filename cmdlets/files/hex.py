@@ -31,7 +31,9 @@ def _bytes_of(value: Any, encoding: FileEncoding) -> bytes | None:
     return None
 
 
-@cmdlet("Format-Hex", input=Param(name="InputObject"), error_source="Microsoft.PowerShell.Commands.FormatHex")
+@cmdlet(
+    "Format-Hex", input=Param(name="InputObject"), lacks="Raw", error_source="Microsoft.PowerShell.Commands.FormatHex"
+)
 def format_hex(
     call: Call,
     *,

@@ -1,6 +1,6 @@
 """The properties that PowerShell hangs on each line from Get-Content, such as ReadCount.
 
-Lines with properties cost several times as much as plain strings, so they are made only for a script that names one.
+Such lines cost several times as much as plain strings, so they are made only for a script that could see them.
 """
 
 from __future__ import annotations
@@ -27,13 +27,15 @@ STRING.lacks("ReadCount")
 
 
 @lru_cache(maxsize=64)
-def _mentions_notes(program: Program) -> bool:
-    return _MENTION.search(program.source.text) is not None
+def _may_see_notes(program: Program, json_has_them: bool) -> bool:
+    text = program.source.text
+    return _MENTION.search(text) is not None or (json_has_them and "convertto-json" in text.lower())
 
 
 def line_emitter(call: Call, path: FilePath) -> Callable[[Any], object]:
     """What writes the lines, or the arrays of lines, of one file."""
-    if not any(each.place and _mentions_notes(each.place.program) for each in (call, *call.session.calls)):
+    programs = (each.place.program for each in (call, *call.session.calls) if each.place)
+    if not any(_may_see_notes(program, call.dialect.json_hanging_layout) for program in programs):
         return call.emit
     from interpreter.dotnet.io.locations import FILE_SYSTEM, drive_of
 

@@ -19,20 +19,28 @@ _SOUND_START = re.compile(r"\{(?:[0-9]+ *(?:, *-?(?:[0-9]+ *)?)?(?::[^{}]*)?)?")
 
 
 @lru_cache(maxsize=512)
-def _parse(template: str) -> tuple[list[tuple[str, int, int, str]], str]:
-    """Each item (the text before it, its index, width and format), and the text after the last."""
+def _parse(template: str) -> tuple[list[tuple[str, int, int, str, str]], str]:
+    """Each item (the text before it, index, width, format and Python's format), and the text after the last."""
     items, text, position = [], "", 0
     while position < len(template):
         token = _TOKEN.match(template, position)
         if token is None:
             raise _malformed(template, position)
         if token[2]:
-            items.append((text, int(token[2]), int(token[3] or 0), token[4] or ""))
+            items.append((text, int(token[2]), int(token[3] or 0), token[4] or "", _for_integers(token[4] or "")))
             text = ""
         else:
             text += token[1] or token[0][0]
         position = token.end()
     return items, text
+
+
+def _for_integers(pattern: str) -> str:
+    """Python's format for an Int32 that is not negative, where there is one that is the same in every culture."""
+    found = re.fullmatch("([DdXx])([0-9]{0,2})|0{0,20}", pattern)
+    if found is None:
+        return ""
+    return f"0{found[2] or 0}{found[1].replace('D', 'd')}" if found[1] else f"0{len(pattern)}d"
 
 
 def _malformed(template: str, position: int) -> PSError:
@@ -56,16 +64,22 @@ def format_values(argument: Any) -> Sequence[Any]:
 def format_composite(template: str, values: Sequence[Any], show: Callable[[Any, str], str] = net_string) -> str:
     items, tail = _parse(template)
     pieces: list[str] = []
-    for before, index, width, pattern in items:
+    for before, index, width, pattern, quick in items:
         if index >= len(values):
             raise bad_format(
                 "Index (zero based) must be greater than or equal to zero and less than the size of the argument list."
             )
         value = values[index]
         kind = type(value)
-        text = value if kind is str else str(value) if kind is int and not pattern else show(value, pattern)
+        text = (
+            value
+            if kind is str
+            else format(value, quick)
+            if kind is int and quick and value >= 0
+            else show(value, pattern)
+        )
         if width:
-            padding = " " * (abs(width) - length(text))
+            padding = " " * (abs(width) - (len(text) if text.isascii() else length(text)))
             text = padding + text if width > 0 else text + padding
         pieces += before, text
     result = "".join(pieces) + tail

@@ -20,3 +20,4 @@ Get-FileHash -InputStream ([IO.MemoryStream]::new())
 [Threading.Thread]::CurrentThread
 [Runtime.InteropServices.OSPlatform]::Linux
 'ab' | Format-Hex
+[Microsoft.PowerShell.Commands.FileSystemCmdletProviderEncoding]'utf8'

@@ -15,6 +15,7 @@ from interpreter.dotnet.data.nodes import invalid
 from interpreter.dotnet.time.durations import write_duration
 from interpreter.dotnet.types import define_type, type_of
 from interpreter.errors import AUTOMATION
+from interpreter.intrinsics.added import bags_of
 from interpreter.json_writing import read_property
 from interpreter.members import property_names, type_names
 from interpreter.values.arrays import Array, value_of
@@ -104,6 +105,7 @@ class _Writer(Markup):
         if depth <= 0 and not (primitive or is_container):
             return self.leaf("S", _encode(to_str(value)), name)
         self._start_object(value, name)
+        added = {key for holder in bags_of(value) for key in holder.names}
         if primitive:
             self.leaf(primitive[0], primitive[1](value))
         else:
@@ -111,10 +113,8 @@ class _Writer(Markup):
             if is_container:
                 self._contents(value, depth)
             else:
-                self._properties(value, bag, depth)
-        self._members(
-            "MS", value, [name for name in property_names(value) if name.lower() in bag.names] if bag else (), depth
-        )
+                self._properties(value, added, depth)
+        self._members("MS", value, [name for name in property_names(value) if name.lower() in added], depth)
         return self.end_element()
 
     def _start_object(self, value: Any, name: str | None) -> None:
@@ -151,13 +151,13 @@ class _Writer(Markup):
                 self.value(item, None, depth)
         self.end_element()
 
-    def _properties(self, value: Any, bag: PSObject | None, depth: int) -> None:
+    def _properties(self, value: Any, added: set[str], depth: int) -> None:
         if type(value) is not PSObject or "tostring" in value.names:
             self.leaf("ToString", _encode(to_str(value)))
         if isinstance(value, EnumValue):
             self.leaf(_PRIMITIVES[value.net_type.underlying.name][0], str(value.number))
-        elif value is not bag:
-            names = [name for name in property_names(value) if not (bag and name.lower() in bag.names)]
+        elif type(value) is not PSObject:
+            names = [name for name in property_names(value) if name.lower() not in added]
             self._members("Props", value, names, depth - 1)
 
     def _members(self, tag: str, value: Any, names: Iterable[str], depth: int) -> None:

@@ -9,7 +9,7 @@ from interpreter.dotnet.data.documents import load
 from interpreter.dotnet.data.dom import NODE_TYPE
 from interpreter.dotnet.data.markup import inner_xml, outer_xml
 from interpreter.dotnet.data.node_lists import NamespaceManager, NameTable
-from interpreter.dotnet.data.nodes import Comment, Document, Element, Leaf, Node, xml_error
+from interpreter.dotnet.data.nodes import Attribute, Comment, Document, Element, Leaf, Node, xml_error
 from interpreter.dotnet.data.xpath import evaluate, select
 from interpreter.dotnet.fields import settable
 from interpreter.dotnet.text.faults import required
@@ -30,7 +30,7 @@ class ReaderSettings(Tracked):
 
 
 class Reader(Tracked):
-    saved = ("net_type", "root", "node", "at_end_tag", "depth", "finished", "skips_comments")
+    saved = ("net_type", "root", "node", "at_end_tag", "depth", "finished", "skips_comments", "attribute_at")
 
     def __init__(self, net_type: NetType, root: Node) -> None:
         self.net_type = net_type
@@ -38,6 +38,8 @@ class Reader(Tracked):
         self.node: Node | None = None
         self.at_end_tag = self.finished = self.skips_comments = False
         self.depth = 0
+        self.attribute_at = -1
+        """Which of the element's attributes the reader is at, if any."""
 
     @property
     def element(self) -> Element | None:
@@ -45,10 +47,27 @@ class Reader(Tracked):
         return self.node if isinstance(self.node, Element) and not self.at_end_tag else None
 
     @property
+    def current(self) -> Node | None:
+        return self.element.attributes[self.attribute_at] if self.element and self.attribute_at >= 0 else self.node
+
+    @property
+    def kind(self) -> str:
+        return "None" if not self.current else "EndElement" if self.at_end_tag else self.current.kind
+
+    def move_to_attribute(self, index: int) -> bool:
+        """-1 is the element itself."""
+        if not (self.element and index < len(self.element.attributes)) or index == self.attribute_at == -1:
+            return False
+        self.attribute_at = index
+        self.touch()
+        return True
+
+    @property
     def is_empty(self) -> bool:
         return self.element is not None and self.element.self_closing and not self.element.children
 
     def read(self) -> bool:
+        self.attribute_at = -1
         self._step()
         while self.skips_comments and isinstance(self.node, Comment):
             self._step()
@@ -82,25 +101,38 @@ class Reader(Tracked):
 READER = define_type("System.Xml.XmlReader", Reader, interfaces=(core.IDISPOSABLE,))
 NODE_READER = define_type("System.Xml.XmlNodeReader", base=READER)
 TEXT_READER = define_type("System.Xml.XmlTextReader", base=READER)
+TEXT_READER.lacks(
+    "DtdProcessing Encoding EntityHandling LineNumber LinePosition Namespaces Normalization ProhibitDtd "
+    "WhitespaceHandling XmlResolver"
+)
 SETTINGS = define_type("System.Xml.XmlReaderSettings", ReaderSettings)
 
 SETTINGS.constructor(lambda _: ReaderSettings())
 settable(SETTINGS, IgnoreWhitespace=core.BOOLEAN, IgnoreComments=core.BOOLEAN, DtdProcessing=DTD_PROCESSING)
-SETTINGS.lacks("Schemas ValidationType ValidationFlags XmlResolver ConformanceLevel CheckCharacters CloseInput Async")
-
-READER.prop("NodeType")(
-    lambda it: NODE_TYPE["None" if not it.node else "EndElement" if it.at_end_tag else it.node.kind]
+SETTINGS.lacks(
+    "Schemas ValidationType ValidationFlags XmlResolver ConformanceLevel CheckCharacters CloseInput Async "
+    "IgnoreProcessingInstructions LineNumberOffset LinePositionOffset MaxCharactersFromEntities "
+    "MaxCharactersInDocument NameTable ProhibitDtd"
 )
-READER.prop("Name")(lambda it: it.node.name if it.node and it.node.name[0] != "#" else "")
-READER.prop("LocalName")(lambda it: it.node.local if it.node and it.node.name[0] != "#" else "")
-READER.prop("NamespaceURI")(lambda it: it.node.namespace if it.node else "")
-READER.prop("Value")(lambda it: it.node.value if isinstance(it.node, Leaf) else "")
-READER.prop("Depth")(lambda it: it.depth)
+
+READER.prop("NodeType")(lambda it: NODE_TYPE[it.kind])
+READER.prop("Name")(lambda it: it.current.name if it.current and it.current.name[0] != "#" else "")
+READER.prop("LocalName")(lambda it: it.current.local if it.current and it.current.name[0] != "#" else "")
+READER.prop("NamespaceURI")(lambda it: it.current.namespace if it.current else "")
+READER.prop("Value")(lambda it: it.current.value if isinstance(it.current, Leaf | Attribute) else "")
+READER.prop("HasValue")(lambda it: isinstance(it.current, Leaf | Attribute))
+READER.prop("Depth")(lambda it: it.depth + (it.attribute_at >= 0))
 READER.prop("IsEmptyElement")(lambda it: it.is_empty)
 READER.prop("AttributeCount")(lambda it: len(it.element.attributes) if it.element else 0)
 READER.prop("HasAttributes")(lambda it: bool(it.element and it.element.attributes))
 READER.prop("EOF")(lambda it: it.finished)
-READER.lacks("Prefix HasValue BaseURI ReadState Settings MoveToNextAttribute MoveToAttribute ReadSubtree")
+READER.lacks(
+    "Prefix BaseURI ReadState Settings ReadSubtree CanReadBinaryContent CanReadValueChunk CanResolveEntity IsDefault "
+    "NameTable QuoteChar SchemaInfo ValueType XmlLang XmlSpace"
+)
+READER.method("MoveToFirstAttribute")(lambda it: it.move_to_attribute(0))
+READER.method("MoveToNextAttribute")(lambda it: it.move_to_attribute(it.attribute_at + 1))
+READER.method("MoveToElement")(lambda it: it.move_to_attribute(-1))
 READER.method("Read")(Reader.read)
 READER.method("Skip")(Reader.skip)
 READER.method("ReadInnerXml")(lambda it: it.take(inner_xml(it.element) if it.element else ""))
@@ -146,6 +178,32 @@ def read_to_following(reader: Reader, name: str) -> bool:
     return False
 
 
+@READER.method("MoveToContent")
+def move_to_content(reader: Reader) -> Any:
+    reader.move_to_attribute(-1)
+    while reader.kind not in ("Element", "EndElement", "Text", "CDATA") and reader.read():
+        pass
+    return NODE_TYPE[reader.kind]
+
+
+@READER.method("IsStartElement")
+def is_start_element(reader: Reader, name: str = "") -> bool:
+    move_to_content(reader)
+    return reader.element is not None and name in ("", reader.element.name)
+
+
+@READER.method("ReadString")
+def read_string(reader: Reader) -> str:
+    """The text up to the next markup."""
+    if reader.element and not reader.is_empty:
+        reader.read()
+    pieces = []
+    while isinstance(reader.node, Leaf) and reader.kind in ("Text", "CDATA", "Whitespace", "SignificantWhitespace"):
+        pieces.append(reader.node.value)
+        reader.read()
+    return "".join(pieces)
+
+
 @READER.method("Close", "Dispose")
 def close(reader: Reader) -> None:
     reader.node, reader.finished = None, True
@@ -168,7 +226,11 @@ NAVIGATOR.prop("LocalName")(lambda it: "" if it.node.name[0] == "#" else it.node
 NAVIGATOR.prop("Value")(Navigator.to_string)
 NAVIGATOR.prop("NameTable")(lambda _: NameTable())
 NAVIGATOR.prop("UnderlyingObject")(lambda it: it.node)
-NAVIGATOR.lacks("NodeType OuterXml InnerXml HasChildren HasAttributes NamespaceURI MoveToNext MoveToFirstChild Compile")
+NAVIGATOR.lacks(
+    "NodeType OuterXml InnerXml HasChildren HasAttributes NamespaceURI MoveToNext MoveToFirstChild Compile BaseURI "
+    "CanEdit IsEmptyElement IsNode NavigatorComparer Prefix SchemaInfo TypedValue ValueAsBoolean ValueAsDateTime "
+    "ValueAsDouble ValueAsInt ValueAsLong ValueType XmlLang XmlType"
+)
 
 
 @NAVIGATOR.method("Evaluate")

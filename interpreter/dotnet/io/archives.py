@@ -67,6 +67,7 @@ class Archive(Value):
         self.mode = mode
         self.leave_open = leave_open
         self.unwritten: list[Entry] = []
+        self.deleted: set[zipfile.ZipInfo] = set()
         try:
             stream.require(stream.seekable, "seeking")
             with _zip_errors(stream.name):
@@ -81,7 +82,7 @@ class Archive(Value):
         return cls(FileStream.open(path, *how[mode]), mode)
 
     def entries(self) -> list[Entry]:
-        return [Entry(self, info) for info in self.zip.infolist()]
+        return [Entry(self, info) for info in self.zip.infolist() if info not in self.deleted]
 
     def create(self, name: str, level: str, written: float) -> Entry:
         if self.mode == "Read":
@@ -132,9 +133,28 @@ class Archive(Value):
         while self.unwritten:
             self.unwritten[0].fill(())
         with _zip_errors(self.stream.name):
+            if self.deleted:
+                self._rewrite()
             self.zip.close()
         if not self.leave_open:
             self.stream.close()
+
+    def _rewrite(self) -> None:
+        """Only a copy without them takes deleted entries' bytes out of the file."""
+        import copy
+        import tempfile
+
+        with tempfile.TemporaryFile() as spare:
+            with zipfile.ZipFile(spare, "w") as kept:
+                for entry in self.entries():
+                    with self.zip.open(entry.info) as source, kept.open(copy.copy(entry.info), "w") as target:
+                        shutil.copyfileobj(source, target)
+            self.zip.close()
+            self.deleted.clear()
+            spare.seek(0)
+            self.stream.seek(0)
+            shutil.copyfileobj(spare, self.stream.file)
+            self.stream.file.truncate()
 
 
 class Entry(Value):
@@ -282,4 +302,16 @@ ENTRY.prop("LastWriteTime")(_written)
 ENTRY.prop("Length")(lambda entry: Int64(entry.info.file_size))
 ENTRY.prop("Name")(lambda entry: file_name(entry.info.filename))
 ENTRY.method("Open")(Entry.open)
-ENTRY.lacks("IsEncrypted ExternalAttributes Comment Delete")
+ENTRY.lacks("IsEncrypted ExternalAttributes Comment")
+
+
+@ENTRY.method("Delete")
+def delete_entry(entry: Entry) -> None:
+    archive = entry.archive
+    if archive.mode != "Update":
+        raise net_error("System.NotSupportedException", "Delete can only be used when the archive is in Update mode.")
+    if entry in archive.unwritten:
+        archive.unwritten.remove(entry)
+    else:
+        archive.deleted.add(entry.info)
+        archive.zip.NameToInfo.pop(entry.info.filename, None)

@@ -31,8 +31,8 @@ CONSOLE.constant("IsOutputRedirected", True)
 CONSOLE.constant("IsErrorRedirected", True)
 CONSOLE.lacks(
     "In KeyAvailable CursorSize NumberLock CapsLock BackgroundColor ForegroundColor BufferWidth BufferHeight "
-    "WindowLeft WindowTop WindowWidth WindowHeight CursorVisible CursorLeft CursorTop Title "
-    "TreatControlCAsInput ReadLine ReadKey"
+    "WindowLeft WindowTop WindowWidth WindowHeight CursorVisible CursorLeft CursorTop Title TreatControlCAsInput "
+    "ReadLine ReadKey LargestWindowHeight LargestWindowWidth"
 )
 
 

@@ -24,16 +24,17 @@ from interpreter.dotnet.io.items import (
     new_directory_info,
     parent_of,
 )
+from interpreter.dotnet.io.path import random_name
 from interpreter.dotnet.io.path_text import append, root_of
 from interpreter.dotnet.io.streams import FileStream, open_shared
 from interpreter.dotnet.io.text_streams import StreamReader, StreamWriter
 from interpreter.dotnet.text.encodings import Encoding
 from interpreter.dotnet.text.faults import bad_argument, required
 from interpreter.dotnet.types import NetType, define_type
-from interpreter.file_access import FileErrors, folder_not_found, from_os_error, open_for_reading
+from interpreter.file_access import FileErrors, admit_change, folder_not_found, from_os_error, open_for_reading
 from interpreter.members import get_member
 from interpreter.path_patterns import filter_matcher
-from interpreter.paths import FilePath, change_folder, current_folder, locate
+from interpreter.paths import FilePath, change_folder, current_folder, locate, temporary_folder
 from interpreter.text_files import NEWLINE, FileEncoding, open_writer, read_blocks, read_lines, read_text
 from interpreter.values.arrays import Array, byte_array
 from interpreter.values.base import Frozen, each
@@ -192,7 +193,7 @@ def move_item(item: Item, target: str, overwrite: bool = False) -> None:
 
 
 @FILE.method("Replace", static=True)
-def replace(source: str, target: str, backup: str, ignore_metadata_errors: bool = False) -> None:
+def replace(source: str, target: str, backup: str | None, ignore_metadata_errors: bool = False) -> None:
     for path in source, target:
         with FileErrors(_at(path).shown):
             os.stat(_at(path).native)
@@ -262,6 +263,18 @@ for _name in (*TIMES, *(f"{time}Utc" for time in TIMES), "Attributes", "UnixFile
 def create_directory(path: str) -> DirectoryInfo:
     operations.create_folder(ambient.session(), _at(path))
     return DirectoryInfo(_at(path), path)
+
+
+@DIRECTORY.method("CreateTempSubdirectory", static=True)
+def create_temporary_directory(prefix: str = "") -> DirectoryInfo:
+    if "/" in prefix or "\\" in prefix:
+        raise bad_argument("The value may not contain directory separator characters.", "prefix")
+    session = ambient.session()
+    path = _at(temporary_folder(session)).child(prefix + random_name()[:6])
+    admit_change(session, path.native)
+    with FileErrors(path.shown):
+        os.mkdir(path.native, 0o700)
+    return DirectoryInfo(path, path.shown)
 
 
 @DIRECTORY_INFO.method("Create")

@@ -91,8 +91,15 @@ def all_drives(session: Session) -> list[Drive]:
 
 PROVIDER = define_type(f"{AUTOMATION}.ProviderInfo", Provider)
 PROVIDER.prop("Name")(lambda provider: provider.name)
-PROVIDER.prop("Drives")(lambda provider: Array(it for it in all_drives(ambient.session()) if it.provider == provider))
-PROVIDER.lacks("ImplementingType HelpFile PSSnapIn ModuleName Module Description Capabilities Home ItemSeparator")
+# Each drive leads back to its provider, so listing this would make a deep ConvertTo-Json endless.
+PROVIDER.prop("Drives", hidden=True)(
+    lambda provider: Array(it for it in all_drives(ambient.session()) if it.provider == provider)
+)
+PROVIDER.lacks(
+    "ImplementingType HelpFile PSSnapIn ModuleName Module Description Capabilities Home ItemSeparator "
+    "AltItemSeparator VolumeSeparatedByColon"
+)
+add_views(PROVIDER, TableView("Name", "Drives"))
 
 PATH_INFO = define_type(f"{AUTOMATION}.PathInfo", PathInfo)
 PATH_INFO.prop("Drive")(lambda info: drive_of(info.path))

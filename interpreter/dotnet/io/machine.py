@@ -212,7 +212,11 @@ class Assembly(Named):
 
 ASSEMBLY = define_type("System.Reflection.Assembly", Assembly)
 ASSEMBLY.prop("FullName")(Assembly.to_string)
-ASSEMBLY.lacks("Location CodeBase GlobalAssemblyCache ImageRuntimeVersion ExportedTypes DefinedTypes GetTypes GetName")
+ASSEMBLY.lacks(
+    "Location CodeBase GlobalAssemblyCache ImageRuntimeVersion ExportedTypes DefinedTypes GetTypes GetName "
+    "CustomAttributes EntryPoint EscapedCodeBase HostContext IsCollectible IsDynamic IsFullyTrusted ManifestModule "
+    "Modules ReflectionOnly SecurityRuleSet"
+)
 
 
 @ASSEMBLY.method("LoadWithPartialName", "Load", "LoadFrom", "LoadFile", static=True)

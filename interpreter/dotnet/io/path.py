@@ -50,8 +50,9 @@ def has_extension(path: str) -> bool:
 
 
 @PATH.method("ChangeExtension", static=True)
-def change_extension(path: str, extension: str) -> str:
-    return path and f"{path.removesuffix(file_name(path))}{get_stem(path)}.{extension.removeprefix('.')}"
+def change_extension(path: str, extension: str | None) -> str:
+    ending = "" if extension is None else f".{extension.removeprefix('.')}"
+    return path and f"{path.removesuffix(file_name(path))}{get_stem(path)}{ending}"
 
 
 @PATH.method("GetDirectoryName", static=True)

@@ -200,7 +200,8 @@ for _name in _SETTINGS:
 START_INFO.prop("ArgumentList")(lambda info: info.argument_list)
 START_INFO.prop("Environment", "EnvironmentVariables")(lambda info: info.environment)
 START_INFO.lacks(
-    "StandardInputEncoding ErrorDialog UserName Verb Verbs Password PasswordInClearText Domain LoadUserProfile"
+    "StandardInputEncoding ErrorDialog UserName Verb Verbs Password PasswordInClearText Domain LoadUserProfile "
+    "CreateNewProcessGroup ErrorDialogParentHandle UseCredentialsForNetworkingOnly"
 )
 
 PROCESS.constructor(lambda _: Process())
@@ -253,9 +254,11 @@ for _name in "StandardInput", "StandardOutput", "StandardError":
     _pipe(_name)
 PROCESS.lacks(
     "Company FileVersion ProductVersion Description Product SafeHandle BasePriority ExitTime MaxWorkingSet "
-    "MinWorkingSet Modules PeakWorkingSet PeakWorkingSet64 PeakPagedMemorySize64 PeakVirtualMemorySize64 PriorityClass "
-    "PriorityBoostEnabled ProcessorAffinity Threads EnableRaisingEvents MainModule MainWindowHandle "
-    "PrivilegedProcessorTime UserProcessorTime BeginOutputReadLine BeginErrorReadLine CloseMainWindow"
+    "MinWorkingSet Modules PeakWorkingSet PeakWorkingSet64 PeakPagedMemorySize64 PeakVirtualMemorySize64 "
+    "PriorityClass PriorityBoostEnabled ProcessorAffinity Threads EnableRaisingEvents MainModule MainWindowHandle "
+    "PrivilegedProcessorTime UserProcessorTime BeginOutputReadLine BeginErrorReadLine CloseMainWindow Container "
+    "NonpagedSystemMemorySize NonpagedSystemMemorySize64 PagedMemorySize PagedSystemMemorySize "
+    "PagedSystemMemorySize64 PeakPagedMemorySize PeakVirtualMemorySize Site SynchronizingObject"
 )
 
 

@@ -153,7 +153,7 @@ class FileStream(Stream):
         empties = mode in ("Create", "Truncate") and os.path.isfile(path.native)
         if empties:
             refuse_if_being_read(ambient.session(), path.native)
-            mode = "Append" if access == "Write" and not os.access(path.native, os.R_OK) else "Open"
+            mode = "Open"
         if access == "Read" and (exists or mode == "Open"):
             file = open_for_reading(path.native)
         else:
@@ -241,6 +241,15 @@ def read(stream: Stream, buffer: list[Byte], offset: int, count: int) -> int:
     data = stream.read_bytes(count)
     buffer[offset : offset + len(data)] = map(BYTES.__getitem__, data)
     return len(data)
+
+
+@STREAM.method("ReadExactly")
+def read_exactly(stream: Stream, buffer: list[Byte], offset: int, count: int) -> None:
+    while count:
+        got = read(stream, buffer, offset, count)
+        if not got:
+            raise net_error("System.IO.EndOfStreamException", "Unable to read beyond the end of the stream.")
+        offset, count = offset + got, count - got
 
 
 @STREAM.method("ReadByte")

@@ -23,7 +23,9 @@ class CurrentThread(Frozen):
 THREAD = define_type("System.Threading.Thread", CurrentThread)
 THREAD.constant("CurrentThread", CurrentThread())
 THREAD.prop("ManagedThreadId")(lambda thread: thread_id())
-THREAD.lacks("CurrentPrincipal Name Priority IsAlive IsBackground IsThreadPoolThread ThreadState ApartmentState")
+THREAD.lacks(
+    "CurrentPrincipal Name Priority IsAlive IsBackground IsThreadPoolThread ThreadState ApartmentState ExecutionContext"
+)
 
 
 def _declare_culture(name: str) -> None:

@@ -18,6 +18,7 @@ from interpreter.values.base import Tracked
 WEB_UTILITY = define_type("System.Net.WebUtility")
 HTTP_UTILITY = define_type("System.Web.HttpUtility")
 SECURITY_ELEMENT = define_type("System.Security.SecurityElement")
+SECURITY_ELEMENT.lacks("Attributes Children Tag Text")
 
 _ATTRIBUTE = {"<": "&lt;", "&": "&amp;", '"': "&quot;", "'": "&#39;"}
 _MARKUP = _ATTRIBUTE | {">": "&gt;"}

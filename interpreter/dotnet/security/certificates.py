@@ -146,6 +146,7 @@ def serial_number(certificate: Certificate) -> str:
 
 
 BASE_CERTIFICATE = define_type(f"{X509}.X509Certificate", interfaces=(core.IDISPOSABLE,))
+BASE_CERTIFICATE.lacks("Handle Issuer SerialNumberBytes Subject")
 CERTIFICATE = define_type(f"{X509}.X509Certificate2", Certificate, base=BASE_CERTIFICATE)
 
 CERTIFICATE.prop("DnsNameList")(
@@ -256,6 +257,7 @@ def name_info(certificate: Certificate, kind: Annotated[EnumValue, NAME_TYPE], o
 
 
 STORE = define_type(f"{X509}.X509Store")
+STORE.lacks("Certificates IsOpen Location Name StoreHandle")
 
 
 @STORE.constructor

@@ -122,6 +122,7 @@ def dispose(secure: SecureString) -> None:
 CREDENTIAL.constant("Empty", PSCredential(None, None))
 CREDENTIAL.prop("UserName")(lambda credential: credential.user_name)
 CREDENTIAL.prop("Password")(lambda credential: credential.password)
+CREDENTIAL.lacks("GetSymmetricEncryptionKeyDelegate")
 CREDENTIAL.method("GetNetworkCredential")(PSCredential.network)
 
 

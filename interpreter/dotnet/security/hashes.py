@@ -79,7 +79,9 @@ HASH.prop("InputBlockSize", "OutputBlockSize")(lambda _: 1)
 HASH.prop("CanTransformMultipleBlocks", "CanReuseTransform")(lambda _: True)
 KEYED_HASH.prop("Key")(lambda hasher: byte_array(hasher.key))
 HMAC.prop("HashName")(lambda hasher: hasher.algorithm)
+HMAC.lacks("ProduceLegacyHmacValues")
 ALGORITHM_NAME.prop("Name")(lambda name: name.name)
+ALGORITHM_NAME.lacks("SHA3_256 SHA3_384 SHA3_512")
 disposable(HASH)
 
 

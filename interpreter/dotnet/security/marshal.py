@@ -22,6 +22,7 @@ class Pointer(Frozen):
 POINTER = define_type("System.IntPtr", Pointer, base=VALUE_TYPE)
 POINTER.constant("Zero", Pointer(None))
 POINTER.constant("Size", 8)
+POINTER.lacks("MaxValue MinValue")
 MARSHAL = define_type("System.Runtime.InteropServices.Marshal")
 
 _HEAPS = ("BSTR", "CoTaskMemUnicode", "GlobalAllocUnicode", "CoTaskMemAnsi", "GlobalAllocAnsi")

@@ -103,10 +103,12 @@ class SignaturePadding(Frozen):
 RSA = define_type(f"{CRYPTOGRAPHY}.RSA", RsaKey, interfaces=(IDISPOSABLE,))
 PADDING = define_type(f"{CRYPTOGRAPHY}.RSASignaturePadding", SignaturePadding)
 ENCRYPTION_PADDING = define_type(f"{CRYPTOGRAPHY}.RSAEncryptionPadding", EncryptionPadding)
+ENCRYPTION_PADDING.lacks("Mode OaepHashAlgorithm OaepSHA3_256 OaepSHA3_384 OaepSHA3_512")
 EXTENSIONS = define_type(f"{X509}.RSACertificateExtensions")
 
 PADDING.constant("Pkcs1", SignaturePadding("Pkcs1"))
 PADDING.constant("Pss", SignaturePadding("Pss"))
+PADDING.lacks("Mode")
 for _padding in map(EncryptionPadding, ("", "SHA1", "SHA256", "SHA384", "SHA512")):
     ENCRYPTION_PADDING.constant(_padding.to_string(), _padding)
 RSA.prop("KeySize")(lambda key: key.key.key_size)

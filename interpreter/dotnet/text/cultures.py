@@ -56,6 +56,14 @@ CURRENT, INVARIANT = Culture(CURRENT_NAME), Culture(INVARIANT_NAME)
 def declare_facts(net_type: NetType, side: str) -> None:
     for name in facts_of(CURRENT_NAME)[side]:
         net_type.prop(name)(lambda data, name=name: facts_of(data.culture)[side][name])
+        if side != "Culture":
+            net_type.setter(name)(_refuse_change)
+
+
+def _refuse_change(data: CultureData, value: Any) -> None:
+    raise unsupported(
+        "changing a culture's symbols or patterns", "Pass a culture that has them, or an explicit format."
+    )
 
 
 @CULTURE.method("GetCultureInfo", "GetCultureInfoByIetfLanguageTag", static=True)

@@ -66,6 +66,7 @@ RUNE.prop("Plane")(lambda rune: ord(rune.character) >> 16)
 RUNE.prop("Utf16SequenceLength")(lambda rune: length(rune.character))
 RUNE.prop("Utf8SequenceLength")(lambda rune: len(rune.character.encode()))
 RUNE.prop("Value")(lambda rune: ord(rune.character))
+RUNE.lacks("ReplacementChar")
 
 
 @RUNE.constructor

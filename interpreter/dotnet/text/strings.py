@@ -12,10 +12,12 @@ from interpreter import utf16
 from interpreter.conversion import net_string, to_str
 from interpreter.dotnet.core import CHAR, IENUMERABLE_OF, STRING
 from interpreter.dotnet.names import require_type
+from interpreter.dotnet.numbers.convertible import declare_convertible
 from interpreter.dotnet.text import searching, splitting
 from interpreter.dotnet.text.faults import at_most, not_negative, out_of_range, required
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import net_error
+from interpreter.members import call_static
 from interpreter.patterns.composite import format_composite, format_values
 from interpreter.utf16 import WHITESPACE, length, rejoin, units
 from interpreter.values.arrays import Array
@@ -43,16 +45,12 @@ STRING.method("ToLower")(lambda text, culture: utf16.lower(text))
 STRING.method("ToString")(lambda text, provider=None: str(text))
 
 
-def _declare_conversion(name: str) -> None:
-    @STRING.method(name)
-    def convert_text(text: str, provider: Any) -> Any:
-        method = require_type("System.Convert").static.methods[name.lower()]
-        overload, arguments = method.overloads.choose((text,))
-        return overload.function(*arguments)
+declare_convertible(STRING)
 
 
-for _name in ("Boolean", "Byte", "Char", "DateTime", "Decimal", "Double", "Int16", "Int32", "Int64", "Single"):
-    _declare_conversion(f"To{_name}")
+@STRING.method("ToDateTime")
+def to_date(text: str, provider: Any) -> Any:
+    return call_static(require_type("System.DateTime"), "Parse", [text, provider])
 
 
 @STRING.method("IsNullOrEmpty", static=True)

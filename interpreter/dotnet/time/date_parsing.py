@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from interpreter import ambient
@@ -63,7 +64,6 @@ _LOCAL_ORDERS = {
     "ymd": _ORDERS | {"nnn": "ymd", "nMn": "ymd", "Mnn": "myd"},
 }
 """The same, by the order of a culture's short dates."""
-_ONE_SECOND = timedelta(seconds=1)
 _LONGEST = 200
 _WORDED = frozenset(("month", "weekday", "t", "z"))
 
@@ -152,7 +152,8 @@ def _read_quickly(text: str, month_first: bool) -> Reading | None:
     try:
         if found := _ISO.fullmatch(text):
             whole, fraction, zone = found.groups("")
-            ticks = (datetime.fromisoformat(whole) - datetime.min) // _ONE_SECOND * SECOND + int(fraction.ljust(7, "0"))
+            since = datetime.fromisoformat(whole) - datetime.min
+            ticks = since.days * DAY + since.seconds * SECOND + (int(fraction.ljust(7, "0")) if fraction else 0)
             return _checked(text, ticks, "", zone.lower()) if zone else Reading(ticks, "")
         if month_first and (found := _AMERICAN.fullmatch(text)):
             month, day, year, hour, minute, second, half = found.groups("")
@@ -280,7 +281,7 @@ def _exact_field(token: str, culture: str) -> tuple[str, str] | None:
 
 
 @lru_cache(maxsize=256)
-def _exact_reader(pattern: str, loose: bool, culture: str) -> tuple[re.Pattern[str], list[str]]:
+def _exact_reader(pattern: str, loose: bool, culture: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
     expression, keys = "", []
     marks = separators(facts_of(culture)["Dates"])
     # A bare GMT is read as the zone, though it would be written with the month in its middle.
@@ -294,7 +295,22 @@ def _exact_reader(pattern: str, loose: bool, culture: str) -> tuple[re.Pattern[s
             expression += "?"
         expression += r"\s*+" * loose + f"({field[1]})"
         keys.append(field[0])
-    return re.compile(expression, re.I), keys
+    return re.compile(expression, re.I), tuple(keys)
+
+
+@lru_cache(maxsize=256)
+def _plain_fields(keys: tuple[str, ...]) -> Callable[[tuple[str, ...]], tuple[str, ...]] | None:
+    """For a pattern that has only the numbers of a date and perhaps of a time: what puts them in order."""
+    wanted = "yMdHms"[: len(keys)]
+    return itemgetter(*map(keys.index, wanted)) if len(keys) >= 3 and sorted(keys) == sorted(wanted) else None
+
+
+def _read_plainly(fields: tuple[str, ...]) -> Reading | None:
+    """Whatever is wrong or unusual, the general way deals with."""
+    try:
+        return Reading(ticks_of(*map(int, fields)), "") if len(fields[0]) == 4 else None
+    except PSError:
+        return None
 
 
 def read_exact_date(text: str, patterns: Iterable[str], culture: str, styles: int, with_offset: bool) -> Reading:
@@ -304,6 +320,8 @@ def read_exact_date(text: str, patterns: Iterable[str], culture: str, styles: in
         pattern, language = custom_pattern(written, culture)
         reader, keys = _exact_reader(pattern, bool(styles & _INNER), language)
         if found := reader.fullmatch(trimmed):
+            if (pick := _plain_fields(keys)) and (reading := _read_plainly(pick(found.groups()))):
+                return reading
             fields = dict(zip(keys, found.groups(), strict=True))
             if not _WORDED.isdisjoint(keys):
                 _put_in_english(fields, language)

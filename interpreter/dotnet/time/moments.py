@@ -27,11 +27,12 @@ Styles = Annotated[EnumValue, DATE_TIME_STYLES]
 
 FILE_TIME_EPOCH = ticks_of(1601, 1, 1)
 _NO_STYLES = DATE_TIME_STYLES["None"]
+_WEEKDAYS = list(map(DAY_OF_WEEK.of, range(7)))
 _UNREPRESENTABLE = "The added or subtracted value results in an un-representable DateTime."
 
 PARTS: dict[str, Callable[[Moment], Any]] = {
     "Day": lambda moment: moment.day.day,
-    "DayOfWeek": lambda moment: DAY_OF_WEEK.of(moment.weekday),
+    "DayOfWeek": lambda moment: _WEEKDAYS[moment.weekday],
     "DayOfYear": lambda moment: moment.day.timetuple().tm_yday,
     "Hour": lambda moment: moment.ticks // HOUR % 24,
     "Millisecond": lambda moment: moment.ticks // MILLISECOND % 1000,
@@ -188,7 +189,8 @@ def _declare_parsing(net_type: NetType, least: Moment, finish: Callable[[Reading
     @net_type.method("ParseExact", static=True)
     def parse_exact(text: str, patterns: Any, provider: Any, styles: Styles = _NO_STYLES) -> Moment:
         with_offset = net_type is DATE_TIME_OFFSET
-        reading = read_exact_date(text, map(to_str, each(patterns)), culture_name(provider), styles.number, with_offset)
+        texts = (patterns,) if type(patterns) is str else map(to_str, each(patterns))
+        reading = read_exact_date(text, texts, culture_name(provider), styles.number, with_offset)
         return finish(reading, styles.number)
 
     @net_type.method("TryParseExact", static=True)

@@ -90,7 +90,8 @@ settable(CLIENT, UseDefaultCredentials=core.BOOLEAN, Headers=WEB_HEADERS, QueryS
 readable(CLIENT, "ResponseHeaders")
 CLIENT.prop("IsBusy")(lambda _: False)
 CLIENT.lacks(
-    "CachePolicy DownloadFileAsync DownloadStringAsync DownloadFileTaskAsync DownloadStringTaskAsync OpenWrite"
+    "CachePolicy DownloadFileAsync DownloadStringAsync DownloadFileTaskAsync DownloadStringTaskAsync OpenWrite "
+    "AllowReadStreamBuffering AllowWriteStreamBuffering Container Site"
 )
 
 

@@ -33,6 +33,7 @@ register_type(RESPONSE_EXCEPTION)
 WEB_EXCEPTION.constructors = REQUEST_EXCEPTION.constructors = EXCEPTION.constructors
 
 REQUEST_EXCEPTION.prop("StatusCode")(lambda exception: exception.fields.get("StatusCode"))
+REQUEST_EXCEPTION.lacks("HttpRequestError")
 for _type in (WEB_EXCEPTION, RESPONSE_EXCEPTION):
     _type.prop("Response")(lambda exception: exception.fields.get("Response"))
     _type.prop("Status")(lambda exception: exception.fields.get("Status", STATUS["UnknownError"]))

@@ -105,7 +105,7 @@ ADDRESSES = define_type(f"{MAIL}.MailAddressCollection", Parts, interfaces=(core
 ATTACHMENTS = define_type(f"{MAIL}.AttachmentCollection", interfaces=(core.ICOLLECTION,))
 MESSAGE = define_type(f"{MAIL}.MailMessage", MailMessage, interfaces=(core.IDISPOSABLE,))
 CLIENT = define_type(f"{MAIL}.SmtpClient", SmtpClient, interfaces=(core.IDISPOSABLE,))
-define_type(f"{MAIL}.SmtpFailedRecipientException", base=require_type(f"{MAIL}.SmtpException"))
+define_type(f"{MAIL}.SmtpFailedRecipientException", base=require_type(f"{MAIL}.SmtpException")).lacks("FailedRecipient")
 
 settable(ATTACHMENT, Name=core.STRING, ContentId=core.STRING)
 ATTACHMENT.lacks("NameEncoding ContentDisposition ContentStream ContentType TransferEncoding")

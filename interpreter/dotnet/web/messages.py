@@ -226,7 +226,10 @@ def retry_after(headers: Headers) -> PSObject | None:
 
 
 RESPONSE_HEADERS.prop("Location")(lambda headers: Uri(text) if (text := headers.get("Location")) else None)
-RESPONSE_HEADERS.lacks("AcceptRanges Age CacheControl Connection Date ETag Server Vary Via Warning WwwAuthenticate")
+RESPONSE_HEADERS.lacks(
+    "AcceptRanges Age CacheControl Connection Date ETag Server Vary Via Warning WwwAuthenticate ConnectionClose "
+    "NonValidated Pragma ProxyAuthenticate Trailer TransferEncoding TransferEncodingChunked Upgrade"
+)
 
 RESPONSE.prop("Version")(lambda response: Version.parse(response.version))
 RESPONSE.prop("Content")(lambda response: Content(response))

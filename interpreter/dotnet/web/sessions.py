@@ -161,6 +161,7 @@ class CookieList(Tracked):
 
 COOKIE_LIST = define_type("System.Net.CookieCollection", CookieList, interfaces=(core.ICOLLECTION,))
 COOKIE_LIST.prop("Count")(lambda found: len(found.cookies))
+COOKIE_LIST.lacks("IsReadOnly IsSynchronized SyncRoot")
 
 
 @COOKIE_LIST.method("get_Item")

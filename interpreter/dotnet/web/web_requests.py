@@ -43,6 +43,13 @@ class WebRequest(Tracked):
 
 BASE_REQUEST = define_type("System.Net.WebRequest")
 REQUEST = define_type("System.Net.HttpWebRequest", WebRequest, base=BASE_REQUEST)
+REQUEST.lacks(
+    "AllowReadStreamBuffering AllowWriteStreamBuffering AuthenticationLevel CachePolicy Connection "
+    "ConnectionGroupName ContinueDelegate ContinueTimeout Date DefaultMaximumErrorResponseLength "
+    "DefaultMaximumResponseHeadersLength Expect HaveResponse IfModifiedSince ImpersonationLevel "
+    "MaximumAutomaticRedirections MaximumResponseHeadersLength MediaType Pipelined SupportsCookieContainer "
+    "TransferEncoding UnsafeAuthenticatedConnectionSharing"
+)
 
 readable(REQUEST, "RequestUri")
 settable(REQUEST, Method=core.STRING, ContentType=core.STRING, Accept=core.STRING, UserAgent=core.STRING)
@@ -50,8 +57,9 @@ settable(REQUEST, Headers=WEB_HEADERS, ContentLength=core.INT64, Timeout=core.IN
 settable(REQUEST, Credentials=NETWORK_CREDENTIAL, UseDefaultCredentials=core.BOOLEAN)
 settable(REQUEST, AllowAutoRedirect=core.BOOLEAN, KeepAlive=core.BOOLEAN)
 BASE_REQUEST.lacks(
-    "Proxy DefaultWebProxy GetSystemWebProxy ServicePoint ClientCertificates PreAuthenticate ReadWriteTimeout Referer "
-    "Host Address ProtocolVersion AutomaticDecompression SendChunked ServerCertificateValidationCallback"
+    "Proxy DefaultWebProxy GetSystemWebProxy ServicePoint ClientCertificates PreAuthenticate ReadWriteTimeout "
+    "Referer Host Address ProtocolVersion AutomaticDecompression SendChunked ServerCertificateValidationCallback "
+    "DefaultCachePolicy"
 )
 
 
