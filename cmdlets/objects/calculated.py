@@ -16,10 +16,11 @@ from interpreter.dotnet.core import HASHTABLE
 from interpreter.dotnet.types import type_of
 from interpreter.errors import ErrorRecord, PSError, net_error
 from interpreter.formatting.failures import is_refusal
-from interpreter.intrinsics.added import bags_of
+from interpreter.intrinsics.added import bags_of, writable_bag
 from interpreter.members import find_property, property_names
 from interpreter.patterns.wildcard import has_wildcard, wildcard
 from interpreter.scriptblock import ScriptBlock
+from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, Value
 from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
@@ -146,6 +147,8 @@ class Selection:
             except PSError as error:
                 failure = error
             else:
+                if isinstance(value, Array):
+                    writable_bag(value)  # PowerShell wraps it, and so writes its items in a CSV file, not its type.
                 return None if value is NOTHING else value
             finally:
                 session.catching -= 1

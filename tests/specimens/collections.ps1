@@ -62,3 +62,4 @@
 [Collections.Specialized.HybridDictionary]::new($true)
 [Data.Common.DbConnectionStringBuilder]::new()
 [Collections.ObjectModel.ObservableCollection[int]](1, 2)
+([ordered]@{ a = 1 }).AsReadOnly()

@@ -39,6 +39,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "dictionaries": (
         f"{_PLAIN}.Hashtable",
         f"{_PLAIN}.SortedList",
+        f"{_PLAIN}.ObjectModel.ReadOnlyDictionary`2",
         f"{_PLAIN}.Specialized.HybridDictionary",
         f"{_PLAIN}.Specialized.ListDictionary",
         f"{_PLAIN}.Specialized.OrderedDictionary",

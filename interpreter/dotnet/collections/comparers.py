@@ -124,6 +124,8 @@ def comparison_of(comparer: Any) -> Callable[[Any, Any], int]:
 
 
 def _compare_alike(left: Any, right: Any) -> int:
+    if type(left) is int and type(right) is int:
+        return (left > right) - (left < right)
     if left is None or right is None:
         return (left is not None) - (right is not None)
     net_type = type_of(left)

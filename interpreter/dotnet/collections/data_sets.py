@@ -39,6 +39,8 @@ TABLES = define_type("System.Data.DataTableCollection", Tables, interfaces=(core
 expose(DATA_SET, "DataSetName", "name", core.STRING)
 DATA_SET.prop("Tables")(Tables)
 DATA_SET.lacks("CaseSensitive EnforceConstraints ExtendedProperties HasErrors Locale Namespace Prefix Relations")
+DATA_SET.lacks("Container DefaultViewManager DesignMode IsInitialized RemotingFormat SchemaSerializationMode Site")
+TABLES.lacks("IsReadOnly IsSynchronized SyncRoot")
 TABLES.prop("Count")(lambda tables: len(tables.owner.tables))
 
 

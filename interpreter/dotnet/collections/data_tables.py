@@ -78,6 +78,10 @@ COLUMNS = define_type("System.Data.DataColumnCollection", Columns, interfaces=(c
 ROWS = define_type("System.Data.DataRowCollection", Rows, interfaces=(core.ICOLLECTION,))
 VIEW = define_type("System.Data.DataView", DataView, interfaces=(core.ICOLLECTION,))
 ROW_VIEW = define_type("System.Data.DataRowView", RowView)
+for _type in (COLUMNS, ROWS):
+    _type.lacks("IsReadOnly IsSynchronized SyncRoot")
+for _type in (TABLE, VIEW):
+    _type.lacks("Container DesignMode IsInitialized Site")
 
 _LISTS = Family(COLUMNS, ROWS, VIEW)
 _LISTS.prop("Count")(lambda parts: len(parts.to_list()))
@@ -105,6 +109,7 @@ TABLE.prop("PrimaryKey")(lambda table: Array.of(COLUMN, table.primary_key))
 TABLE.prop("Rows")(Rows)
 expose(TABLE, "TableName", "name", core.STRING)
 TABLE.lacks(
+    "Locale Namespace Prefix "
     "ChildRelations Constraints DisplayExpression ExtendedProperties MinimumCapacity ParentRelations RemotingFormat"
 )
 

@@ -33,6 +33,7 @@ from interpreter.dotnet.collections.dictionary_parts import (
 )
 from interpreter.dotnet.collections.enumerators import ListEnumerator
 from interpreter.dotnet.collections.pairs import entries_of
+from interpreter.dotnet.collections.read_only_tables import ReadOnlyTable
 from interpreter.dotnet.collections.sorted_tables import SortedTable
 from interpreter.dotnet.core import HASHTABLE, ORDERED
 from interpreter.dotnet.reflection.delegates import as_function, is_function
@@ -66,11 +67,12 @@ SHARED = define_type(f"{CONCURRENT}.ConcurrentDictionary`2", interfaces=_TYPED)
 SORTED_DICTIONARY = define_type(f"{GENERIC}.SortedDictionary`2", SortedDictionary, interfaces=_TYPED)
 SORTED_LIST_OF = define_type(f"{GENERIC}.SortedList`2", interfaces=_TYPED)
 SORTED_LIST = define_type("System.Collections.SortedList", interfaces=(core.IDICTIONARY,))
+READ_ONLY = define_type("System.Collections.ObjectModel.ReadOnlyDictionary`2", interfaces=_TYPED)
 LISTED = define_type("System.Collections.Specialized.ListDictionary", interfaces=(core.IDICTIONARY,))
 HYBRID = define_type("System.Collections.Specialized.HybridDictionary", interfaces=(core.IDICTIONARY,))
 
 PLAIN = Family(HASHTABLE, ORDERED, SORTED_LIST, LISTED, HYBRID)
-TYPED = Family(DICTIONARY, SHARED, SORTED_DICTIONARY, SORTED_LIST_OF)
+TYPED = Family(DICTIONARY, SHARED, SORTED_DICTIONARY, SORTED_LIST_OF, READ_ONLY)
 ALL = Family(*PLAIN.types, *TYPED.types)
 BY_KEY = Family(HASHTABLE, SORTED_LIST, *TYPED.types)
 SORTED_LISTS = Family(SORTED_LIST, SORTED_LIST_OF)
@@ -99,6 +101,10 @@ def _empty(net_type: NetType, case_sensitive: bool, comparer: Any = None) -> Has
 @ALL.constructor
 def new_dictionary(net_type: NetType, first: Any = 0, second: Any = 0, third: Any = 0) -> Hashtable:
     """Numbers are sizes, which mean nothing here. The others are the first entries and a comparer."""
+    if net_type.definition is READ_ONLY:
+        if not isinstance(first, Hashtable) or first.net_type.arguments != net_type.arguments:
+            raise bad_argument(first, "System.Collections.Generic.IDictionary`2")
+        return ReadOnlyTable(net_type, first)
     given = [argument for argument in (first, second, third) if not isinstance(argument, int | float)]
     comparer = next((argument for argument in given if not isinstance(argument, Hashtable)), None)
     if isinstance(comparer, Array | str):
@@ -126,12 +132,14 @@ def part_of(table: Hashtable, of_keys: bool) -> Part:
     return Part(keys if of_keys else values, table, of_keys)
 
 
-ALL.flags(IsReadOnly=False, IsFixedSize=False, IsSynchronized=False)
+ALL.prop("IsReadOnly")(lambda table: type(table) is ReadOnlyTable)
+ALL.flags(IsFixedSize=False, IsSynchronized=False)
 ALL.prop("Keys")(lambda table: part_of(table, of_keys=True))
 ALL.prop("Values")(lambda table: part_of(table, of_keys=False))
 ALL.prop("SyncRoot")(itself)
 ALL.prop("Count")(len)
 SHARED.prop("IsEmpty")(lambda table: not len(table))
+READ_ONLY.lacks("Empty")
 for _type in (*TYPED.types, SORTED_LIST):
     _type.lacks("Comparer Capacity")
 
@@ -155,7 +163,7 @@ def contains_value(table: Hashtable, value: Any) -> bool:
 
 @PLAIN.method("get_Item")
 def get_item(table: Hashtable, key: Any) -> Any:
-    if type(table) is OrderedDictionary and type(key) is int:
+    if table.net_type is ORDERED and type(key) is int:
         return value_at(table, key)
     return table.get(_key(table, key))
 
@@ -315,6 +323,7 @@ def index_of_value(table: Hashtable, value: Any) -> int:
 
 SORTED_LIST.method("GetKeyList")(lambda table: part_of(table, of_keys=True))
 SORTED_LIST.method("GetValueList")(lambda table: part_of(table, of_keys=False))
+ORDERED.method("AsReadOnly")(lambda table: ReadOnlyTable(ORDERED, table))
 
 
 @BY_POSITION.method("RemoveAt")

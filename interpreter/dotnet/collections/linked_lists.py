@@ -88,6 +88,7 @@ class LinkedList(Tracked):
 
 LINKED_LIST = define_type(f"{GENERIC}.LinkedList`1", LinkedList, interfaces=(core.ICOLLECTION, core.ICOLLECTION_OF))
 NODE = define_type(f"{GENERIC}.LinkedListNode`1", Node)
+NODE.lacks("ValueRef")
 
 LINKED_LIST.prop("Count")(lambda items: items.count)
 LINKED_LIST.prop("First")(lambda items: items.first)

@@ -100,6 +100,7 @@ WRITABLE.flags(IsFixedSize=False, IsReadOnly=False)
 Family(READ_ONLY).flags(IsFixedSize=True, IsReadOnly=True)
 ALL.flags(IsSynchronized=False)
 ALL.prop("SyncRoot")(itself)
+READ_ONLY.lacks("Empty")
 
 
 @ALL.method("get_Item")

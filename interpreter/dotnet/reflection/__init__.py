@@ -3,6 +3,7 @@
 _AUTOMATION = "System.Management.Automation"
 
 TYPES: dict[str, tuple[str, ...]] = {
+    "code_text": (f"{_AUTOMATION}.Language.CodeGeneration",),
     "delegates": (
         "System.Delegate",
         "System.Action",

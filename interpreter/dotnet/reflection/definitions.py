@@ -30,9 +30,7 @@ def signatures(method: Method, owner: NetType | None = None) -> list[str]:
     """One line for each overload. `owner` is the type, if these are its constructors."""
     lines = []
     for overload in method.overloads.all:
-        names = overload.function.__code__.co_varnames[method.receiver :]
-        if hasattr(overload.function, "overload"):
-            names = tuple(f"arg{number}" for number in range(len(overload.slots)))
+        names = getattr(overload.function, "parameter_names", overload.function.__code__.co_varnames[method.receiver :])
         parameters = [f"{abbreviate(slot.type)} {name}" for slot, name in zip(overload.slots, names, strict=False)]
         result = abbreviate(owner or (core.VOID if overload.void else result_of(overload.function)))
         head = f"{result} new" if owner else f"{'' if method.receiver else 'static '}{result} {method.name}"

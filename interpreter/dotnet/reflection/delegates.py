@@ -23,6 +23,7 @@ class Delegate(Tracked):
 
 
 DELEGATE = define_type("System.Delegate", Delegate)
+DELEGATE.lacks("HasSingleTarget Method Target")
 _FIXED_RESULTS = {"Action": core.VOID, "Comparison": core.INT32, "Predicate": core.BOOLEAN}
 _NAMES = [
     "Action",

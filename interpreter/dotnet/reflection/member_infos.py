@@ -119,6 +119,7 @@ METHOD = define_type(f"{AUTOMATION}.PSMethod", base=METHOD_INFO)
 SCRIPT_METHOD = define_type(f"{AUTOMATION}.PSScriptMethod", base=METHOD_INFO)
 PROPERTY_SET = define_type(f"{AUTOMATION}.PSPropertySet", base=MEMBER_INFO)
 MEMBER_SET = define_type(f"{AUTOMATION}.PSMemberSet", base=MEMBER_INFO)
+MEMBER_SET.lacks("InheritMembers Members Methods Properties")
 _COMPUTED = {kind.short_name[2:]: kind for kind in (ALIAS, SCRIPT_PROPERTY, SCRIPT_METHOD, PROPERTY_SET, MEMBER_SET)}
 
 

@@ -85,6 +85,7 @@ class MemberList(Tracked):
 
 
 VIEW = define_type(f"{AUTOMATION}.PSObject+View", View, base=PSOBJECT)
+PSOBJECT.lacks("BaseObject ImmediateBaseObject Members Methods Properties TypeNames")
 define_type(f"{AUTOMATION}.PSObject+BaseView", BaseView)
 MEMBER_LIST = define_type(f"{AUTOMATION}.PSMemberInfoIntegratingCollection", MemberList, interfaces=(core.IENUMERABLE,))
 

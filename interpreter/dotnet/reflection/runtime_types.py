@@ -67,6 +67,12 @@ TYPE.prop("IsPublic")(lambda net_type: "+" not in _root(net_type).name)
 TYPE.prop("IsByRef", "IsPointer", "IsCOMObject")(lambda net_type: False)
 TYPE.prop("IsSerializable")(_is_serializable)
 TYPE.lacks(
+    "DeclaringMethod DefaultBinder GenericParameterAttributes GenericParameterPosition IsAnsiClass IsAutoClass "
+    "IsAutoLayout IsByRefLike IsCollectible IsContextful IsExplicitLayout IsFunctionPointer IsGenericMethodParameter "
+    "IsGenericTypeParameter IsImport IsLayoutSequential IsMarshalByRef IsNestedAssembly IsNestedFamANDAssem "
+    "IsNestedFamORAssem IsNestedFamily IsNestedPrivate IsNestedPublic IsSecurityCritical IsSecuritySafeCritical "
+    "IsSecurityTransparent IsSignatureType IsSpecialName IsTypeDefinition IsUnicodeClass IsUnmanagedFunctionPointer "
+    "IsVariableBoundArray StructLayoutAttribute "
     "Assembly AssemblyQualifiedName Attributes ContainsGenericParameters CustomAttributes DeclaredConstructors "
     "DeclaredEvents DeclaredFields DeclaredMembers DeclaredMethods DeclaredNestedTypes DeclaredProperties "
     "DeclaringType GUID GenericTypeParameters ImplementedInterfaces IsAbstract IsGenericParameter IsNotPublic IsSealed "
@@ -180,6 +186,15 @@ def get_interface(net_type: NetType, name: str) -> NetType | None:
 @TYPE.method("GetType", static=True)
 def get_type(name: str, must_exist: bool = False) -> NetType | None:
     return require_type(name) if must_exist else find_type(name)
+
+
+@TYPE.method("GetTypeCode", static=True)
+def get_type_code(net_type: NetType | None) -> Any:
+    from interpreter.dotnet.numbers.convert import TYPE_CODE
+
+    plain = net_type.underlying if isinstance(net_type, EnumType) else net_type
+    name = plain.name.lower().removeprefix("system.") if plain else "empty"
+    return TYPE_CODE.by_key.get(name, TYPE_CODE["Object"])
 
 
 @define_type("System.Activator").method("CreateInstance", static=True)
