@@ -10,6 +10,7 @@ from grammar import nodes
 from grammar.builder.numbers import read_number
 from grammar.fault import Fault
 from grammar.limits import MAX_TREE_DEPTH
+from grammar.methods import method_faults
 from grammar.queries import assigned_places
 
 _RESERVED_WORDS = ("define", "from", "var")
@@ -180,6 +181,8 @@ class _Checks:
 
     def _class(self, definition: nodes.ClassDefinition) -> None:
         self._refuse_repeats("property", ((member.name, member) for member in definition.properties))
+        for method in definition.methods:
+            self.faults += method_faults(method)
 
     def _enum(self, definition: nodes.EnumDefinition) -> None:
         self._refuse_repeats("member", ((member.name, member) for member in definition.members))

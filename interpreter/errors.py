@@ -136,6 +136,11 @@ class PSError(Exception):
         exception = self.record.exception
         return exception.inner if exception.inner and exception.net_type.short_name == "RuntimeException" else exception
 
+    @property
+    def is_never_wrapped(self) -> bool:
+        """Whether it passes through methods and properties as it is."""
+        return self.record.error_id in ("NotSupportedBySmaflow", "CallDepthOverflow", "InternalError")
+
     def __str__(self) -> str:
         return self.record.describe()
 

@@ -37,9 +37,8 @@ _WRAPPERS = frozenset(
 
 def depth_exceeded() -> PSError:
     message = "The script failed due to call depth overflow."
-    error = net_error(
-        f"{AUTOMATION}.ScriptCallDepthException", message, "CallDepthOverflow", category="InvalidOperation"
-    )
+    cause = net_error(f"{AUTOMATION}.ScriptCallDepthException", message).record.exception
+    error = runtime_error(message, "CallDepthOverflow", target=0, inner=cause)
     error.fatal = True
     return error
 
@@ -124,11 +123,10 @@ def best_match(error: PSError, refs: Sequence[TypeRef]) -> TypeRef | None:
     named = [(ref, ref.type) for ref in refs if ref.may_be_thrown]
     best: TypeRef | None = None
     for thrown in (*(layer.net_type for layer in reversed(_layers(error))), _carrier(error)):
-        fitting = [ref for ref, wanted in named if thrown is wanted] or [
-            ref for ref, wanted in named if thrown.is_a(wanted)
-        ]
-        if fitting and (best is None or fitting[0].type.is_a(best.type)):
-            best = fitting[0]
+        exact = (ref for ref, wanted in named if thrown is wanted)
+        offer = next(exact, None) or next((ref for ref, wanted in named if thrown.is_a(wanted)), None)
+        if offer and (best is None or offer.type.is_a(best.type)):
+            best = offer
     return best
 
 

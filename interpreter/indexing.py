@@ -48,6 +48,8 @@ def get_index(target: Any, index: Any) -> Any:
     if not isinstance(target, Array | Hashtable | str) and _indexer(target, "get_item") is None:
         return None
     picked = [_get_one(target, each) for each in several]
+    if isinstance(target, str):
+        return Array([None if found is MISSING else found for found in picked])
     return Array([found for found in picked if found is not MISSING])
 
 

@@ -32,6 +32,12 @@ class EnumeratorInstance(Instance, tag="enumerator instance"):
         return _walk(self)
 
 
+def shallow_copy(this: Instance) -> Any:
+    twin = type(this)(this.net_type)
+    twin.fields.update(this.fields)
+    return twin
+
+
 def _walk(enumerator: Any) -> Iterator[Any]:
     has_getter = "get_current" in enumerator.net_type.instance.methods
     while to_bool(call_method(enumerator, "MoveNext")):

@@ -19,6 +19,9 @@ from interpreter.values.base import MISSING, NOTHING, Tracked, Value, elements, 
 from interpreter.values.objects import Computed, PSObject
 from interpreter.values.tables import Hashtable
 
+_PLAIN_CLASSES: set[type] = set()
+"""Those seen so far whose instances have no properties but their type's, until a script adds some."""
+
 
 def get_member(target: Any, name: str) -> Any:
     """`$target.name`"""
@@ -34,6 +37,10 @@ def read(target: Any, key: str, name: str) -> Any:
         prop = (STRING if kind is str else ARRAY).instance.properties.get(key)
         if prop is not None:
             return prop.get(target)
+    elif kind in _PLAIN_CLASSES and not target.extended and (prop := target.net_type.instance.properties.get(key)):
+        return prop.get(target)
+    elif kind is not PSObject and getattr(kind, "get_dynamic", None) is Value.get_dynamic:
+        _PLAIN_CLASSES.add(kind)
     value = _find(target, key, name) if target is not None else MISSING
     return _fall_back(target, key, name) if value is MISSING else value
 
@@ -71,8 +78,31 @@ def _from_bag(target: Any, bag: PSObject, key: str) -> Any:
     if member.kind == "AliasProperty":
         return get_member(target, member.getter)
     if member.kind == "ScriptProperty":
-        return member.getter.evaluate(this=target)
+        return _run_getter(member, target)
     return MISSING if member.kind == "ScriptMethod" else member.getter
+
+
+def _run_getter(member: Computed, target: Any) -> Any:
+    """As in PowerShell, a getter that fails reads as null, and its error goes only to $Error."""
+    try:
+        return member.getter.evaluate(this=target)
+    except PSError as error:
+        if error.is_never_wrapped:
+            raise
+        ambient.session().remember(error.record)
+        return None
+
+
+def _run_method(member: Computed, target: Any, name: str, arguments: Sequence[Any]) -> Any:
+    try:
+        return collapse(member.getter.invoke(*arguments, this=target))
+    except PSError as error:
+        if error.is_never_wrapped:
+            raise
+        cause = error.record.exception
+        message = f'Exception calling "{name}" with "{len(arguments)}" argument(s): "{cause.message}"'
+        kind = f"{AUTOMATION}.MethodInvocationException"
+        raise net_error(kind, message, "ScriptMethodRuntimeException", inner=cause) from None
 
 
 def _type_data(target: Any) -> list[PSObject]:
@@ -101,12 +131,13 @@ def _fall_back(target: Any, key: str, name: str) -> Any:
         found: list[Any] = []
         if _gather(items, key, name, found) or not _is_strict():
             return value_of(found)
+    is_count = key == "count" or key == "length"
+    if is_count and type(target) is PSObject and not ambient.dialect().custom_object_has_no_count:
+        return 1
     if _is_strict():
         message = f"The property '{name}' cannot be found on this object. Verify that the property exists."
         raise net_error(f"{AUTOMATION}.PropertyNotFoundException", message, "PropertyNotFoundStrict")
-    if key == "count" or key == "length":
-        if type(target) is PSObject and ambient.dialect().custom_object_has_no_count:
-            return None
+    if is_count and type(target) is not PSObject:
         return 0 if target is None else 1
     return None
 
@@ -213,14 +244,14 @@ def call(target: Any, key: str, name: str, arguments: Sequence[Any]) -> Any:
 def _call(target: Any, key: str, name: str, arguments: Sequence[Any]) -> Any:
     bag = target if type(target) is PSObject else getattr(target, "extended", None)
     if bag is not None and bag.computed and (member := bag.computed.get(key)) and member.kind == "ScriptMethod":
-        return collapse(member.getter.invoke(*arguments, this=target))
+        return _run_method(member, target, name, arguments)
     members = (TYPES_BY_CLASS.get(type(target)) or target.net_type).instance
     method = members.methods.get(key)
     if method is not None:
         return method.overloads.call((target,), arguments)
     for bag in _type_data(target):
         if (member := (bag.computed or {}).get(key)) and member.kind == "ScriptMethod":
-            return collapse(member.getter.invoke(*arguments, this=target))
+            return _run_method(member, target, name, arguments)
     if key == "item" and "get_item" in members.methods:
         return members.methods["get_item"].overloads.call((target,), arguments)
     result = _call_accessor(members, (target,), key, arguments)

@@ -97,6 +97,8 @@ class BlockCode(Frozen):
     dynamic_parameters: Body | None = None
     value: Callable[[Session, Scope], Any] | None = None
     """For a block that is one expression: that expression, without the detour through a pipeline."""
+    stages: Callable[[Session, Scope], Any] | None = None
+    """For a block that is one pipeline of commands, in a file that asks for a steppable pipeline: its stages."""
     resumable: Callable[..., Any] | None = None
     """The statements as a generator that can be re-entered from a frame."""
     prelude: Body | None = None
@@ -107,6 +109,8 @@ class BlockCode(Frozen):
     """Which of the variables that are made for each call, such as `args`, the block mentions."""
     using: tuple[str, ...] = ()
     """The keys of its `$using:` variables."""
+    works_on_scopes = False
+    """Whether it dot-sources or uses a variable cmdlet, so that PowerShell would give its variables no local slots."""
     heading = ""
     """Parameters that are written after a function's name, as the `param` block with which its text begins."""
     _signature: Signature | None = None

@@ -38,11 +38,13 @@ class Rule(Tracked, tag="variable rule"):
         self.options = options
         """Of ReadOnly, Constant, Private and AllScope."""
 
-    def admit(self, key: str, value: Any) -> Any:
-        """The value to store."""
+    def admit(self, key: str, value: Any, is_local: bool = False) -> Any:
+        """The value to store. A function's own variable is converted as by a cast, and others as a parameter is."""
         if self.options and not self.options.isdisjoint(("ReadOnly", "Constant")):
             raise not_writable(spelling_of(key))
         if self.type is not None and self.type.python is not type(value):
+            if is_local and not self.validators:
+                return convert(value, self.type)
             try:
                 if is_false_friend(value, self.type):
                     raise not_a_boolean(value, self.type)
@@ -214,8 +216,9 @@ class Scope(dict[str, Any], Value, tag="scope"):
         if parent is not None and key in parent and not self.empty and key not in parent.rules:
             return parent[key]
         value = self.find(key)
-        if value is not MISSING:
-            return value
+        return self._undefined(key) if value is MISSING else value
+
+    def _undefined(self, key: str) -> Any:
         if self.strict_version():
             message = f"The variable '${spelling_of(key)}' cannot be retrieved because it has not been set."
             raise runtime_error(message, "VariableIsUndefined", target=spelling_of(key))
@@ -228,11 +231,12 @@ class Scope(dict[str, Any], Value, tag="scope"):
             return holder.get(key)
         return automatic_variable(self, key)
 
-    def own(self, key: str) -> Any:
-        """`$local:key`, or `$script:key` of the script's scope."""
-        if key in self or self.parent is None:
+    def own(self, key: str, reader: Scope) -> Any:
+        """`$local:key`, or `$script:key` of the script's scope. It is the reader's strict mode that counts."""
+        if key in self:
             return self[key]
-        return None if self.has(key) or self.holder(key) else self[key]
+        value = None if self.holder(key) else automatic_variable(self, key)
+        return reader._undefined(key) if value is MISSING else value
 
     def raw(self, key: str) -> Any:
         """The value of `$key`, which may be NOTHING."""
@@ -247,13 +251,17 @@ class Scope(dict[str, Any], Value, tag="scope"):
         if rule is not None:
             if rule.options and (holder := self._sharing(key)):
                 return holder.assign(key, value)
-            value = rule.admit(key, None if value is NOTHING else value)
+            value = rule.admit(key, None if value is NOTHING else value, self._has_locals)
         elif value is NOTHING:
             self.pop(key, None)
             self.empty = {key, *(self.empty or ())}
             return None
         self[key] = value
         return value
+
+    @property
+    def _has_locals(self) -> bool:
+        return self.made_for is not None and not self.made_for.works_on_scopes
 
     def _sharing(self, key: str) -> Scope | None:
         """The outer scope whose variable this one shares by the option AllScope."""
@@ -271,7 +279,7 @@ class Scope(dict[str, Any], Value, tag="scope"):
             Rule(options=old.options).admit(key, value)
             rule = Rule(rule.type, rule.validators, old.options) if rule else Rule(options=old.options)
         value = None if value is NOTHING else value
-        self[key] = value = rule.admit(key, value) if rule else value
+        self[key] = value = rule.admit(key, value, self._has_locals) if rule else value
         if old is not rule:
             self.set_rule(key, rule)
         return value

@@ -193,6 +193,8 @@ class Session:
             return
         if stream == ERROR:
             if action in ("Stop", "Suspend"):
+                for capture in route.captures:
+                    capture.append(_stopped(stream, record).record.exception)
                 raise PSError(record, fatal=True)
             self.remember(record)
         else:
@@ -201,15 +203,23 @@ class Session:
         if action != "SilentlyContinue" or (stream == INFORMATION and route.redirected):
             route.sink(record)
         if action == "Stop":
-            message = (
-                "The running command stopped because the preference variable or common parameter "
-                f"is set to Stop: {to_str(record)}"
-            )
-            error = net_error(f"{AUTOMATION}.ActionPreferenceStopException", message, "ActionPreferenceStop")
-            error.fatal = True
-            raise error
+            raise _stopped(stream, record)
         if action in ("Inquire", "Break"):
             raise unsupported(f"the preference {action}, which needs a person at a debugger or a prompt")
+
+
+def _stopped(stream: int, record: Any) -> PSError:
+    variable = f"{('ErrorAction', 'Warning', 'Verbose', 'Debug', 'Information')[stream]}Preference"
+    message = (
+        f'The running command stopped because the preference variable "{variable}" or common parameter '
+        f"is set to Stop: {to_str(record)}"
+    )
+    kind = f"{AUTOMATION}.ActionPreferenceStopException"
+    error = net_error(kind, message, "ActionPreferenceStop", category="OperationStopped")
+    if stream == ERROR:
+        error.record.exception.fields["ErrorRecord"] = record
+    error.fatal = True
+    return error
 
 
 def preference(scope: Scope, stream: int) -> str:

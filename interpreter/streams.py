@@ -28,6 +28,12 @@ PREFERENCE_KEYS = (
 )
 
 
+PREFERENCE_TYPES = {
+    **dict.fromkeys((*PREFERENCE_KEYS, "progresspreference"), ACTION_PREFERENCE),
+    "confirmpreference": CONFIRM_IMPACT,
+}
+
+
 class MessageRecord(Tracked):
     saved = ("message",)
 

@@ -18,6 +18,7 @@ from interpreter.program import Body, Program
 from interpreter.scope import Rule, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.session import Session
+from interpreter.streams import PREFERENCE_TYPES
 from interpreter.values.arrays import Array, collapse
 from interpreter.values.base import MISSING, NOTHING, Value, each, elements
 from interpreter.values.objects import PSObject, Reference
@@ -52,6 +53,10 @@ class TypeRef:
     @lazy
     def convert(self) -> Callable[[Any], Any]:
         return converter(self.type)
+
+    def convert_any(self, value: Any) -> Any:
+        """Null stays null, also for a type that has no such value."""
+        return None if value is None and self.type.is_value_type else self.convert(value)
 
     @lazy
     def rule(self) -> Rule:
@@ -162,6 +167,13 @@ def reference(scope: Scope, key: str) -> Reference:
     return Reference(holder, key)
 
 
+def set_preference(scope: Scope, key: str, value: Any) -> Any:
+    """The global preference variables have types. One that a function assigns is a new variable, and has none."""
+    if scope is scope.realm.globals and not scope.realm.is_body and key not in scope.rules:
+        value = None if value is None else Rule(PREFERENCE_TYPES[key]).admit(key, value)
+    return scope.assign(key, value)
+
+
 def make_private(scope: Scope, key: str, value: Any) -> None:
     scope.assign(key, value)
     old = scope.rules.get(key) or Rule()
@@ -170,7 +182,7 @@ def make_private(scope: Scope, key: str, value: Any) -> None:
 
 def split_among(value: Any, count: int) -> list[Any]:
     """The shares of `$a, $b = value`. The last target gets all that is left."""
-    items = list(each(value))
+    items = list(value) if isinstance(value, Array) else [value]
     if len(items) > count:
         return [*items[: count - 1], Array(items[count - 1 :])]
     return items + [None] * (count - len(items))

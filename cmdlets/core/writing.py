@@ -16,6 +16,7 @@ from interpreter.streams import ERROR, HostMessage, InformationRecord
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, elements
 from interpreter.values.objects import PSObject
+from interpreter.values.scalars import SpelledDouble, SpelledInt
 from interpreter.values.tables import Hashtable
 
 Message = Annotated[str, Param(position=0, pipeline=True, aliases="Msg", allow_empty=True)]
@@ -57,8 +58,8 @@ def _host_text(value: Any, separator: str) -> str:
         return separator.join(f"[{to_str(key)}, {to_str(item)}]" for key, item in value.items())
     if items is not None:
         return separator.join(_host_text(item, separator) for item in items)
-    if isinstance(value, str) or value is None:
-        return value or ""
+    if value is None or isinstance(value, str | SpelledInt | SpelledDouble):
+        return to_str(value)
     return net_string(value) or to_str(value)
 
 

@@ -46,6 +46,8 @@ def _convert(parameter: Parameter, value: Any, advanced: bool) -> Any:
     try:
         if (wanted is core.BOOLEAN and value is None) or is_false_friend(value, wanted):
             raise not_a_boolean(value, wanted)
+        if wanted is core.REFERENCE and parameter.is_scripted:
+            raise _cannot_convert("Reference type is expected in argument.")
         if advanced and wanted is core.STRING and isinstance(value, Array):
             raise _cannot_convert(f"Cannot convert value to type {wanted}.")
         if value is None and not parameter.is_scripted and not wanted.is_value_type and wanted is not core.STRING:

@@ -192,7 +192,7 @@ def plan_for(signature: Signature, shape: Shape, values: Sequence[Any], piped: b
     rest = next(remaining, None)
     if loose and rest:
         sets = narrow(sets, rest)
-    elif loose and not signature.has_args:
+    elif loose and signature.advanced and not signature.has_args:
         raise _unwanted(signature, shape, values, loose)
     given = {parameter.key for parameter in (*taken, *([rest] if rest and loose else []))}
     if not (piped and signature.piped):

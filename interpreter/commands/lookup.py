@@ -8,7 +8,7 @@ from typing import Any
 from interpreter.commands.functions import Function, ScriptFile
 from interpreter.commands.model import Alias, Command
 from interpreter.conversion import to_str
-from interpreter.errors import AUTOMATION, PSError, nearest, net_error
+from interpreter.errors import AUTOMATION, PSError, nearest, net_error, runtime_error
 from interpreter.program import BlockCode
 from interpreter.scope import Scope
 from interpreter.scriptblock import ScriptBlock
@@ -78,8 +78,14 @@ def resolve(session: Session, scope: Scope, target: Any) -> Command:
         return target
     if hasattr(target, "command"):
         return resolve(session, scope, target.command)
-    name = target.target if isinstance(target, Alias) else "" if target is None else to_str(target)
-    command = find_command(session, scope, name) if name else None
+    name = target.target if isinstance(target, Alias) else to_str(target)
+    if not name:
+        message = (
+            "The expression after '&' in a pipeline element produced an object that was not valid. "
+            "It must result in a command name, a script block, or a CommandInfo object."
+        )
+        raise runtime_error(message, "BadExpression")
+    command = find_command(session, scope, name)
     if command is None:
         raise not_found(session, scope, name)
     return command

@@ -12,6 +12,7 @@ from interpreter.errors import PSError
 from interpreter.members import find_property
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.base import MISSING
+from interpreter.values.tables import Hashtable
 
 _PASSES = ((False, False), (True, False), (False, True), (True, True))
 """By value and then by property name, first only where no conversion is needed."""
@@ -50,6 +51,8 @@ class PipedBinder:
             else:
                 call.bound, call.parameter_set = self._search(item)
         except PSError as error:
+            if error.record.place is None:
+                error.record.target = item
             call.error(error)
             return False
         return True
@@ -59,7 +62,7 @@ class PipedBinder:
         sets = self.sets
         for by_name, converting, name, parameter in self.chances:
             if parameter not in found and name in sets:
-                value = _take(parameter, _property(parameter, item) if by_name else item, converting)
+                value = _take(parameter, _property(parameter, item) if by_name else item, converting, by_name)
                 if value is not MISSING:
                     found[parameter] = value
                     sets = narrow(sets, parameter)
@@ -85,16 +88,22 @@ class PipedBinder:
 
 
 def _property(parameter: Parameter, item: Any) -> Any:
+    if isinstance(item, Hashtable) and not item.extended:  # Its keys are not properties.
+        return MISSING
     values = (find_property(item, name) for name in (parameter.name, *parameter.aliases))
     return next((value for value in values if value is not MISSING), MISSING)
 
 
-def _take(parameter: Parameter, value: Any, converting: bool) -> Any:
+def _take(parameter: Parameter, value: Any, converting: bool, by_name: bool) -> Any:
     if value is MISSING or not (converting or fits(parameter, value)):
         return MISSING
     try:
         return accept(parameter, value, True)
     except PSError as error:
-        if error.fatal or error.record.error_id == "ParameterArgumentValidationError":
+        if (
+            error.fatal
+            or error.record.error_id == "ParameterArgumentValidationError"
+            or (by_name and parameter.is_scripted)
+        ):
             raise
         return MISSING

@@ -123,7 +123,7 @@ def open_call(
     return with_files(call.routed(call.command.open(call, shape, values)), files)
 
 
-class _Link:
+class Link:
     """The way into one stage. It holds objects back until the stage has begun, and marks the errors as its own."""
 
     __slots__ = ("call", "deliver", "held", "pipeline", "sink")
@@ -157,20 +157,27 @@ class _Link:
                 self.deliver(item)
 
 
+def open_stages(
+    session: Session, scope: Scope, out: Out, piped: bool, stages: Sequence[Stage], links: list[Link]
+) -> None:
+    """Bind each stage, from the last. `links` gets those that are open, also when an earlier one fails."""
+    for index in range(len(stages) - 1, -1, -1):
+        site, target, values, targets = stages[index]
+        call = site.call(session, scope, out, target, piped=index > 0 or piped)
+        call.stage = index + 1, len(stages)
+        call.emits_bytes = bool(links) and links[0].sink.takes_bytes
+        sink = open_call(call, *site.arguments(call.command, values), site.redirects, targets)
+        links.insert(0, Link(links, call, sink))
+        out = links[0].push
+
+
 def run_pipeline(
     session: Session, scope: Scope, out: Out, items: Iterable[Any] | None, stages: Sequence[Stage]
 ) -> None:
     """`items` is None unless the pipeline starts with an expression."""
-    links: list[_Link] = []
+    links: list[Link] = []
     try:
-        for index in range(len(stages) - 1, -1, -1):
-            site, target, values, targets = stages[index]
-            call = site.call(session, scope, out, target, piped=index > 0 or items is not None)
-            call.stage = index + 1, len(stages)
-            call.emits_bytes = bool(links) and links[0].sink.takes_bytes
-            sink = open_call(call, *site.arguments(call.command, values), site.redirects, targets)
-            links.insert(0, _Link(links, call, sink))
-            out = links[0].push
+        open_stages(session, scope, out, items is not None, stages, links)
         _drive(session, links, items)
     except DownstreamError as passing:
         if passing.pipeline is not links:
@@ -183,7 +190,7 @@ def run_pipeline(
     session.succeeded = not any(link.call.failed for link in links)
 
 
-def _drive(session: Session, links: list[_Link], items: Iterable[Any] | None) -> None:
+def _drive(session: Session, links: list[Link], items: Iterable[Any] | None) -> None:
     link, ending = links[0], 0
     try:
         try:
@@ -207,7 +214,7 @@ def _drive(session: Session, links: list[_Link], items: Iterable[Any] | None) ->
         raise
 
 
-def _feed(session: Session, link: _Link, items: Iterable[Any]) -> None:
+def _feed(session: Session, link: Link, items: Iterable[Any]) -> None:
     process, cancel, is_stage_failing = link.deliver, session.cancel, False
     try:
         for item in items:
@@ -222,7 +229,7 @@ def _feed(session: Session, link: _Link, items: Iterable[Any]) -> None:
         raise failure if is_stage_failing else bad_enumeration(failure) from None
 
 
-def _stopper(links: list[_Link], stop: StopUpstream) -> int:
+def _stopper(links: list[Link], stop: StopUpstream) -> int:
     for index, link in enumerate(links):
         if link.call is stop.stage:
             return index

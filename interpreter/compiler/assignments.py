@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grammar import nodes
 from interpreter.compiler import definitions, expressions, operators
 from interpreter.compiler.emitter import Emitter, tuple_of
+from interpreter.streams import PREFERENCE_TYPES
 
 
 class Target(NamedTuple):
@@ -79,6 +80,8 @@ def _variable(node: nodes.Variable, g: Emitter) -> Target:
     if node.qualifier == "private":
         return Target([], read, lambda name: f"make_private(s, {key!r}, {name})")
     scope = _scope_of(node, key, g)
+    if key in PREFERENCE_TYPES and not g.owner.in_body:
+        return Target([], read, lambda name: f"set_preference({scope}, {key!r}, {name})")
     own = None
     if node.qualifier is None and g.owner.block_key is not None:
         is_own = f"{key!r} in s or {key!r} in s.rules or s.made_for is not PROGRAM.blocks[{g.owner.block_key}]"
@@ -99,6 +102,8 @@ def _declaration(node: nodes.Cast | nodes.Attributed, g: Emitter) -> Target:
         return inner._replace(write=lambda name: f"({name} := {converting}({name}), {inner.write(name)})")
     rule = f"{types[0]}.rule" if len(notes) == len(types) == 1 else f"rule_of({definitions.notes(notes, g)})"
     read = inner.read_own or inner.read
+    if types:  # `[array]$a += 1` converts the old value first.
+        read = f"{types[0]}.convert_any({read})"
     return Target([], read, lambda name: f"({name} := {inner.scope}.declare({inner.key!r}, {rule}, {name}))")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from grammar import nodes
 from grammar.queries import command_name
-from interpreter.compiler import activities, expressions, statements
+from interpreter.compiler import activities, commands, expressions, statements
 from interpreter.compiler.emitter import Emitter, Owner, Unit, tuple_of
 from interpreter.program import WHOLE_FILE
 
@@ -68,7 +68,9 @@ def _block(
     is_file: bool = False,
     is_literal: bool = False,
 ) -> str:
-    if not (owner.in_body or owner.is_method or _works_on_scopes(node)):
+    if owner.in_body or _works_on_scopes(node):
+        parts["works_on_scopes"] = "True"
+    elif not owner.is_method:
         owner.block_key = WHOLE_FILE if is_file else node.start
     for block in node.blocks:
         g = Emitter(unit, owner, block.start)
@@ -92,6 +94,8 @@ def _block(
         g.in_loop = True
         g.line(f"return {expressions.value(head, g)}")
         parts["value"] = g.finish("v", "x, s")
+    if is_literal and unit.steps_pipelines:
+        parts |= _stages(node, Emitter(unit, owner, node.start))
     if using := sorted(key for key in owner.mentions if key.startswith("using:")):
         parts["using"] = repr(tuple(using))
     if node.params and node.params.start < node.start and node.params.parameters:
@@ -105,6 +109,14 @@ def _block(
     name = unit.constant(f"BlockCode(PROGRAM, {place}, {', '.join(map('='.join, parts.items()))})", node.start)
     unit.blocks[node] = name, owner
     return name
+
+
+def _stages(node: nodes.ScriptBlock, g: Emitter) -> dict[str, str]:
+    match node.blocks:
+        case [nodes.NamedBlock(body=nodes.Block(statements=[nodes.Pipeline(head=None) as only]))]:
+            g.line(f"return {tuple_of(str(commands.stage(command, g)) for command in only.commands)}")
+            return {"stages": g.finish("v", "x, s")}
+    return {}
 
 
 def _works_on_scopes(node: nodes.ScriptBlock) -> bool:

@@ -36,6 +36,7 @@ class Unit:
         self.blocks: dict[nodes.ScriptBlock, tuple[str, Owner]] = {}
         self.classes: list[nodes.ClassDefinition | nodes.EnumDefinition] = []
         self.sites: dict[nodes.Node, bool] = {}
+        self.steps_pipelines = "getsteppablepipeline" in source.text.lower()
         self.reads_success = False
         """Whether anything looks at `$?`. If not, expressions need not set it."""
         for node in script.walk():

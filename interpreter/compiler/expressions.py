@@ -179,7 +179,7 @@ def _variable(node: nodes.Variable, g: Emitter) -> str:
         return (_CONSTANTS | _COMPUTED)[key]
     # A script block under a workflow reads the workflow's variables through its parents.
     is_plain = node.qualifier in (None, "variable") or (node.qualifier == "workflow" and not g.owner.in_body)
-    return f"s[{key!r}]" if is_plain else f"{SCOPES[node.qualifier]}.own({key!r})"
+    return f"s[{key!r}]" if is_plain else f"{SCOPES[node.qualifier]}.own({key!r}, s)"
 
 
 @_lower.register

@@ -20,7 +20,7 @@ from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, elements
 from interpreter.values.enums import EnumType
 from interpreter.values.objects import PSObject, Reference
-from interpreter.values.scalars import INT32_MAX, INT32_MIN, OFF, ON, BigInteger, Char, Switch
+from interpreter.values.scalars import INT32_MAX, INT32_MIN, OFF, ON, BigInteger, Char, NullString, Switch
 from interpreter.values.tables import Hashtable
 
 Converter = Callable[[Any], Any]
@@ -90,6 +90,11 @@ def to_custom_object(value: Any) -> Any:
         made.set_type_names(Array([to_str(made.values["pstypename"]), core.CUSTOM_OBJECT.name, core.OBJECT.name]))
         made.remove("pstypename")
     return made
+
+
+def _to_string(value: Any) -> Any:
+    kind = type(value)
+    return value if kind is str else None if kind is NullString else to_str(value)
 
 
 def _to_double(value: Any) -> Any:
@@ -171,7 +176,7 @@ def _to_class(target: NetType, value: Any) -> Any:
 _CONVERTERS: dict[NetType, Converter] = {
     core.OBJECT: lambda value: value,
     core.PSOBJECT: lambda value: value,
-    core.STRING: to_str,
+    core.STRING: _to_string,
     core.BOOLEAN: to_bool,
     core.INT32: to_int,
     core.DOUBLE: _to_double,

@@ -35,6 +35,8 @@ def make(target: NetType, value: Any) -> Any:
             return overload.function(*receiver, (overload.slots_for(1) or ())[0].convert(value))
         except PSError as error:
             raise failed(value, target, error_id, error) from None
+    if (made := by_own_operator(value, target)) is not MISSING:
+        return made
     if isinstance(value, Hashtable):
         if target is core.HASHTABLE:
             return Hashtable(value.items())
@@ -45,6 +47,15 @@ def make(target: NetType, value: Any) -> Any:
     if isinstance(value, int | float | Decimal) and type(value) is not bool and any(_routes(target, core.STRING)):
         return make(target, to_str(value))
     raise no_conversion(value, target)
+
+
+def by_own_operator(value: Any, target: NetType) -> Any:
+    """What the op_Implicit or op_Explicit of the value's class gives for `target`, or MISSING."""
+    for name in ("op_implicit", "op_explicit"):
+        for overload in _taking(type_of(value).static.methods.get(name), type_of(value)):
+            if getattr(overload.function, "result_type", None) is target:
+                return overload.function(value)
+    return MISSING
 
 
 def _by_hook(target: NetType, value: Any) -> Any:

@@ -128,6 +128,10 @@ def cast_number(value: Any, target: NetType) -> Any:
     if number is MISSING and isinstance(value, str):
         return _from_text(value, target)
     if number is MISSING and type_of(value).name != "System.DateTime":
+        from interpreter.conversion.construction import by_own_operator
+
+        if (made := by_own_operator(value, target)) is not MISSING:
+            return made
         raise no_conversion(value, target)
     try:
         if number is MISSING:

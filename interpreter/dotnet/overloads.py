@@ -6,7 +6,7 @@
 | `str`, `int`, `float`, `bool`, `Decimal`, `Int64`, `Char`, a class given to `define_type` | That type |
 | `Annotated[EnumValue, DAY_OF_WEEK]`, `Annotated[Any, IENUMERABLE]` | The type named |
 | `list[X]`, `Array`; `bytes` | X[], any array; Byte[], handed over as bytes |
-| `X \\| None` | The same as X. Null reaches a function only where X is a class (a string gets '') |
+| `X \\| None` | The same as X. Null reaches a function only where X is a class; a string gets it only as NullString |
 | `*rest: X` | `params X[]` |
 
 A function annotated `-> None` is a void method. All others return script values.
@@ -18,12 +18,13 @@ from collections.abc import Callable, Sequence
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
-from interpreter.conversion import conversion_cost, converter
+from interpreter.conversion import conversion_cost, converter, to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.types import TYPES_BY_CLASS, Method, NetType, type_of
-from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.values.arrays import Array
-from interpreter.values.base import NOTHING
+from interpreter.values.base import NOTHING, Frozen
+from interpreter.values.scalars import NullString
 
 _VARARGS = 0x04  # inspect.CO_VARARGS, without the cost of importing inspect
 
@@ -45,7 +46,10 @@ def read_annotation(annotation: Any) -> Slot:
         named = [note for note in arguments[1:] if isinstance(note, NetType)]
         return slot_for(named[0]) if named else read_annotation(arguments[0])
     if origin is UnionType or origin is Union:
-        return read_annotation(next(argument for argument in arguments if argument is not NoneType))
+        wanted = next(argument for argument in arguments if argument is not NoneType)
+        return slot_for(core.STRING) if wanted is str else read_annotation(wanted)
+    if annotation is str:
+        return Slot(core.STRING, _text)
     if origin is list:
         return slot_for(read_annotation(arguments[0]).type.array())
     if annotation is bytes:
@@ -53,6 +57,12 @@ def read_annotation(annotation: Any) -> Slot:
         return Slot(core.BYTE.array(), lambda value: bytes(_required(to_array(value))))
     special: dict[Any, NetType] = {Any: core.OBJECT, object: core.OBJECT, Array: core.ARRAY, NetType: core.TYPE}
     return slot_for(special.get(annotation) or TYPES_BY_CLASS.get(annotation) or annotation.net_type)
+
+
+def _text(value: Any) -> str:
+    if type(value) is NullString:
+        raise unsupported("[NullString]::Value as this method's argument")
+    return to_str(value)
 
 
 def _required(value: Any) -> Any:
@@ -94,6 +104,12 @@ class Overload(NamedTuple):
     def spreads(self, arguments: Sequence[Any]) -> bool:
         """Whether the last argument is an array that stands for the whole `params` list."""
         return bool(self.rest) and len(arguments) == len(self.slots) + 1 and isinstance(arguments[-1], Array)
+
+
+def _has_one_type(kind: type) -> bool:
+    if issubclass(kind, Frozen):
+        return "net_type" in vars(kind) and "net_type" not in (kind.saved or ())
+    return kind is NoneType or kind in TYPES_BY_CLASS
 
 
 class Overloads:
@@ -150,7 +166,7 @@ class Overloads:
         """Only where the classes settle the choice: arrays, tables and enums have a class for many types."""
         classes = tuple(map(type, arguments))
         is_only = sum(other.slots_for(len(arguments)) is not None for other in self.all) == 1
-        if is_only or all(kind is NoneType or kind in TYPES_BY_CLASS for kind in classes):
+        if is_only or all(map(_has_one_type, classes)):
             as_is = all(s.type is core.OBJECT or s.type.python is kind for s, kind in zip(slots, classes, strict=True))
             converters = () if as_is else tuple(slot.convert for slot in slots)
             self.known[classes] = overload.function, converters, overload.void
@@ -184,7 +200,7 @@ class Overloads:
         cause = error.record.exception
         if hasattr(function, "overload"):
             return error
-        if error.record.error_id == "NotSupportedBySmaflow" or cause.net_type.short_name == "MethodException":
+        if error.is_never_wrapped or cause.net_type.short_name == "MethodException":
             return error
         message = f'Exception calling "{self.name}" with "{count}" argument(s): "{cause.message}"'
         return net_error(f"{AUTOMATION}.MethodInvocationException", message, cause.net_type.short_name, inner=cause)

@@ -91,6 +91,13 @@ class DecoratedString(str):
     extended: PSObject
 
 
+class NullString(Frozen):
+    saved = ()
+
+    def to_string(self) -> str:
+        return ""
+
+
 class Switch(Frozen):
     saved = ("present",)
 

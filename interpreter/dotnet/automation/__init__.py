@@ -73,17 +73,55 @@ EXCEPTIONS = {
 
 FIELDS = {
     "System.ArgumentException": "ParamName",
-    "System.IO.FileNotFoundException": "FileName",
+    "System.ArgumentOutOfRangeException": "ActualValue",
+    "System.AggregateException": "InnerExceptions",
+    "System.ObjectDisposedException": "ObjectName",
+    "System.IO.FileNotFoundException": "FileName FusionLog",
+    "System.IO.FileLoadException": "FileName FusionLog",
     "System.Xml.XmlException": "LineNumber LinePosition",
     f"{_PS}.CommandNotFoundException": "CommandName",
     f"{_PS}.ParameterBindingException": "ParameterName",
     f"{_PS}.SessionStateException": "ItemName",
 }
 
+LACKING = {
+    "Microsoft.PowerShell.Commands.HelpNotFoundException": "HelpTopic",
+    "Microsoft.PowerShell.Commands.ProcessCommandException": "ProcessName",
+    "System.ComponentModel.Win32Exception": "ErrorCode NativeErrorCode",
+    "System.Globalization.CultureNotFoundException": "InvalidCultureId InvalidCultureName",
+    "System.Net.Mail.SmtpException": "StatusCode",
+    "System.Net.Sockets.SocketException": "SocketErrorCode",
+    "System.OperationCanceledException": "CancellationToken",
+    "System.Security.SecurityException": "Demanded DenySetInstance FailedAssemblyInfo GrantedSet Method "
+    "PermissionState PermissionType PermitOnlySetInstance RefusedSet Url",
+    "System.Text.DecoderFallbackException": "BytesUnknown Index",
+    "System.Text.EncoderFallbackException": "CharUnknown CharUnknownHigh CharUnknownLow Index",
+    "System.Text.RegularExpressions.RegexMatchTimeoutException": "Input MatchTimeout Pattern",
+    "System.Text.RegularExpressions.RegexParseException": "Error Offset",
+    "System.Threading.Tasks.TaskCanceledException": "Task",
+    "System.Xml.XmlException": "SourceUri",
+    f"{_PS}.NativeCommandExitException": "ExitCode Path ProcessId",
+    f"{_PS}.ParameterBindingException": "CommandInvocation ErrorId Line Offset ParameterType TypeSpecified",
+    f"{_PS}.ParseException": "Errors",
+    f"{_PS}.RemoteException": "SerializedRemoteException SerializedRemoteInvocationInfo",
+    f"{_PS}.ScriptCallDepthException": "CallDepth",
+    f"{_PS}.ScriptRequiresException": "CommandName MissingPSSnapIns RequiresPSVersion RequiresShellId "
+    "RequiresShellPath",
+    f"{_PS}.SessionStateException": "SessionStateCategory",
+}
+"""Properties that an exception has only if the code that throws it gives them."""
+
+WITH_RECORD = (
+    *_exceptions(PS="Runtime ScriptCallDepth PSArgument PSArgumentNull PSArgumentOutOfRange PSInvalidCast"),
+    *_exceptions(PS="PSInvalidOperation PSNotSupported", Microsoft_PowerShell_Commands="HelpNotFound"),
+)
+
 TYPES: dict[str, tuple[str, ...]] = {
     "exceptions": ("System.Exception", *(name for names in EXCEPTIONS.values() for name in names)),
     "blocks": _types("ScriptBlock PSVariable ScopedItemOptions"),
-    "cmdlet": _types("PSCmdlet PSScriptCmdlet"),
+    "cmdlet": _types("Cmdlet PSCmdlet PSScriptCmdlet"),
+    "steppable": _types("SteppablePipeline"),
+    "null_string": _types("Language.NullString"),
     "hosts": _types(
         "Internal.Host.InternalHost Internal.Host.InternalHostUserInterface EngineIntrinsics "
         "CommandInvocationIntrinsics SessionState PSVariableIntrinsics PathIntrinsics"

@@ -25,7 +25,7 @@ SCOPED_ITEM_OPTIONS = define_enum(
 
 SCRIPT_BLOCK.prop("File")(lambda block: block.code.program.path or None)
 SCRIPT_BLOCK.prop("Module")(lambda block: block.module)
-SCRIPT_BLOCK.lacks("Ast Attributes IsFilter IsConfiguration StartPosition DebuggerHidden Id GetSteppablePipeline")
+SCRIPT_BLOCK.lacks("Ast Attributes IsFilter IsConfiguration StartPosition DebuggerHidden Id")
 
 
 @SCRIPT_BLOCK.method("Create", static=True)
@@ -56,6 +56,13 @@ def _invoke_with(block: ScriptBlock, functions: Hashtable | None, variables: Any
     output: list[Any] = []
     run_block(block, session, scope, output.append, arguments)
     return Collection(output)
+
+
+@SCRIPT_BLOCK.method("GetSteppablePipeline")
+def _steppable(block: ScriptBlock, origin: Any = None) -> Any:
+    from interpreter.dotnet.automation.steppable import SteppablePipeline
+
+    return SteppablePipeline.of(block)
 
 
 @SCRIPT_BLOCK.method("GetNewClosure")

@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.commands.call import Call
+from interpreter.commands.signature import common_parameters
 from interpreter.conversion import to_bool
 from interpreter.dotnet.automation.hosts import CommandIntrinsics, PathIntrinsics, ScriptHost, SessionState
 from interpreter.dotnet.automation.invocation import COMMAND_ORIGIN, Invocation
+from interpreter.dotnet.core import STRING
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, ErrorRecord, PSError
 from interpreter.flow import DownstreamError
@@ -31,7 +33,16 @@ class ScriptCmdlet(Value):
         return call
 
 
-CMDLET = define_type(f"{AUTOMATION}.PSScriptCmdlet", ScriptCmdlet, base=define_type(f"{AUTOMATION}.PSCmdlet"))
+_ANY_CMDLET = define_type(f"{AUTOMATION}.Cmdlet")
+_COMMON = [parameter.name for parameter in common_parameters(False)]
+_ANY_CMDLET.prop("CommonParameters", static=True)(lambda: Array.of(STRING, _COMMON))
+_ANY_CMDLET.prop("OptionalCommonParameters", static=True)(
+    lambda: Array.of(STRING, ("WhatIf", "Confirm", "UseTransaction"))
+)
+
+CMDLET = define_type(
+    f"{AUTOMATION}.PSScriptCmdlet", ScriptCmdlet, base=define_type(f"{AUTOMATION}.PSCmdlet", base=_ANY_CMDLET)
+)
 CMDLET.prop("ParameterSetName")(lambda cmdlet: cmdlet.call.parameter_set)
 CMDLET.prop("MyInvocation")(lambda cmdlet: Invocation.of(cmdlet.call))
 CMDLET.prop("Host")(lambda cmdlet: ScriptHost())
@@ -40,6 +51,7 @@ CMDLET.prop("Stopping")(lambda cmdlet: cmdlet.call.session.cancel.abort is not N
 CMDLET.prop("InvokeCommand")(lambda cmdlet: CommandIntrinsics())
 CMDLET.prop("CommandOrigin")(lambda cmdlet: COMMAND_ORIGIN["Internal"])
 CMDLET.lacks("PagingParameters InvokeProvider Events JobRepository JobManager CommandRuntime")
+CMDLET.lacks("CurrentPSTransaction PipelineStopToken")
 
 
 @CMDLET.method("WriteObject")

@@ -11,6 +11,7 @@ from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION
 from interpreter.evaluation import create_block
 from interpreter.host import Stream
+from interpreter.members import call_method
 from interpreter.scope import Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.base import MISSING, Frozen, Tracked
@@ -86,6 +87,7 @@ ENGINE.prop("InvokeCommand")(lambda engine: CommandIntrinsics())
 ENGINE.lacks("Events InvokeProvider")
 
 COMMANDS = define_type(f"{AUTOMATION}.CommandInvocationIntrinsics", CommandIntrinsics)
+COMMANDS.lacks("CommandNotFoundAction HasErrors LocationChangedAction PostCommandLookupAction PreCommandLookupAction")
 
 
 @COMMANDS.method("ExpandString")
@@ -94,6 +96,25 @@ def _expand(commands: CommandIntrinsics, text: str) -> str:
     for quote in '"“”„':
         text = text.replace(f"\n{quote}@", f"\n`{quote}@")
     return to_str(create_block(f'@"\n{text}\n"@').evaluate())
+
+
+@COMMANDS.method("GetCommand")
+def _get_command(commands: CommandIntrinsics, name: str, kinds: Any) -> Any:
+    """A proxy function asks for the cmdlet that it hides."""
+    from interpreter.commands.lookup import find_command
+    from interpreter.dotnet.session.commands import command_info
+
+    session = ambient.session()
+    if to_str(kinds).lower() == "cmdlet":
+        command = session.job.catalog.find(name.rpartition("\\")[2].lower())
+    else:
+        command = find_command(session, session.scope, name)
+    return command and command_info(command)
+
+
+@COMMANDS.method("InvokeScript")
+def _invoke_script(commands: CommandIntrinsics, text: str) -> Any:
+    return call_method(create_block(text), "Invoke")
 
 
 @COMMANDS.method("NewScriptBlock")
@@ -107,7 +128,7 @@ STATE.prop("PSVariable")(lambda state: VariableIntrinsics(state.scope))
 STATE.prop("InvokeCommand")(lambda state: CommandIntrinsics())
 STATE.prop("LanguageMode")(lambda state: "FullLanguage")
 STATE.prop("Module")(lambda state: state.scope.realm.module)
-STATE.lacks("Drive Provider InvokeProvider Scripts Applications")
+STATE.lacks("Drive Provider InvokeProvider Scripts Applications UseFullLanguageModeInDebugger")
 
 VARIABLES = define_type(f"{AUTOMATION}.PSVariableIntrinsics", VariableIntrinsics)
 

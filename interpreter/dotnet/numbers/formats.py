@@ -10,7 +10,7 @@ from typing import Any
 
 from interpreter import ambient
 from interpreter.conversion.numbers import LIMITS, to_single
-from interpreter.dotnet.numbers.cultures import EN_US, NumberCulture
+from interpreter.dotnet.numbers.cultures import EN_US, NumberCulture, localize
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
 from interpreter.values.scalars import BigInteger, Single
@@ -22,16 +22,22 @@ _STANDARD = re.compile("([A-Za-z])([0-9]*)")
 
 def format_number(value: Any, pattern: str = "", culture: NumberCulture = EN_US) -> str:
     if isinstance(value, float) and not math.isfinite(value):
-        return "NaN" if value != value else "-" * (value < 0) + culture.infinity
+        return culture.not_a_number if value != value else localize("-" * (value < 0), culture.marks) + culture.infinity
     standard = _read_standard(pattern or "G")
     if standard is None:
         from interpreter.dotnet.numbers.pictures import format_picture
 
-        return format_picture(value, pattern)
+        return format_picture(value, pattern, culture.marks)
     letter, precision = standard
     kind = letter.upper()
     if kind in "FNPC":
         return _fixed(value, kind, precision, culture)
+    text = _ungrouped(value, letter, precision)
+    return text.translate(culture.marks) if culture.marks else text
+
+
+def _ungrouped(value: Any, letter: str, precision: int | None) -> str:
+    kind = letter.upper()
     if kind in "GR":
         return _general(value, letter, precision)
     if kind == "E":
@@ -90,16 +96,18 @@ def is_negative(value: Any, shown: Decimal) -> bool:
 
 def _fixed(value: Any, kind: str, precision: int | None, culture: NumberCulture) -> str:
     if precision is None:
-        precision = 2 if kind == "C" else culture.places
+        precision = culture.currency_places if kind == "C" else culture.places
     as_python_does = type(value) is int or (type(value) is float and not ambient.dialect().formats_round_half_away)
     if as_python_does and kind in "FN":
-        return format(value, f"{',' * (kind == 'N')}.{precision}f")
+        return localize(format(value, f"{',' * (kind == 'N')}.{precision}f"), culture.marks)
     number, rounding = _digits(value)
     shown = to_places(number.scaleb(2, EXACT) if kind == "P" else number, precision, rounding).copy_abs()
     text, negative = format(shown, "f" if kind == "F" else ",f"), is_negative(value, shown)
     if kind == "C":
-        return culture.negative_currency.format(text) if negative else culture.currency + text
-    return "-" * negative + (culture.percent.format(text) if kind == "P" else text)
+        return culture.money[negative].format(localize(text, culture.money_marks))
+    if kind == "P":
+        return culture.percent[negative].format(localize(text, culture.marks))
+    return localize("-" * negative + text, culture.marks)
 
 
 def _significant(value: Any, count: int) -> Decimal:

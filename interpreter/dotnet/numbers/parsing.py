@@ -74,7 +74,7 @@ def parse_number(text: str, target: NetType, style: int | None = None, culture: 
     bits_per_digit = 4 if style & _STYLES["AllowHexSpecifier"] else 1 if style & _STYLES["AllowBinarySpecifier"] else 0
     if bits_per_digit and target in _USUAL_STYLES:
         raise bad_argument("Hexadecimal and binary styles are not supported on floating point data types.")
-    found = _syntax(style, culture.currency).fullmatch(text.rstrip("\0"))
+    found = _syntax(style, culture.currency).fullmatch(_with_english_marks(text.rstrip("\0"), culture))
     if found is None:
         if is_real:
             return change_type(_named_real(text, culture), target)
@@ -91,6 +91,16 @@ def parse_number(text: str, target: NetType, style: int | None = None, culture: 
     if target is not core.DECIMAL and number != number.to_integral_value():
         raise overflow(target)
     return change_type(number, target)
+
+
+def _with_english_marks(text: str, culture: NumberCulture) -> str:
+    if not culture.marks:
+        return text
+    point, group, minus = culture.marks.values()
+    # A plain space between digits may stand for a non-breaking one. A foreign point or comma is no part of a number.
+    text = re.sub("(?<=[0-9]) (?=[0-9])", group, text) if group.isspace() else text
+    marks = str.maketrans({".": "?", ",": "?", point: ".", group: ",", minus: "-"})
+    return culture.currency.join(part.translate(marks) for part in text.split(culture.currency))
 
 
 def _named_real(text: str, culture: NumberCulture) -> float:

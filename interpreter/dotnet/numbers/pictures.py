@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+from interpreter.dotnet.numbers.cultures import localize
 from interpreter.dotnet.numbers.formats import EXACT, is_negative, to_places, trusted_digits
 
 _TOKEN = re.compile(r"""'[^']*'?|"[^"]*"?|\\.?|[Ee][-+]?0+|.""", re.DOTALL)
@@ -44,21 +45,21 @@ class Section:
             return to_places(shown.scaleb(-1, EXACT), self.most_places), exponent + 1
         return shown, exponent if shown else 0
 
-    def draw(self, shown: Decimal, exponent: int) -> str:
+    def draw(self, shown: Decimal, exponent: int, marks: dict[int, str] | None) -> str:
         whole, _, fraction = format(shown, "f").partition(".")
         whole = whole.lstrip("0").rjust(self.whole_slots if self.scientific else self.least_whole, "0")
         fraction = fraction.rstrip("0").ljust(self.least_places, "0")
         if self.digits_only:
-            return f"{whole}.{fraction}" if fraction else whole
+            return localize(f"{whole}.{fraction}", marks) if fraction else whole
         cells = [
-            digit + "," * (self.grouped and left > 0 and left % 3 == 0)
+            digit + localize(",", marks) * (self.grouped and left > 0 and left % 3 == 0)
             for left, digit in zip(range(len(whole) - 1, -1, -1), whole, strict=True)
         ]
         # The digits for which there is no slot come out at the first slot, or at the point.
         extra = max(len(cells) - self.whole_slots, 0)
         overflow = "".join(cells[:extra])
         slots = iter([*[""] * (self.whole_slots - len(cells)), *cells[extra:], *fraction])
-        point, needs_exponent = "." * bool(fraction), self.scientific
+        point, needs_exponent = localize(".", marks) * bool(fraction), self.scientific
         parts: list[str] = []
         for token in self.tokens:
             if token in ("0", "#"):
@@ -68,7 +69,7 @@ class Section:
                 parts += overflow, point
                 overflow = point = ""
             elif needs_exponent and _EXPONENT.fullmatch(token):
-                sign = "-" if exponent < 0 else "+" * ("+" in token)
+                sign = localize("-", marks) if exponent < 0 else "+" * ("+" in token)
                 parts.append(token[0] + sign + str(abs(exponent)).zfill(min(token.count("0"), 10)))
                 needs_exponent = False
             elif token != ",":
@@ -96,12 +97,12 @@ def _sections(pattern: str) -> tuple[Section, Section, Section]:
     return first, negative, zero
 
 
-def format_picture(value: Any, pattern: str) -> str:
+def format_picture(value: Any, pattern: str, marks: dict[int, str] | None = None) -> str:
     positive, negative, zero = _sections(pattern)
     section = zero if not value else negative if value < 0 else positive
     shown, exponent = section.round(trusted_digits(value).copy_abs())
     if not shown and section is not zero:
         section = zero
         shown, exponent = section.round(shown)
-    text = section.draw(shown, exponent)
-    return "-" + text if text and section is positive and is_negative(value, shown) else text
+    text = section.draw(shown, exponent, marks)
+    return localize("-", marks) + text if text and section is positive and is_negative(value, shown) else text
