@@ -36,8 +36,21 @@ def name_matcher(pattern: str) -> Callable[[str], bool]:
 
 
 def filter_matcher(pattern: str) -> Callable[[str], bool]:
-    """For -Filter and .NET's search patterns, where only `*` and `?` are special and `*.*` is everything."""
-    return name_matcher("*" if pattern in ("*.*", "") else re.sub(r"[\[\]`]", r"`\g<0>", pattern))
+    """For -Filter and .NET's search patterns, where only `*` and `?` are special and `*.*` is everything.
+
+    As in DOS, `*.` is the names that have no extension, and `name.*` takes in the bare name.
+    """
+    if pattern.endswith("*."):
+        fits = filter_matcher(pattern[:-1])
+        return lambda name: "." not in name[len(pattern) - 2 :].rstrip(".") and fits(name)
+    if pattern.endswith(".*") and pattern not in ("*.*", ".*"):
+        bare, dotted = filter_matcher(pattern[:-2]), _plain_matcher(pattern)
+        return lambda name: bare(name) or dotted(name)
+    return _plain_matcher("*" if pattern in ("*.*", "") else pattern)
+
+
+def _plain_matcher(pattern: str) -> Callable[[str], bool]:
+    return name_matcher(re.sub(r"[\[\]`]", r"`\g<0>", pattern))
 
 
 def is_hidden(path: str) -> bool:

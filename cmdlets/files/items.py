@@ -20,7 +20,7 @@ from cmdlets.files.selection import (
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.conversion import to_str
 from interpreter.dotnet.io import operations
-from interpreter.dotnet.io.items import Item, item_at
+from interpreter.dotnet.io.items import Item, item_at, unread_item_at
 from interpreter.dotnet.io.path import new_temporary_file
 from interpreter.dotnet.io.path_text import append
 from interpreter.errors import AUTOMATION, PSError, net_error
@@ -74,7 +74,7 @@ def new_item(
                 except PSError as error:
                     call.error(error)
                 else:
-                    yield item_at(target)
+                    yield unread_item_at(target)
 
 
 def _create(call: Call, path: FilePath, kind: str, value: Any, force: bool) -> None:
@@ -133,7 +133,7 @@ def make_temporary_file(call: Call) -> Item | None:
     if not call.should_process(temporary_folder(call.session), "New-TemporaryFile"):
         return None
     path = new_temporary_file(call.session)
-    return item_at(path, path.shown)
+    return unread_item_at(path, path.shown)
 
 
 def _set_entries(selection: Selection, action: str, value: Any, must_exist: bool) -> Iterator[Any]:

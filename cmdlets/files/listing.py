@@ -35,11 +35,14 @@ def get_item(
     force: bool = False,
 ) -> Iterator[Any]:
     """Gets files, folders, and the items of the other drives."""
-    for found in Selection(call, path, literal_path, filter, include, exclude, force).each_item():
+    selection = Selection(call, path, literal_path, filter, include, exclude, force)
+    for found in selection.each_item():
         if not isinstance(found, FilePath):
             yield found.item
         elif force or not is_hidden(found.native):
-            yield item_at(found)
+            item = item_at(found)
+            item.ending = selection.ending(found)
+            yield item
         else:
             call.error(_hidden_error(found))
 

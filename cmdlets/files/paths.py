@@ -212,7 +212,7 @@ def resolve_path(
         ]
     for found in selection.each_file():
         if not relative:
-            yield PathInfo(found.shown)
+            yield PathInfo(found.shown + selection.ending(found))
         elif found.shown_parent and os.path.join(base.native, "").startswith(os.path.join(found.native, "")):
             yield os.path.join(os.path.relpath(os.path.dirname(found.native), base.native), found.name)
         else:
@@ -225,5 +225,6 @@ def convert_path(
     call: Call, *, path: PipedPaths = None, literal_path: LiteralPaths = None, force: bool = False
 ) -> Iterator[str]:
     """Gives the paths by which this machine's programs know the items."""
-    for found in Selection(call, path, literal_path, hidden=force).each_file():
-        yield found.native
+    selection = Selection(call, path, literal_path, hidden=force)
+    for found in selection.each_file():
+        yield os.path.join(found.native, "") if selection.ending(found) else found.native

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 from interpreter.commands.declaring import Call, Param
+from interpreter.dotnet.io.path_text import ending_like
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.file_access import io_error, path_not_found, relabel
 from interpreter.path_patterns import expand, filter_matcher, is_pattern, name_matcher
@@ -75,6 +76,8 @@ class Selection:
     ) -> None:
         self.call = call
         self.texts = literal_path or path or []
+        self.current = ""
+        """The argument that `each_item` has come to."""
         self.literal = bool(literal_path)
         self.hidden = hidden
         """Whether wildcards match hidden items."""
@@ -118,10 +121,15 @@ class Selection:
     def each_item(self, must_exist: bool = True) -> Iterator[FilePath | Entry]:
         """The items of every argument. One that names nothing is a non-terminating error."""
         for text in self.texts:
-            found = []
+            found, self.current = [], text
             with Reporting(self.call):
                 found = self.items(text, must_exist)
             yield from found
+
+    def ending(self, path: FilePath) -> str:
+        """PowerShell keeps the separator that ends an argument, and scripts count on the length of a root path."""
+        text = self.current
+        return "" if text[:-1] == "." or self.is_pattern(text) else ending_like(text, path.shown)
 
     def each_file(self) -> Iterator[FilePath]:
         """`each_item`, for a cmdlet that has no use for the other drives."""

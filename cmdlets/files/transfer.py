@@ -19,7 +19,7 @@ from cmdlets.files.selection import (
 )
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.dotnet.io import operations
-from interpreter.dotnet.io.items import item_at
+from interpreter.dotnet.io.items import unread_item_at
 from interpreter.dotnet.io.path_text import SEPARATORS, file_name
 from interpreter.errors import PSError
 from interpreter.file_access import folder_not_found, io_error, unlocked
@@ -79,7 +79,7 @@ def _transfer_entry(entry: Entry, destination: str, verb: str, force: bool) -> I
 def _pass_on(call: Call, items: Iterator[Any], pass_thru: bool) -> None:
     for item in items:
         if pass_thru:
-            call.emit(item_at(item) if isinstance(item, FilePath) else item)
+            call.emit(unread_item_at(item) if isinstance(item, FilePath) else item)
 
 
 def _with_targets(
@@ -206,7 +206,7 @@ def move_item(
             message = f"Destination path cannot be a subdirectory of the source or the source itself: {target.shown}."
             call.error(io_error(message, "MoveItemArgumentError", "InvalidArgument", target.shown))
         elif _proceeds(call, "Move", source, target) and _move(call, source, target, force) and pass_thru:
-            call.emit(item_at(target))
+            call.emit(unread_item_at(target))
 
 
 @cmdlet("Rename-Item", default_set="ByPath", should_process=True, lacks="Credential")
@@ -237,5 +237,5 @@ def rename_item(
             call, "RenameItem", operations.move, source, target
         )
         if renamed and pass_thru:
-            call.emit(item_at(target))
+            call.emit(unread_item_at(target))
     return None

@@ -26,4 +26,4 @@ Select-Xml -Content '<a/>' -XPath /a
 [Xml.XmlNodeReader]::new([xml]'<a/>')
 [Xml.XmlReaderSettings]::new()
 ([xml]'<a/>').CreateNavigator()
-[Management.Automation.PSSerializer]::Deserialize([Management.Automation.PSSerializer]::Serialize([DayOfWeek]1))
+[DateTimeOffset]'2024-03-05' | ConvertTo-CliXml | ConvertFrom-CliXml

@@ -21,3 +21,4 @@ Get-FileHash -InputStream ([IO.MemoryStream]::new())
 [Runtime.InteropServices.OSPlatform]::Linux
 'ab' | Format-Hex
 [Microsoft.PowerShell.Commands.FileSystemCmdletProviderEncoding]'utf8'
+[IO.File]::ReadLines((New-Item lines.txt -Value a).FullName)

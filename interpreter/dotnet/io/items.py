@@ -22,7 +22,7 @@ from interpreter.dotnet.io.enums import (
     FileAttributes,
     UnixFileMode,
 )
-from interpreter.dotnet.io.path_text import full_windows_path, root_of, split_extension
+from interpreter.dotnet.io.path_text import ending_like, full_windows_path, root_of, split_extension
 from interpreter.dotnet.time.clocks import UNIX_EPOCH
 from interpreter.dotnet.time.dates import LOCAL, UNSPECIFIED, UTC, DateTime
 from interpreter.dotnet.types import NetType, define_type
@@ -73,6 +73,9 @@ class Status(NamedTuple):
 class Item(Tracked):
     """As in .NET, it keeps what it first learned of the file until it is refreshed."""
 
+    ending = ""
+    """The separator at the end of its FullName, where Get-Item was given one."""
+
     def __init__(self, path: FilePath, given: str = "", status: Status | None = None) -> None:
         self.path = path
         self.given = given
@@ -101,14 +104,14 @@ class Item(Tracked):
         self.touch()
 
     def state(self) -> Any:
-        return [*self.path, self.given, self.known and list(self.known)]
+        return [*self.path, self.given, self.known and list(self.known), self.ending]
 
     def load(self, state: Any) -> None:
-        native, shown, self.given, status = state
+        native, shown, self.given, status, self.ending = state
         self.path, self.known = FilePath(native, shown), status and Status(*status)
 
     def to_string(self) -> str:
-        return self.given or self.path.shown
+        return self.given or self.path.shown + self.ending
 
     def dynamic_names(self) -> Iterable[str]:
         return () if self.given else _PROVIDER_NAMES
@@ -131,6 +134,11 @@ def item_at(path: FilePath, given: str = "") -> Item:
     status = Status.read(path.native)
     is_folder = status.attributes != -1 and status.attributes & DIRECTORY
     return (DirectoryInfo if is_folder else FileInfo)(path, given, status)
+
+
+def unread_item_at(path: FilePath, given: str = "") -> Item:
+    """What a command that makes a file gives: it learns the size and the times when they are first asked for."""
+    return (DirectoryInfo if os.path.isdir(path.native) else FileInfo)(path, given)
 
 
 def _drive(item: Item) -> Any:
@@ -245,7 +253,7 @@ DIRECTORY_INFO.prop("Parent")(parent_of)
 DIRECTORY_INFO.prop("Root")(lambda item: new_directory_info(DIRECTORY_INFO, root_of(item.path.shown)))
 ITEM.prop("Name")(lambda item: item.path.name)
 ITEM.prop("Exists")(lambda item: item.exists)
-ITEM.prop("FullName")(lambda item: item.path.shown)
+ITEM.prop("FullName")(lambda item: item.path.shown + (item.ending or ending_like(item.given, item.path.shown)))
 ITEM.prop("Extension")(lambda item: split_extension(item.path.name)[1])
 
 

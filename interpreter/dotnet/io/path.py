@@ -98,7 +98,7 @@ def join(*parts: str) -> str:
 @PATH.method("GetFullPath", static=True)
 def get_full_path(path: str) -> str:
     full = path_text.full_windows_path(path) if is_windows_path(path) else locate(ambient.session(), path).shown
-    return full + path_text.separator_for(full) * (ends_in_separator(path) and not ends_in_separator(full))
+    return full + path_text.ending_like(path, full)
 
 
 @PATH.method("GetFullPath", static=True)

@@ -22,6 +22,11 @@ def with_separators(path: str) -> str:
     return path.replace("/", separator).replace("\\", separator)
 
 
+def ending_like(text: str, full: str) -> str:
+    """The separator that a full path keeps if it was asked for with one."""
+    return separator_for(full) * (text[-1:] in ("/", "\\") and full[-1:] not in ("/", "\\"))
+
+
 def root_of(path: str) -> str:
     found = _ROOT.match(path)
     return found[0] if found else ""

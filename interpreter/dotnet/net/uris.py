@@ -9,13 +9,14 @@ from urllib.parse import quote
 
 from interpreter.conversion import to_str
 from interpreter.dotnet.core import STRING
-from interpreter.dotnet.text.faults import out_of_range, required, try_into
+from interpreter.dotnet.text.faults import at_most, out_of_range, required, try_into
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import PSError, net_error
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, Frozen
 from interpreter.values.enums import EnumValue, define_enum
 from interpreter.values.objects import Reference
+from interpreter.values.scalars import Char
 
 URI_KIND = define_enum("System.UriKind", "RelativeOrAbsolute Absolute Relative")
 URI_PARTIAL = define_enum("System.UriPartial", "Scheme Authority Path Query")
@@ -313,6 +314,11 @@ def is_well_formed(text: str, kind: Kind) -> bool:
 @URI.method("IsWellFormedOriginalString")
 def was_well_formed(uri: Uri) -> bool:
     return is_well_formed(uri.original, URI_KIND["Absolute" if uri.is_absolute else "Relative"])
+
+
+@URI.method("HexEscape", static=True)
+def hex_escape(character: Char) -> str:
+    return f"%{at_most(ord(character), 255, 'character'):02X}"
 
 
 @URI.method("EscapeDataString", static=True)

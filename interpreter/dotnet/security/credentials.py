@@ -7,6 +7,7 @@ from typing import Any
 from interpreter import ambient, utf16
 from interpreter.dialect import DESKTOP
 from interpreter.dotnet.core import IDISPOSABLE
+from interpreter.dotnet.text.faults import at_most
 from interpreter.dotnet.types import NetType, define_interface, define_type
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.formatting.views import TableView, add_views
@@ -101,6 +102,27 @@ SECURE_STRING.method("IsReadOnly")(lambda secure: secure.read_only)
 @SECURE_STRING.method("AppendChar")
 def append_char(secure: SecureString, character: Char) -> None:
     secure.replace(utf16.concat(secure.text, str(character)))
+
+
+def _splice(secure: SecureString, index: int, removed: int, inserted: str) -> None:
+    text = utf16.units(secure.text)
+    at_most(index, len(text) - removed, "index")
+    secure.replace(utf16.rejoin(text[:index] + inserted + text[index + removed :]))
+
+
+@SECURE_STRING.method("InsertAt")
+def insert_at(secure: SecureString, index: int, character: Char) -> None:
+    _splice(secure, index, 0, character)
+
+
+@SECURE_STRING.method("SetAt")
+def set_at(secure: SecureString, index: int, character: Char) -> None:
+    _splice(secure, index, 1, character)
+
+
+@SECURE_STRING.method("RemoveAt")
+def remove_at(secure: SecureString, index: int) -> None:
+    _splice(secure, index, 1, "")
 
 
 @SECURE_STRING.method("Clear")
