@@ -142,7 +142,9 @@ class JsonWriter:
         if isinstance(value, Decimal):
             return f"{value:f}" + ".0" * (not self.hanging and "." not in f"{value:f}")
         if isinstance(value, EnumValue):
-            is_named = self.enum_names and not value.name.lstrip("-").isdigit()
+            # PowerShell writes by name what could be too wide for a JavaScript number.
+            is_wide = value.net_type.underlying.name.endswith("Int64")
+            is_named = (self.enum_names or is_wide) and not value.name.lstrip("-").isdigit()
             return self.quote(value.name) if is_named else str(value.number)
         name = type_of(value).name
         if name in _DATES:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from interpreter import ambient
 from interpreter.conversion import convert, net_string, to_bool, to_int, to_str
 from interpreter.dotnet.core import IENUMERATOR, STRING
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
@@ -130,9 +131,9 @@ def _replacer(pattern: Pattern, replacement: Any) -> Callable[[str], str]:
         return lambda text: pattern.replace(text, substitution)
     from interpreter.dotnet.text.matches import Match
 
-    return lambda text: pattern.replace_each(
-        text, lambda found: to_str(replacement.evaluate(item=Match(pattern, found)))
-    )
+    session = ambient.session()
+    evaluate = replacement.function(session, session.scope)  # Dot-sourced, so the block may keep a count.
+    return lambda text: pattern.replace_each(text, lambda found: to_str(evaluate(Match(pattern, found))))
 
 
 def _split(case: int) -> Callable[[Any, Any], Array]:
