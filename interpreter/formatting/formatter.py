@@ -67,7 +67,8 @@ class Formatter:
         parts = parts_of(value)
         for item in (value,) if parts is None else parts:
             if isinstance(item, FormatRecord):
-                self.close()
+                if not (isinstance(item, FormatEntry) and item.apart):
+                    self.close()
                 self.emit(item)
             elif item is not None:
                 self._add_one(item)

@@ -118,21 +118,20 @@ def standard_member(target: Any, name: str) -> Any:
 
 def type_data_last(target: Any) -> list[str]:
     """Property names in default formatting's order: those that were added to the object's type come last."""
-    names = property_names(target)
-    own = own_bag(target)
-    if own is target:
-        return names
-    late = {key for bag in bags_of(target) if bag is not own for key in bag.names}
-    if type_of(target).name == "System.Collections.DictionaryEntry":
-        late.add("name")  # PowerShell's own alias for Key
-    return sorted(names, key=lambda name: name.lower() in late)
+    return _ordered(target, own_rank=0)
 
 
 def declared_first(target: Any) -> list[str]:
     """Property names in JSON's order: the type's own, with a script class's hidden ones, and then those added."""
-    names = type_data_last(target)
-    own = own_bag(target)
+    declared = [prop.name for prop in type_of(target).instance.properties.values() if prop.type is not None]
+    return list(dict.fromkeys([*declared, *_ordered(target, own_rank=1)]))
+
+
+def _ordered(target: Any, own_rank: int) -> list[str]:
+    names, own = property_names(target), own_bag(target)
     if own is target:
         return names
-    declared = [prop.name for prop in type_of(target).instance.properties.values() if prop.type is not None]
-    return list(dict.fromkeys([*declared, *sorted(names, key=lambda name: bool(own and name.lower() in own.names))]))
+    ranks = {key: own_rank if bag is own else 2 for bag in bags_of(target) for key in bag.names}
+    if type_of(target).name == "System.Collections.DictionaryEntry":
+        ranks["name"] = 2  # PowerShell's own alias for Key
+    return sorted(names, key=lambda name: ranks.get(name.lower(), 0))

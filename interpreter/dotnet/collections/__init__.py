@@ -70,6 +70,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     ),
     "pairs": (
         f"{_PLAIN}.DictionaryEntry",
+        f"{_GENERIC}.KeyValuePair",
         f"{_GENERIC}.KeyValuePair`2",
         "System.Tuple",
         "System.ValueTuple",

@@ -93,7 +93,7 @@ def uniform_keys(values: Sequence[Any], case_sensitive: bool) -> Sequence[Any] |
     if kinds <= {bool} or all(issubclass(kind, int | float | Decimal) and kind is not bool for kind in kinds):
         return values if float not in kinds or all(value == value for value in values) else None
     if kinds == {Char}:
-        return values if case_sensitive else [value.upper() for value in values]
+        return values  # by their codes, so case always counts
     if kinds <= {str, DecoratedString}:
         known = {text: text_key(text, case_sensitive) for text in set(values)}
         return list(map(known.__getitem__, values))

@@ -56,6 +56,15 @@ def new_pair(net_type: NetType, key: Any, value: Any) -> Pair:
     return Pair(net_type, fit(net_type, key), fit(net_type, value, 1))
 
 
+@define_type(f"{GENERIC}.KeyValuePair").method("Create", static=True)
+def create_pair(key: Any, value: Any) -> Pair:
+    return Pair(KEY_VALUE_PAIR.of_arguments(*_types_of(key, value)), key, value)
+
+
+def _types_of(*items: Any) -> list[NetType]:
+    return [core.OBJECT if item is None else type_of(item) for item in items]
+
+
 def entries_of(table: Hashtable) -> list[Any]:
     arguments = table.net_type.arguments
     net_type = KEY_VALUE_PAIR.of_arguments(*arguments) if arguments else ENTRY
@@ -124,8 +133,7 @@ def _creator(by_size: list[NetType]) -> Callable[..., Any]:
         g: Any = MISSING,
     ) -> Any:
         items = [item for item in (a, b, c, d, e, f, g) if item is not MISSING]
-        types = [core.OBJECT if item is None else type_of(item) for item in items]
-        return new_tuple(by_size[len(items) - 1].of_arguments(*types), *items)
+        return new_tuple(by_size[len(items) - 1].of_arguments(*_types_of(*items)), *items)
 
     return create
 

@@ -5,8 +5,12 @@ from __future__ import annotations
 from typing import Any, NoReturn
 
 from interpreter.dotnet.types import NetType
-from interpreter.errors import net_error
+from interpreter.errors import PSError, net_error
 from interpreter.values.tables import Hashtable
+
+
+def _read_only() -> PSError:
+    return net_error("System.NotSupportedException", "Collection is read-only.")
 
 
 class ReadOnlyTable(Hashtable, tag="read-only table"):
@@ -26,10 +30,14 @@ class ReadOnlyTable(Hashtable, tag="read-only table"):
     def case_sensitive(self) -> bool:  # type: ignore[override]
         return self.source.case_sensitive
 
-    def put(self, *_: Any) -> NoReturn:  # type: ignore[override]
-        raise net_error("System.NotSupportedException", "Collection is read-only.")
+    def put(self, key: Any, value: Any) -> NoReturn:
+        raise _read_only()
 
-    remove = clear = put
+    def remove(self, key: Any) -> NoReturn:
+        raise _read_only()
+
+    def clear(self) -> NoReturn:
+        raise _read_only()
 
     def state(self) -> Any:
         return [self.net_type, self.source]

@@ -30,6 +30,7 @@ TYPES: dict[str, tuple[str, ...]] = {
             "ScriptProperty",
         )
     ),
+    "primitives": (f"{_AUTOMATION}.LanguagePrimitives",),
     "psobjects": (
         f"{_AUTOMATION}.PSObject",
         f"{_AUTOMATION}.PSObject+View",
