@@ -92,7 +92,7 @@ class ScriptClass(NetType):
         return next((ref.type for ref in self._bases if not ref.type.is_interface), core.OBJECT)
 
     @lazy
-    def arguments(self) -> tuple[NetType, ...]:  # type: ignore[override]
+    def arguments(self) -> tuple[NetType, ...]:
         """Those of a generic base, whose members look for them here."""
         return self.base.arguments
 
@@ -105,7 +105,7 @@ class ScriptClass(NetType):
         return tuple(ref.type for ref in self._bases if ref.type.is_interface)
 
     @lazy
-    def own(self) -> Members:  # type: ignore[override]
+    def own(self) -> Members:
         """An instance that comes out of a checkpoint may be asked for its ToString before anything names its class."""
         self._inherit()
         return self.own
@@ -145,6 +145,7 @@ class ScriptClass(NetType):
 
         def assign(holder: Any, value: Any) -> None:
             for validator in rule.validators:
+                value = validator.transform(value)
                 if cause := validator.complaint(value):
                     raise PSError(cause.as_record())
             holder.fields[name] = value

@@ -32,7 +32,7 @@ def get_index(target: Any, index: Any) -> Any:
     elif (kind is Hashtable or kind is OrderedDictionary) and type(index) is str:
         return target.values.get(index if target.case_sensitive else index.lower())
     _refuse_null(target, index)
-    indexes = elements(index)
+    indexes = None if type(index) is int else elements(index)
     if indexes is None:
         found = _get_one(target, index)
         return None if found is MISSING else found

@@ -307,7 +307,10 @@ def set_static(target: Any, name: str, value: Any) -> None:
     prop = net_type.static.properties.get(name.lower())
     if prop is None:
         _refuse_if_lacking(net_type, name.lower())
-        return set_member(None, name, value)
+        message = (
+            f"The property '{name}' cannot be found on this object. Verify that the property exists and can be set."
+        )
+        raise runtime_error(message, "PropertyAssignmentException")
     return _set(prop, (), value)
 
 

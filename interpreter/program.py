@@ -107,6 +107,8 @@ class BlockCode(Frozen):
     hoisted: tuple[Definition, ...] = ()
     uses: frozenset[str] = frozenset()
     """Which of the variables that are made for each call, such as `args`, the block mentions."""
+    uses_if_called: frozenset[str] = frozenset()
+    """Those that a literal block has only when it is run as a command. Run by a cmdlet, it sees its surroundings'."""
     using: tuple[str, ...] = ()
     """The keys of its `$using:` variables."""
     works_on_scopes = False

@@ -42,6 +42,8 @@ class Rule(Tracked, tag="variable rule"):
         """The value to store. A function's own variable is converted as by a cast, and others as a parameter is."""
         if self.options and not self.options.isdisjoint(("ReadOnly", "Constant")):
             raise not_writable(spelling_of(key))
+        for validator in self.validators:
+            value = validator.transform(value)
         if self.type is not None and self.type.python is not type(value):
             if is_local and not self.validators:
                 return convert(value, self.type)

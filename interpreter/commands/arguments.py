@@ -29,6 +29,11 @@ def binding_error(
 
 def accept(parameter: Parameter, value: Any, advanced: bool) -> Any:
     """The value that the parameter takes for this argument."""
+    for validator in parameter.validators:
+        try:
+            value = validator.transform(value)
+        except PSError as error:
+            raise error if error.is_never_wrapped else _not_transformed(parameter, error.record.exception) from None
     if parameter.type is not core.OBJECT and parameter.type.python is not type(value):
         value = _convert(parameter, value, advanced)
     for validator in parameter.validators:
@@ -61,7 +66,11 @@ def _convert(parameter: Parameter, value: Any, advanced: bool) -> Any:
         error_id = "CannotConvertArgument" if isinstance(value, Array) else "CannotConvertArgumentNoMessage"
         message = f"Cannot bind parameter '{parameter.name}'. {cause.message}"
         raise binding_error(message, error_id, inner=cause, ParameterName=parameter.name)
-    raise binding_error(
+    raise _not_transformed(parameter, cause)
+
+
+def _not_transformed(parameter: Parameter, cause: NetException) -> PSError:
+    return binding_error(
         f"Cannot process argument transformation on parameter '{parameter.name}'. {cause.message}",
         "ParameterArgumentTransformationError",
         kind="ParameterBindingArgumentTransformationException",
@@ -110,7 +119,12 @@ def fits(parameter: Parameter, value: Any) -> bool:
     if value is None:
         return not wanted.is_value_type
     given = type_of(value)
-    return given.is_a(wanted) or (wanted.element is not None and given.is_a(wanted.element))
+    if given.is_a(wanted):
+        return True
+    element = wanted.element
+    return element is not None and (
+        given.is_a(element) or (isinstance(value, Array) and all(i is None or type_of(i).is_a(element) for i in value))
+    )
 
 
 def describe(value: Any) -> str:

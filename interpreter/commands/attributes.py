@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from interpreter import ambient
 from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
 from interpreter.conversion import to_bool, to_int, to_str, try_convert
 from interpreter.dotnet import core
@@ -12,6 +13,9 @@ from interpreter.dotnet.types import NetType
 from interpreter.errors import runtime_error, unsupported
 from interpreter.scope import Rule
 from interpreter.values.base import MISSING, each
+
+if TYPE_CHECKING:
+    from interpreter.commands.validation import Validator
 
 _DESCRIPTIVE = frozenset({
     "argumentcompleter", "argumentcompletions", "credential", "obsolete", "psdefaultvalue", "supportswildcards",
@@ -67,8 +71,26 @@ def rule_of(notes: Sequence[Attribute | NetType]) -> Rule | None:
         if note.name in VALIDATORS:
             validators.append(Validator(*note))
         elif note.name not in ("parameter", "alias"):
-            raise unsupported(f"the attribute [{note.name}()]")
+            validators += _own_validator(note)
     return Rule(types[0] if types else None, tuple(validators)) if types or validators else None
+
+
+def _own_validator(note: Attribute) -> list[Validator]:
+    """What an attribute that the script defined does to a value, which may be nothing."""
+    from interpreter.commands.validation import Validator
+    from interpreter.dotnet.automation import attribute_bases as bases
+    from interpreter.dotnet.session.attributes import ATTRIBUTE
+
+    defined = ambient.session().job.types
+    own = defined.get(note.name) or defined.get(f"{note.name}attribute")
+    if own is None or not own.is_a(ATTRIBUTE):
+        raise unsupported(f"the attribute [{note.name}()]")
+    roles = (
+        (bases.TRANSFORMATION, "own transformation"),
+        (bases.VALIDATE_ELEMENTS, "own check of each"),
+        (bases.VALIDATE_ARGUMENTS, "own check"),
+    )
+    return [Validator(role, [own, *note.arguments], note.options) for base, role in roles if own.is_a(base)][:1]
 
 
 def signature_of(attributes: Sequence[Attribute], declared: Sequence[Declared], *, workflow: bool = False) -> Signature:

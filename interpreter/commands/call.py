@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from interpreter.conversion import convert, to_bool
-from interpreter.errors import AUTOMATION, ErrorRecord, PSError, net_error
+from interpreter.dotnet.names import require_type
+from interpreter.errors import AUTOMATION, ErrorRecord, NetException, PSError, net_error
 from interpreter.flow import StopUpstream
 from interpreter.host import Effect, Host, Stream
 from interpreter.scope import Scope
@@ -62,6 +64,8 @@ class Call:
     sleep: Callable[[float], object] | None = None
     """In a workflow's body, what takes over a sleep, so that no thread has to wait."""
     prompt_for: Callable[[Parameter], Any] | None = None
+    pipeline_variable: tuple[Scope, str] | None = None
+    """Where -PipelineVariable puts each object, until the pipeline ends."""
     stage = (1, 1)
     """Its position among the commands of its pipeline, and their number."""
     failed = False
@@ -112,7 +116,23 @@ class Call:
     def routed(self, sink: Sink) -> Sink:
         """The command's sink, taking its steps with the streams that this call has."""
         routes = self.streams
-        return sink if routes is None else sink.within(lambda: self.session.routing(routes))
+        if routes is None:
+            return sink
+        is_capturing = len(routes[ERROR].captures) > len(self.session.streams[ERROR].captures)
+        return sink.within(lambda: self._capturing(routes) if is_capturing else self.session.routing(routes))
+
+    @contextmanager
+    def _capturing(self, routes: Streams) -> Iterator[None]:
+        """-ErrorVariable also gets the exception that ends the command. One under Stop is there already."""
+        try:
+            with self.session.routing(routes):
+                yield
+        except PSError as error:
+            if error.thrown or not error.fatal:
+                cause = error.record.exception
+                kind = require_type(f"{AUTOMATION}.CmdletInvocationException")
+                routes[ERROR].captures[-1].append(NetException(kind, cause.message, cause, ErrorRecord=error.record))
+            raise
 
     def emit_all(self, value: Any) -> None:
         """Write a value as an expression statement does. Accepts NOTHING."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from interpreter.commands.call import Call
@@ -44,8 +45,8 @@ def apply_common(call: Call, given: dict[str, Any]) -> None:
         elif key == "outvariable" and value:
             call.emit = _tee(new_capture(call.scope, value).append, call.emit)
         elif key == "pipelinevariable" and value:
-            holder, name = holder_and_key(call.scope, value)
-            call.emit = _tee(lambda item, holder=holder, name=name: holder.assign(name, item), call.emit)  # type: ignore[misc]
+            holder, name = call.pipeline_variable = holder_and_key(call.scope, value)
+            call.emit = _tee(partial(holder.assign, name), call.emit)
 
 
 def new_capture(scope: Scope, name: str) -> Array:

@@ -116,7 +116,7 @@ def take_arguments(call: Call, code: BlockCode, signature: Signature, scope: Sco
     """Make the parameters, and the variables that describe the call, in the scope where it runs."""
     if call.preferences and (not call.dotted or call.place is None):
         scope.update(call.preferences)
-    if code.uses:
+    if code.uses or code.uses_if_called:
         from interpreter.commands.reflection import describe_call
 
         describe_call(call, code, signature, scope)

@@ -85,10 +85,18 @@ def resolve(session: Session, scope: Scope, target: Any) -> Command:
             "It must result in a command name, a script block, or a CommandInfo object."
         )
         raise runtime_error(message, "BadExpression")
-    command = find_command(session, scope, name)
+    command = find_command(session, scope, name) or _find_by_short_name(session, scope, name)
     if command is None:
         raise not_found(session, scope, name)
     return command
+
+
+def _find_by_short_name(session: Session, scope: Scope, name: str) -> Command | None:
+    """`global:Name` is that scope's function, and a noun by itself means `Get-Noun`."""
+    holder, key = holder_and_key(scope, name)
+    if key != name.lower():
+        return find_function(holder, key)
+    return None if "-" in name else find_defined(session, scope, f"Get-{name}")[0]
 
 
 def not_found(session: Session, scope: Scope, name: str) -> PSError:

@@ -32,7 +32,7 @@ Stage = tuple["Site", Any, Sequence[Any], Sequence[Any]]
 class Site:
     """A command as it is written. `@` in its shape stands for a splatted variable."""
 
-    __slots__ = ("_found", "dotted", "name", "place", "redirects", "shape", "written")
+    __slots__ = ("_found", "dotted", "invoked_as", "name", "place", "redirects", "shape", "written")
 
     def __init__(
         self,
@@ -41,14 +41,15 @@ class Site:
         name: str | None,
         shape: Shape,
         redirects: Sequence[Redirect] = (),
-        dotted: bool = False,
+        operator: str | None = None,
     ) -> None:
         self.place = Place(program, offset)
         self.name = name
         self.written = shape
         self.shape = tuple("" if form == "," else form for form in shape)
         self.redirects = redirects
-        self.dotted = dotted
+        self.dotted = operator == "."
+        self.invoked_as = operator or name or "&"
         self._found: tuple[Any, Any, Any] = (None, None, None)
 
     def find(self, session: Session, scope: Scope, target: Any) -> Command:
@@ -68,7 +69,7 @@ class Site:
 
     def call(self, session: Session, scope: Scope, out: Out, target: Any, piped: bool = False) -> Call:
         call = Call(self.find(session, scope, target), session, scope, out, self.place)
-        call.invoked_as = "." if self.dotted else self.name or "&"
+        call.invoked_as = self.invoked_as
         call.piped = piped
         call.dotted = self.dotted
         return call
@@ -79,7 +80,7 @@ class Site:
         if definitions is not scope.definitions or epoch is not EPOCH[0]:
             command = self.find(session, scope, self.name)
         call = Call(command, session, scope, out, self.place)
-        call.invoked_as = self.name or ""
+        call.invoked_as = self.invoked_as
         command.run(call, self.written if command.kind == "Application" else self.shape, values)
         session.succeeded = not call.failed
 
@@ -185,6 +186,8 @@ def run_pipeline(
         raise passing.error from None
     finally:
         for link in links:
+            if link.call.pipeline_variable:
+                Scope.remove(*link.call.pipeline_variable)
             if link.sink.close:
                 link.sink.close()
     session.succeeded = not any(link.call.failed for link in links)

@@ -28,10 +28,11 @@ def bound_parameters(call: Call, signature: Signature) -> BoundParameters:
 
 
 def describe_call(call: Call, code: BlockCode, signature: Signature, scope: Scope) -> None:
-    uses = code.uses
+    is_called = call.invoked_as not in ("", ".")
+    uses = code.uses | code.uses_if_called if is_called else code.uses
     if "args" in uses and signature.has_args and (call.arguments or not call.dotted):
         scope["args"] = Array() if call.arguments is None else call.arguments
-    if "psboundparameters" in uses and (call.command.name or signature.declared):
+    if "psboundparameters" in uses and (is_called or call.command.name or signature.declared):
         scope["psboundparameters"] = bound_parameters(call, signature)
     if "input" in uses:
         from interpreter.dotnet.collections.enumerators import ListEnumerator
@@ -41,7 +42,7 @@ def describe_call(call: Call, code: BlockCode, signature: Signature, scope: Scop
         from interpreter.dotnet.automation.cmdlet import ScriptCmdlet
 
         scope["pscmdlet"] = ScriptCmdlet(call, scope)
-    if "myinvocation" in uses and call.command.name:
+    if "myinvocation" in uses and (is_called or call.command.name):
         from interpreter.dotnet.automation.invocation import Invocation
 
         scope["myinvocation"] = Invocation.of(call)

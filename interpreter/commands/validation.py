@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from interpreter import ambient
 from interpreter.conversion import convert, to_bool, to_int, to_number, to_str
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error
-from interpreter.members import call_method, construct, type_names
+from interpreter.members import call_method, construct, set_member, type_names
 from interpreter.operators.comparison import compare
 from interpreter.values.base import Tracked, each, elements
 from interpreter.values.tables import Hashtable
@@ -30,6 +31,19 @@ class Validator(Tracked, tag="validator"):
         self.arguments = list(arguments)
         self.options = options or {}
 
+    def transform(self, value: Any) -> Any:
+        """The value to convert and to check in place of the one given."""
+        if self.name != "own transformation":
+            return value
+        return call_method(self._own_attribute(), "Transform", (_context(), value))
+
+    def _own_attribute(self) -> Any:
+        """Made for each use, since a signature outlives its job."""
+        attribute = construct(self.arguments[0], self.arguments[1:])
+        for name, setting in self.options.items():
+            set_member(attribute, name, setting)
+        return attribute
+
     def complaint(self, value: Any) -> NetException | None:
         """Why the value is refused, or None if it is not."""
         try:
@@ -39,6 +53,12 @@ class Validator(Tracked, tag="validator"):
         return net_error(f"{AUTOMATION}.ValidationMetadataException", text).record.exception if text else None
 
     def _check(self, value: Any) -> str:
+        if self.name.startswith("own "):
+            if self.name == "own check":
+                call_method(self._own_attribute(), "Validate", (value, _context()))
+            for item in each(value) if self.name == "own check of each" else ():
+                call_method(self._own_attribute(), "ValidateElement", (item,))
+            return ""
         if self.name in _WHOLE:
             return _WHOLE[self.name](self, value)
         if value is None:
@@ -50,6 +70,10 @@ class Validator(Tracked, tag="validator"):
                 own = self.options.get("errormessage")
                 return _fill(own, item, ",".join(map(to_str, self.arguments))) if own else text
         return ""
+
+
+def _context() -> Any:
+    return ambient.session().scope["executioncontext"]
 
 
 def _fill(pattern: str, *arguments: Any) -> str:

@@ -10,6 +10,9 @@ from interpreter.compiler import definitions, expressions, operators
 from interpreter.compiler.emitter import Emitter, tuple_of
 from interpreter.streams import PREFERENCE_TYPES
 
+_FIXED = ("true", "false", "pid", "host", "error", "?")
+_FIXED_IN_PLAIN_CODE = ("home", "pshome", "psversiontable", "psculture", "psuiculture", "executioncontext", "shellid")
+
 
 class Target(NamedTuple):
     """Somewhere to store, with its parts evaluated once."""
@@ -75,7 +78,7 @@ def _variable(node: nodes.Variable, g: Emitter) -> Target:
     key = g.unit.key(node.name)
     if key == "null":
         return Target([], read, lambda name: "None")
-    if key in ("true", "false", "pid", "host", "error", "?"):
+    if key in _FIXED or (key in _FIXED_IN_PLAIN_CODE and not g.owner.in_body):
         return Target([], read, lambda name: f"refuse(not_writable({node.name!r}))")
     if node.qualifier == "private":
         return Target([], read, lambda name: f"make_private(s, {key!r}, {name})")

@@ -40,7 +40,9 @@ def stage(command: nodes.Command, g: Emitter) -> Stage:
         values[0] = f"refuse_parentheses(s, {values[0]})"
     redirects, files = _redirections(command.redirections, g)
     dotted = command.operator == "."
-    site = g.unit.constant(f"Site(PROGRAM, {command.start}, {name!r}, {tuple(shape)}, {redirects}, {dotted})")
+    site = g.unit.constant(
+        f"Site(PROGRAM, {command.start}, {name!r}, {tuple(shape)}, {redirects}, {command.operator!r})"
+    )
     is_plain = name is not None and "@" not in shape and not command.redirections and not dotted
     return Stage(site, target, tuple_of(values), files, is_plain)
 

@@ -87,6 +87,8 @@ def _block(
     uses = owner.mentions & _OWN_TO_EACH_BLOCK
     if node.params or not is_literal:
         uses |= owner.mentions & _SEEN_FROM_INNER_BLOCKS
+    elif called := owner.mentions & _SEEN_FROM_INNER_BLOCKS:
+        parts["uses_if_called"] = f"frozenset({sorted(called)})"
     if uses:
         parts["uses"] = f"frozenset({sorted(uses)})"
     elif is_literal and (head := _pure_expression(node)):

@@ -80,8 +80,8 @@ def _routes(target: NetType, source: NetType) -> Iterator[tuple[str, Overload, t
     if source is core.STRING:
         for overload in _taking(statics.get("parse"), source):
             yield _parse_error_id(target), overload, ()
-    # What a collection's constructor would make of a single value is a capacity.
-    if not (target.is_a(core.IENUMERABLE) and (source.is_value_type or source is core.STRING)):
+    # What a collection's constructor would make of a single value is a capacity or a comparer.
+    if not (target.is_a(core.IENUMERABLE) and (source.is_value_type or source in (core.STRING, core.CUSTOM_OBJECT))):
         error_id = _parse_error_id(target) if target.short_name == "Regex" else "InvalidCastConstructorException"
         for overload in _taking(target.constructors, source):
             yield error_id, overload, (target,)

@@ -118,6 +118,9 @@ WITH_RECORD = (
 
 TYPES: dict[str, tuple[str, ...]] = {
     "exceptions": ("System.Exception", *(name for names in EXCEPTIONS.values() for name in names)),
+    "attribute_bases": _types(
+        "ValidateArgumentsAttribute ValidateEnumeratedArgumentsAttribute ArgumentTransformationAttribute"
+    ),
     "blocks": _types("ScriptBlock PSVariable ScopedItemOptions"),
     "cmdlet": _types("Cmdlet PSCmdlet PSScriptCmdlet"),
     "steppable": _types("SteppablePipeline"),

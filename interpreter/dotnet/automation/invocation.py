@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from interpreter import ambient
@@ -11,10 +12,20 @@ from interpreter.commands.model import Command
 from interpreter.commands.reflection import BoundParameters, bound_parameters
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION
-from interpreter.program import Place
+from interpreter.program import Place, Program
 from interpreter.values.arrays import Array
 from interpreter.values.base import Tracked
 from interpreter.values.enums import define_enum
+
+
+@lru_cache(maxsize=8)
+def _statement_ends(program: Program) -> dict[int, int]:
+    """Where the shortest command or statement that starts at each offset ends. Compiled code keeps only the starts."""
+    from grammar import nodes
+    from grammar.parser import parse
+
+    parts = (node for node in parse(program.source).walk() if isinstance(node, nodes.Command | nodes.Statement))
+    return {node.start: node.end for node in sorted(parts, key=lambda node: -node.end)}
 
 
 class Invocation(Tracked):
@@ -43,11 +54,18 @@ class Invocation(Tracked):
     def line(self) -> str:
         return self.place.program.source.line_at(self.place.offset) if self.place else ""
 
+    @property
+    def statement(self) -> str:
+        if self.place is None:
+            return ""
+        source, start = self.place.program.source, self.place.offset
+        return source.text[start : _statement_ends(self.place.program).get(start, start)]
+
     def position_message(self) -> str:
         if self.place is None:
             return ""
         file, line, column = self.place.position
-        underline = " " * (column - 1) + "~" * len(self.line[column - 1 :].rstrip())
+        underline = " " * (column - 1) + "~" * max(1, len(self.statement.partition("\n")[0].rstrip()))
         return f"At {file}:{line} char:{column}\n+ {self.line}\n+ {underline}"
 
 
@@ -79,4 +97,5 @@ INVOCATION.prop("ExpectingInput")(lambda invocation: invocation.piped)
 INVOCATION.prop("PipelinePosition")(lambda invocation: invocation.stage[0])
 INVOCATION.prop("PipelineLength")(lambda invocation: invocation.stage[1])
 INVOCATION.prop("CommandOrigin")(lambda invocation: COMMAND_ORIGIN["Internal"])
-INVOCATION.lacks("HistoryId Statement DisplayScriptPosition")
+INVOCATION.prop("Statement")(lambda invocation: invocation.statement)
+INVOCATION.lacks("HistoryId DisplayScriptPosition")
