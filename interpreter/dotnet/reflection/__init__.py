@@ -13,6 +13,7 @@ TYPES: dict[str, tuple[str, ...]] = {
         *(f"System.Action`{count}" for count in range(1, 5)),
         *(f"System.Func`{count}" for count in range(1, 6)),
     ),
+    "interlocked": ("System.Threading.Interlocked",),
     "member_infos": tuple(
         f"{_AUTOMATION}.PS{name}"
         for name in (

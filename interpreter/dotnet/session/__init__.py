@@ -28,6 +28,10 @@ TYPES: dict[str, tuple[str, ...]] = {
     "parameters": _types(
         "CommandParameterInfo CommandParameterSetInfo ParameterMetadata ParameterSetMetadata PSTypeName"
     ),
+    "runspaces": _types(
+        "PowerShell PowerShellAsyncResult PSDataStreams Runspaces.LocalRunspace Runspaces.RunspaceFactory "
+        "Runspaces.RunspacePool Runspaces.SessionStateProxy"
+    ),
     "verbs": _types("VerbInfo"),
     "console": ("System.ConsoleColor",),
 }
