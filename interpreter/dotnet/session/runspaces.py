@@ -311,6 +311,6 @@ POOL.lacks(
 )
 RUNSPACE.lacks(
     "ApartmentState CanUseDefaultRunspace ConnectionInfo Debugger DefaultRunspace DisconnectedOn Events ExpiresOn Id "
-    "InitialSessionState InstanceId JobManager LanguageMode Name OriginalConnectionInfo RunspaceAvailability RunspaceIsRemote "
-    "RunspaceStateInfo ThreadOptions Version"
+    "InitialSessionState InstanceId JobManager LanguageMode Name OriginalConnectionInfo RunspaceAvailability "
+    "RunspaceIsRemote RunspaceStateInfo ThreadOptions Version"
 )
