@@ -63,6 +63,7 @@ def _may_always_leave(block: nodes.Block) -> bool:
 
 def _unassigned(parts: list[nodes.Node]) -> Iterator[Fault]:
     assigned = {part.name.lower() for part in parts if isinstance(part, nodes.Parameter)}
+    assigned |= {part.variable.lower() for part in parts if isinstance(part, nodes.Data) and part.variable}
     for part in parts:
         if isinstance(part, nodes.Assignment | nodes.ForEach):
             places = assigned_places(part.target if isinstance(part, nodes.Assignment) else part.variable)

@@ -182,25 +182,26 @@ def run_trap(
     error = script_error(failure)
     matched = best_match(error, [ref for ref, _ in traps if ref])
     chosen = next((trap for trap in traps if trap[0] is matched), None)
-    session.catching -= 1
-    outer = session.scope
-    try:
-        if chosen is None:
-            error.fatal = True
-            return statement_failed(session, scope, error)
-        session.scope = Scope(scope)
-        session.scope["_"] = caught_item(caught(session, error), [chosen[0]] if chosen[0] else [])
+    if chosen is None:
+        error.fatal = True
+        session.catching -= 1
         try:
-            chosen[1](session, session.scope, out)
-        except Continue:
-            return None
-        except Break:
-            raise rethrow(error) from None
-        if preference(scope, ERROR) not in ("SilentlyContinue", "Ignore"):
-            session.report(ERROR, error.record, "Continue")
+            return statement_failed(session, scope, error)
+        finally:
+            session.catching += 1
+    outer, session.scope = session.scope, Scope(scope)
+    try:
+        session.scope["_"] = caught_item(caught(session, error), [chosen[0]] if chosen[0] else [])
+        chosen[1](session, session.scope, out)
+    except Continue:
+        return None
+    except Break:
+        raise rethrow(error) from None
     finally:
-        session.catching += 1
         session.scope = outer
+    if preference(scope, ERROR) not in ("SilentlyContinue", "Ignore"):
+        session.report(ERROR, error.record, "Continue")
+    return None
 
 
 def swap_item(scope: Scope, item: Any) -> list[Any]:

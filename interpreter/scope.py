@@ -247,6 +247,10 @@ class Scope(dict[str, Any], Value, tag="scope"):
             return NOTHING
         return value
 
+    def own_emptiness(self, key: str) -> Any:
+        """For a null that `own` gave: NOTHING if that is what the variable holds."""
+        return NOTHING if self.empty and key in self.empty and key not in self else None
+
     def assign(self, key: str, value: Any) -> Any:
         """`$key = value` in this scope. Accepts NOTHING, and returns what the variable now reads as."""
         rule = self.rules.get(key)

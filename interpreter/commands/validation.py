@@ -11,6 +11,7 @@ from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error
 from interpreter.members import call_method, construct, set_member, type_names
 from interpreter.operators.comparison import compare
+from interpreter.values.arrays import Array, value_of
 from interpreter.values.base import Tracked, each, elements
 from interpreter.values.tables import Hashtable
 
@@ -78,7 +79,6 @@ def _context() -> Any:
 
 def _fill(pattern: str, *arguments: Any) -> str:
     from interpreter.operators.text import op_f
-    from interpreter.values.arrays import Array
 
     return op_f(pattern, Array(arguments))
 
@@ -206,7 +206,7 @@ def _pattern(rule: Validator, item: Any) -> str:
 
 def _script(rule: Validator, item: Any) -> str:
     block = rule.arguments[0]
-    if to_bool(block.evaluate(item=item)):
+    if to_bool(value_of(block.invoke_or_fail(item=item))):
         return ""
     return (
         f'The "{block.text}" validation script for the argument with value "{to_str(item)}" did not return a result '

@@ -62,7 +62,7 @@ def _argument(node: nodes.Expression, g: Emitter) -> str:
     if isinstance(node, nodes.ArrayLiteral):
         return f"Array({tuple_of(_argument(item, g) for item in node.items)})"
     spelling = g.unit.source.text[node.start : node.end]
-    if isinstance(node, nodes.Number) and node.type_name in ("Int32", "Double") and spelling != str(node.value):
+    if isinstance(node, nodes.Number) and node.type_name in ("Int32", "Double") and spelling != f"{node.value:.15G}":
         return g.unit.constant(f"spelled({expressions.value(node, g)}, {spelling!r})")
     return expressions.value(node, g)
 

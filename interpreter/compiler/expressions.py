@@ -37,9 +37,10 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
     match node:
         case nodes.Paren(inner=nodes.Pipeline(head=head, commands=[], head_redirections=[])) if head:
             return _nested(raw, head, g)
-        case nodes.Variable(qualifier=None) if may_be_nothing(node):
-            t = g.temp()
-            return f"({t} if ({t} := {value(node, g)}) is not None else s.raw({g.unit.key(node.name)!r}))"
+        case nodes.Variable() if may_be_nothing(node):
+            t, scope = g.temp(), SCOPES[node.qualifier]
+            reader = "raw" if node.qualifier in (None, "variable") else "own_emptiness"
+            return f"({t} if ({t} := {value(node, g)}) is not None else {scope}.{reader}({g.unit.key(node.name)!r}))"
         case nodes.Member(name=nodes.String(value=name), static=False, null_conditional=False) if not name.isdecimal():
             t, target = g.temp(), g.temp()
             read = f"read({target} := {value(node.target, g)}, {name.lower()!r}, {name!r})"
@@ -54,7 +55,7 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
 def may_be_nothing(node: nodes.Expression) -> bool:
     """Whether `raw` can give NOTHING."""
     if isinstance(node, nodes.Variable):
-        return node.qualifier is None and node.name.lower() not in (*_CONSTANTS, *_COMPUTED, "_", "psitem")
+        return node.qualifier in SCOPES and node.name.lower() not in (*_CONSTANTS, *_COMPUTED, "_", "psitem")
     if isinstance(node, nodes.Paren) and (head := sole_expression(node.inner)):
         return may_be_nothing(head)
     return isinstance(node, nodes.Member | nodes.Index) or _gives_nothing(node)

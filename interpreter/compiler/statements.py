@@ -219,9 +219,12 @@ def _try_and_catch(node: nodes.Try, g: Emitter) -> None:
         with g.block(f"elif {g.choose(test, catch)}"):
             item = f"caught_in_workflow({error})" if g.owner.in_body else f"caught_item({error}, {types})"
             outer = g.keep("outer item", catch.body.start, catch.body.end, f"swap_item(s, {item})")
+            # An error in a handler ends the whole statement, as one in the `try` block would have.
+            guards = int(not g.owner.in_body)
+            g.line(f"x.catching += {guards}")
             with g.block("try"), g.setting(handled=error):
                 run(catch.body.statements, g)
-            g.line(f"finally: restore_item(s, {outer})")
+            g.line(f"finally: x.catching -= {guards}; restore_item(s, {outer})")
     g.line(f"else: raise {error}")
 
 
