@@ -85,7 +85,8 @@ def _from_bag(target: Any, bag: PSObject, key: str) -> Any:
 def _run_getter(member: Computed, target: Any) -> Any:
     """As in PowerShell, a getter that fails reads as null, and its error goes only to $Error."""
     try:
-        return value_of(member.getter.invoke_or_fail(this=target))
+        with ambient.session().ending_at_errors():
+            return member.getter.evaluate(this=target)
     except PSError as error:
         if error.is_never_wrapped:
             raise
@@ -95,7 +96,8 @@ def _run_getter(member: Computed, target: Any) -> Any:
 
 def _run_method(member: Computed, target: Any, name: str, arguments: Sequence[Any]) -> Any:
     try:
-        return collapse(member.getter.invoke_or_fail(*arguments, this=target))
+        with ambient.session().ending_at_errors():
+            return collapse(member.getter.invoke(*arguments, this=target))
     except PSError as error:
         if error.is_never_wrapped:
             raise
@@ -192,7 +194,8 @@ def _set_computed(target: Any, name: str, member: Computed, value: Any) -> None:
     if member.kind == "AliasProperty":
         set_member(target, member.getter, value)
     elif member.setter is not None:
-        member.setter.invoke_or_fail(value, this=target)
+        with ambient.session().ending_at_errors():
+            member.setter.invoke(value, this=target)
     else:
         message = f'Set accessor for property "{name}" is unavailable.'
         raise net_error(f"{AUTOMATION}.SetValueException", message, "SetWithoutSetterFromScriptProperty")

@@ -74,15 +74,6 @@ class ScriptBlock(Tracked):
         run_block(self, session, scope, output.append, arguments)
         return output
 
-    def invoke_or_fail(self, *arguments: Any, this: Any = MISSING, item: Any = MISSING) -> list[Any]:
-        """`invoke`, where an error that would end one statement ends the block."""
-        session = ambient.session()
-        session.catching += 1
-        try:
-            return self.invoke(*arguments, this=this, item=item)
-        finally:
-            session.catching -= 1
-
     def evaluate(
         self, *arguments: Any, this: Any = MISSING, item: Any = MISSING, variables: dict[str, Any] | None = None
     ) -> Any:

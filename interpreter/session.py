@@ -119,6 +119,7 @@ class Session:
     """One thread of execution: a script, or one branch of a workflow."""
 
     __slots__ = (
+        "branch",
         "calls",
         "cancel",
         "catching",
@@ -146,6 +147,8 @@ class Session:
         """$?"""
         self.catching = 0
         """How many `try` blocks and traps are waiting. With none, an error ends only its own statement."""
+        self.branch: Scope | None = None
+        """The scope of the parallel branch that this runs, if it runs one."""
         self.calls: list[Call] = []
         """The functions and scripts that are running, the innermost last."""
 
@@ -156,6 +159,10 @@ class Session:
         forked.calls = self.calls.copy()
         return forked
 
+    def own_globals(self, scope: Scope) -> Scope:
+        """Where to keep what PowerShell keeps globally and parallel branches must not share, such as $LASTEXITCODE."""
+        return (scope.realm.is_body and self.branch) or scope.realm.globals
+
     @contextmanager
     def routing(self, streams: Streams) -> Iterator[None]:
         outer, self.streams = self.streams, streams
@@ -163,6 +170,15 @@ class Session:
             yield
         finally:
             self.streams = outer
+
+    @contextmanager
+    def ending_at_errors(self) -> Iterator[None]:
+        """Around script code that ends at an error which would otherwise end only one statement."""
+        self.catching += 1
+        try:
+            yield
+        finally:
+            self.catching -= 1
 
     def admit(self, effect: Effect, target: str) -> None:
         """The gate. Call it just before anything that changes the outside or reaches another system."""

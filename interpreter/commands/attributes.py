@@ -158,4 +158,5 @@ def _usage(attribute: Attribute) -> tuple[str, Usage]:
         pipeline=attribute.flag("valuefrompipeline"),
         by_name=attribute.flag("valuefrompipelinebypropertyname"),
         remaining=attribute.flag("valuefromremainingarguments"),
+        help_message=attribute.options.get("helpmessage"),
     )

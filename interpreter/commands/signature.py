@@ -27,6 +27,7 @@ class Usage(NamedTuple):
     by_name: bool = False
     """Takes the piped object's property of the same name."""
     remaining: bool = False
+    help_message: str | None = None
 
 
 class Parameter:

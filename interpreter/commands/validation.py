@@ -11,7 +11,7 @@ from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error
 from interpreter.members import call_method, construct, set_member, type_names
 from interpreter.operators.comparison import compare
-from interpreter.values.arrays import Array, value_of
+from interpreter.values.arrays import Array
 from interpreter.values.base import Tracked, each, elements
 from interpreter.values.tables import Hashtable
 
@@ -206,8 +206,9 @@ def _pattern(rule: Validator, item: Any) -> str:
 
 def _script(rule: Validator, item: Any) -> str:
     block = rule.arguments[0]
-    if to_bool(value_of(block.invoke_or_fail(item=item))):
-        return ""
+    with ambient.session().ending_at_errors():
+        if to_bool(block.evaluate(item=item)):
+            return ""
     return (
         f'The "{block.text}" validation script for the argument with value "{to_str(item)}" did not return a result '
         "of True. Determine why the validation script failed, and then try the command again."

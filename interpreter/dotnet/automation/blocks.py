@@ -35,12 +35,14 @@ def _create(text: str) -> ScriptBlock:
 
 @SCRIPT_BLOCK.method("Invoke")
 def _invoke(block: ScriptBlock, *arguments: Any) -> Any:
-    return Collection(block.invoke_or_fail(*arguments))
+    with ambient.session().ending_at_errors():
+        return Collection(block.invoke(*arguments))
 
 
 @SCRIPT_BLOCK.method("InvokeReturnAsIs")
 def _invoke_as_is(block: ScriptBlock, *arguments: Any) -> Any:
-    return collapse(block.invoke_or_fail(*arguments))
+    with ambient.session().ending_at_errors():
+        return collapse(block.invoke(*arguments))
 
 
 @SCRIPT_BLOCK.method("InvokeWithContext")

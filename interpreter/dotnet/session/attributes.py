@@ -94,6 +94,7 @@ def attributes_of(parameter: Parameter) -> Array:
             "valuefrompipeline": usage.pipeline,
             "valuefrompipelinebypropertyname": usage.by_name,
             "valuefromremainingarguments": usage.remaining,
+            "helpmessage": usage.help_message,
         }
         position = {} if usage.position is None else {"position": usage.position}
         found.append(AttributeObject(_TYPES["parameter"], (), options | position))
