@@ -122,6 +122,8 @@ class Execution:
                     outcome = run() or Outcome(Ending.COMPLETED)
                 except (Exception, Flow) as ending:
                     outcome = self._outcome_of(ending)
+                if outcome.ending is Ending.COMPLETED and "background jobs" in self.job.transient:
+                    self.job.transient["background jobs"].finish_workflows()
                 if outcome.ending is not Ending.SUSPENDED:
                     self.job.settle(closing=True)
             except Exception as failure:

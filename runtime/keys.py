@@ -68,7 +68,7 @@ class KeyRing:
         if key is None:
             raise Unreadable(
                 f"{subject} was encrypted with key {key_id.hex()}, which is not in {self._path}. Nothing was "
-                "changed. Restore that file, or add the original key to it as another line."
+                "changed. Add the original key to that file as another line. Keep any line that it has: newer data needs it."
             )
         return Cipher(key).open(sealed[_ID_BYTES:], purpose, subject)
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Annotated, Any
 
 from cmdlets.data.common import INPUT, NoClobber, Target, cell_text, column_names, column_value, not_both, refuse_null
@@ -21,6 +23,9 @@ WithType = Annotated[bool | None, Param(aliases="ITI")]
 WithoutType = Annotated[bool | None, Param(aliases="NTI")]
 QuoteFields = Annotated[list[str] | None, Param(aliases="QF")]
 UseQuotes = Annotated[str, Param(aliases="UQ", choices=("Never", "Always", "AsNeeded"))]
+
+_STARTING = threading.RLock()
+"""Of parallel branches that append to a new file, only one may find it without a header."""
 
 
 def _quote(text: str) -> str:
@@ -144,10 +149,17 @@ def export_csv(
         if lines.existing and not _ends_its_line(target.path):
             target.write(NEWLINE)
 
+    def append_row(item: Any) -> None:
+        with _STARTING if lines.columns is None else nullcontext():
+            lines.add(item)
+
     if append:
         lines.check_first = continue_file
     return Sink(
-        lines.add, lambda: target.write(""), begin=lambda: target.prepare(no_clobber, force), close=target.close
+        append_row if append else lines.add,
+        lambda: target.write(""),
+        begin=lambda: target.prepare(no_clobber, force),
+        close=target.close,
     )
 
 

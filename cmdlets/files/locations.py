@@ -32,7 +32,7 @@ _PREVIOUS = "<previous>"
 
 def _stack(call: Call, name: str) -> list[str]:
     """Kept among the global variables, so each activity has its own and a checkpoint keeps it."""
-    globals_, key = call.scope.realm.globals, f"<location stack {name.lower()}>"
+    globals_, key = call.session.own_globals(call.scope), f"<location stack {name.lower()}>"
     stack: Array = globals_.setdefault(key, Array())
     return stack
 

@@ -57,6 +57,10 @@ class Board:
         with cancel.on_cancel(self.announce), self.changed:
             return bool(self.changed.wait_for(lambda: cancel.abort or is_over(), seconds))
 
+    def finish_workflows(self) -> None:
+        """A job must not be called complete while a workflow that it started with -AsJob is still at work."""
+        self.wait(self.job.cancel, lambda: not any(task.holds_up_the_end for task in self.tasks))
+
     def __call__(self) -> None:
         """The job is ending: say what that cuts short, and stop it."""
         unfinished = self.tasks.copy()

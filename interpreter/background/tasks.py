@@ -29,6 +29,10 @@ class Task(Host):
     name = ""
     is_throttled = False
 
+    @property
+    def holds_up_the_end(self) -> bool:
+        return False
+
     def __init__(self, starter: Session, *, shares_objects: bool = False) -> None:
         self.outer = starter.job
         self.board = Board.of(starter.job)

@@ -33,6 +33,10 @@ class WorkflowTask(Task):
         self.chunks: list[bytes] = []
         self._is_abandoned = False
 
+    @property
+    def holds_up_the_end(self) -> bool:
+        return self.state in ("Running", "Suspending")
+
     def checkpoint(self, snapshot: Snapshot, suspending: bool) -> bool:
         if snapshot.is_base:
             self.chunks = []

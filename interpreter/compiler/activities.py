@@ -57,7 +57,7 @@ def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda
                 f"Request.{'SUSPEND' if name == 'suspend-workflow' else 'CHECKPOINT'}",
                 _label(node.commands[0], g),
             )
-        elif not node.commands or node.head_redirections:
+        elif not node.commands or node.head_redirections or _must_stream(node):
             statements.plain_pipeline(node, g)
             request = g.hold("persists(s)")
         else:
@@ -92,6 +92,11 @@ def _may_name(element: nodes.Node, prefixes: tuple[str, ...]) -> bool:
     if isinstance(element, nodes.CommandParameter):
         return element.name.lower().startswith(prefixes)
     return isinstance(element, nodes.Variable) and element.splatted
+
+
+def _must_stream(node: nodes.Pipeline) -> bool:
+    """-PipelineVariable means nothing unless each object passes through all stages before the next."""
+    return any(_may_name(element, ("pv", "pipel")) for command in node.commands[:-1] for element in command.elements)
 
 
 def _label(command: nodes.Command, g: Emitter) -> str:
@@ -154,6 +159,8 @@ def may_have_options(node: nodes.Pipeline, g: Emitter) -> bool:
 
 def within_expression(node: nodes.Pipeline, g: Emitter, out: str) -> str:
     """Run it as an activity is run, so that its options hold, but with no checkpoint after it."""
+    if _must_stream(node):
+        return "refuse('-PipelineVariable together with splatting or an activity option in a workflow')"
     inner = g.inner(resumable=True)
     _stages(node, inner)
     return f"run_detached(x, s, {out}, PROGRAM, {inner.finish()})"

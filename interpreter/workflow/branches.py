@@ -154,6 +154,7 @@ class _Block:
 
     def _start(self, index: int, cancel: Cancellation) -> None:
         session = self.session.fork(self.fork.active[index].scope, cancel)
+        session.branch = session.scope
         self.scheduler.spawn(session, partial(self._steps, index), partial(self._ended, index, cancel))
 
     def _steps(self, index: int, branch: Branch) -> Steps[None]:

@@ -16,6 +16,7 @@ from interpreter.commands.lookup import hoist
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import Signature
 from interpreter.dialect import DESKTOP
+from interpreter.errors import unsupported
 from interpreter.flow import Exit, Jump
 from interpreter.handling import depth_exceeded, script_error
 from interpreter.host import Abort
@@ -55,7 +56,11 @@ class Workflow(Command, tag="workflow"):
 
     def bind(self, call: Call, shape: Shape, values: Sequence[Any]) -> dict[str, Any]:
         """Bind the arguments, and return the common ones."""
-        signature, call.piped = self.signature(call), False
+        signature = self.signature(call)
+        if call.piped and signature.piped:
+            what = f"piping to the workflow parameter -{signature.piped[0].name}"
+            raise unsupported(what, "A workflow reads what is piped to it from $input.")
+        call.piped = False
         bind(call, signature, shape, values)
         settings = {key: value for key, value in call.bound.items() if signature.parameters[key].is_common}
         require_this_computer(call, settings)

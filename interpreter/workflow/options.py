@@ -11,11 +11,12 @@ from interpreter.commands.binder import find_parameter, match_names
 from interpreter.commands.call import Call
 from interpreter.commands.model import Shape
 from interpreter.commands.signature import Parameter, Signature, common
+from interpreter.commands.validation import Validator
 from interpreter.conversion import to_str
 from interpreter.dotnet.core import BOOLEAN, INT32, NULLABLE, OBJECT, STRING, SWITCH
 from interpreter.errors import PSError, unsupported
 from interpreter.values.base import each
-from interpreter.values.scalars import ON
+from interpreter.values.scalars import INT32_MAX, ON
 
 _REMOTING = (
     "PSCredential PSPort PSUseSSL PSAllowRedirection PSApplicationName PSConfigurationName PSAuthentication "
@@ -23,6 +24,12 @@ _REMOTING = (
 )
 _THIS_COMPUTER = ("", ".", "localhost")
 STREAM_COLLECTIONS = ("pserror", "pswarning", "psverbose", "psdebug", "psinformation")
+
+
+def _count(name: str) -> Parameter:
+    parameter = common(name, INT32)
+    parameter.validators = (Validator("validaterange", (0, INT32_MAX)),)
+    return parameter
 
 
 def _shared() -> list[Parameter]:
@@ -38,8 +45,8 @@ def _shared() -> list[Parameter]:
 def workflow_parameters() -> list[Parameter]:
     return [
         *_shared(),
-        common("PSRunningTimeoutSec", INT32),
-        common("PSElapsedTimeoutSec", INT32),
+        _count("PSRunningTimeoutSec"),
+        _count("PSElapsedTimeoutSec"),
         common("AsJob", SWITCH),
         common("JobName", STRING),
         *(common(name, OBJECT) for name in ("InputObject", "PSPrivateMetadata", "PSAuthenticationLevel")),
@@ -51,7 +58,7 @@ def workflow_parameters() -> list[Parameter]:
 def _activity_signature() -> Signature:
     own = [
         *_shared(),
-        *(common(f"PSAction{name}", INT32) for name in ("RetryCount", "RetryIntervalSec", "RunningTimeoutSec")),
+        *(_count(f"PSAction{name}") for name in ("RetryCount", "RetryIntervalSec", "RunningTimeoutSec")),
         *(common(name, SWITCH) for name in ("MergeErrorToOutput", "AppendOutput", "UseDefaultInput")),
         *(common(name, OBJECT) for name in ("Input", "PSDisableSerialization", "PSRemotingBehavior", "PSProgress")),
         *(common(name, OBJECT) for name in ("PSError", "PSWarning", "PSVerbose", "PSDebug", "PSInformation")),
