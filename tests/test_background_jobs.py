@@ -34,9 +34,9 @@ def test_a_closed_gate_ends_the_outer_job_too(start, tmp_path):
     assert not (tmp_path / "made.txt").exists()
 
 
-@each_kind
-def test_a_script_that_ends_first_stops_the_job_and_says_so(start):
-    result = run("$WarningPreference = 'Continue'; " + start % "while ($true) { }")
+@pytest.mark.parametrize("kind", ["script block", "thread"])
+def test_a_script_that_ends_first_stops_the_job_and_says_so(kind):
+    result = run("$WarningPreference = 'Continue'; " + STARTS[kind] % "while ($true) { }")
     assert "The background job 'Side' was still" in result.stdout + result.stderr
 
 

@@ -1,7 +1,9 @@
 """Every value can be saved in a checkpoint. tests/specimens has an expression for each kind."""
 
 import pkgutil
+import threading
 from functools import cache
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,14 +33,34 @@ function Show($Number, $Value) {
 }
 """
 SHOW_ALL = "0..($values.Count - 1) | ForEach-Object { Show $_ $values[$_] }"
-OF_THE_ENGINE = {"frame", "fork", "step", "clock", "remnant", "alias", "script file"}
+OF_THE_ENGINE = {"frame", "fork", "step", "clock", "remnant", "copier", "alias", "script file"}
 """These are no script's values. The workflow cases take them through checkpoints."""
+
+
+class Page(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200 if self.path == "/" else 404)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        self.wfile.write(b"<a href='/next'>next</a>")
+
+    def log_message(self, *message):
+        pass
+
+
+@cache
+def web_page():
+    """What `$url` stands for in a specimen."""
+    server = HTTPServer(("127.0.0.1", 0), Page)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}"
 
 
 @cache
 def through_a_checkpoint(path):
     """What the specimens look like before and after, and the checkpoint's bytes."""
     lines = [line for line in path.read_text(encoding="utf-8").splitlines() if line and not line.startswith("#")]
+    lines = [line.replace("$url", web_page()) if "$url" in line else line for line in lines]
     making = "\n".join(f"$value = {line}\n$null = $values.Add($value)" for line in lines)
     script = f"{DESCRIBE}\n$values = [Collections.ArrayList]::new()\n{making}\n{SHOW_ALL}\nWait-Here\n{SHOW_ALL}"
     with TemporaryDirectory() as folder:
@@ -65,7 +87,8 @@ def load_everything():
 
 
 def strings_in(data):
-    return {data} if isinstance(data, str) else set().union(*map(strings_in, data)) if isinstance(data, list) else set()
+    parts = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return {data} if isinstance(data, str) else set().union(*map(strings_in, parts))
 
 
 def test_every_class_that_can_be_kept_has_a_specimen():

@@ -283,3 +283,9 @@ def test_a_child_that_two_files_define_is_not_guessed(tmp_path):
         link_text("workflow Main { Step }", tmp_path)
     (tmp_path / "step.ps1").write_text("workflow Step { 'right' }")
     assert link_text("workflow Main { Step }", tmp_path).sources[1].name.endswith("step.ps1")
+
+
+def test_a_job_completes_only_after_the_workflows_that_it_started(tmp_path):
+    script = "workflow Late { Start-Sleep -Milliseconds 200; Set-Content done.txt x }; $null = Late -AsJob"
+    assert attempt(link_text(script, tmp_path), MemoryHost(), tmp_path).ending is Ending.COMPLETED
+    assert (tmp_path / "done.txt").exists()

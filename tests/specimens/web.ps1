@@ -13,3 +13,8 @@
 [Net.Mail.Attachment]::new([IO.MemoryStream]::new([byte[]](1, 2)), 'a.bin')
 [Net.Mail.SmtpClient]::new()
 [Net.WebRequest]::Create('https://example.com/')
+Invoke-WebRequest $url -NoProxy
+$(try { Invoke-WebRequest $url/missing -NoProxy } catch { $_.Exception.Response })
+$(try { Invoke-WebRequest $url/missing -NoProxy } catch { $_.Exception.Response.Content })
+$(try { Invoke-WebRequest $url/missing -NoProxy } catch { $_.Exception.Response.Content.ReadAsStringAsync() })
+[Net.Dns]::GetHostEntry('localhost')
