@@ -9,7 +9,7 @@ from typing import Any
 
 from interpreter import ambient
 from interpreter.dotnet.types import NetType
-from interpreter.values.base import MISSING, NOTHING, Value, elements
+from interpreter.values.base import MISSING, NOTHING, Frozen, Value, elements
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import PSObject
 from interpreter.values.scalars import BigInteger, Byte, Char, Int64, Single, SpelledDouble, SpelledInt
@@ -82,7 +82,7 @@ def net_string(value: Any, pattern: str = "") -> str:
     if text is not None:
         return text
     if kind is PSObject:
-        return _describe(value)
+        return _describe(value, in_culture=True)
     if not isinstance(value, Value):
         return str(value)
     if not pattern:
@@ -150,9 +150,14 @@ def _element(value: Any) -> str:
     return value.name if isinstance(value, NetType) else _shallow(value)
 
 
-def _describe(value: PSObject) -> str:
+def _describe(value: PSObject, *, in_culture: bool = False) -> str:
     from interpreter.members import find_property, property_names
 
     pairs = ((name, find_property(value, name)) for name in property_names(value))
-    shown = "; ".join(f"{name}={_shallow(item)}" for name, item in pairs if item is not MISSING)
+
+    def text(item: Any) -> str:
+        is_formatted = in_culture and isinstance(item, Frozen) and not isinstance(item, NetType)
+        return net_string(item) if is_formatted else _shallow(item)
+
+    shown = "; ".join(f"{name}={text(item)}" for name, item in pairs if item is not MISSING)
     return f"@{{{shown}}}" if shown else ""
