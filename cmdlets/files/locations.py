@@ -27,7 +27,8 @@ from interpreter.values.tables import Hashtable
 
 FolderPath = Annotated[str, Param(position=0, sets="Path", pipeline=True, by_name=True)]
 LiteralFolderPath = Annotated[str, LITERAL]
-_PREVIOUS = "<previous>"
+_PREVIOUS, _NEXT = "<previous>", "<next>"
+_LONGEST_HISTORY = 20
 
 
 def _stack(call: Call, name: str) -> list[str]:
@@ -37,7 +38,7 @@ def _stack(call: Call, name: str) -> list[str]:
     return stack
 
 
-def _go(call: Call, path: str, literal_path: str) -> bool:
+def _go(call: Call, path: str, literal_path: str, leaving_to: str = _PREVIOUS) -> bool:
     text = literal_path or path
     if split_drive(text)[0] in SESSION_DRIVES:
         raise unsupported(f"'{text}' as the current location", "Name the drive in each path instead.")
@@ -48,7 +49,8 @@ def _go(call: Call, path: str, literal_path: str) -> bool:
             raise bad_argument(f"Cannot set the location because path '{text}' resolved to multiple containers.")
         if not folders:
             raise path_not_found(text)
-        _stack(call, _PREVIOUS)[:] = [current_folder(call.session).shown]
+        history = _stack(call, leaving_to)
+        history[:] = [*history, current_folder(call.session).shown][-_LONGEST_HISTORY:]
         change_folder(call.session, folders[0])
         return True
     return False
@@ -67,9 +69,16 @@ def set_location(
     call: Call, *, path: FolderPath = "~", literal_path: LiteralFolderPath = "", pass_thru: bool = False
 ) -> PathInfo | None:
     """Changes the current folder."""
-    if path == "-" and _stack(call, _PREVIOUS):
-        literal_path = _stack(call, _PREVIOUS)[0]
-    return PathInfo.current(call.session) if _go(call, path or ".", literal_path) and pass_thru else None
+    source, leaving_to = (_PREVIOUS, _NEXT) if path == "-" else (_NEXT, _PREVIOUS)
+    if path not in ("-", "+"):
+        _stack(call, _NEXT).clear()
+    elif _stack(call, source):
+        literal_path = _stack(call, source).pop()
+    else:
+        raise bad_argument(
+            f"There is no location history left to navigate {'backwards' if path == '-' else 'forwards'}."
+        )
+    return PathInfo.current(call.session) if _go(call, path or ".", literal_path, leaving_to) and pass_thru else None
 
 
 @cmdlet("Push-Location", default_set="Path")

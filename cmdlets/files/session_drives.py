@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from abc import abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
@@ -35,22 +36,22 @@ class Entry:
         """What Get-Item gives, or None."""
 
     @classmethod
-    def listing(cls, call: Call) -> Iterable[Any]:
-        raise NotImplementedError
+    @abstractmethod
+    def listing(cls, call: Call) -> Iterable[Any]: ...
 
     @classmethod
     def find(cls, call: Call, name: str) -> Entry:
         key = name.lower()
         return cls(call, name, next((item for item in cls.listing(call) if _name(item).lower() == key), None))
 
-    def content(self) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def content(self) -> Any: ...
 
-    def set(self, value: Any, force: bool) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def set(self, value: Any, force: bool) -> None: ...
 
-    def remove(self, force: bool) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def remove(self, force: bool) -> None: ...
 
     def current(self) -> Any:
         """The item after a change."""

@@ -69,7 +69,8 @@ class Encoder:
         return [value.tag, self.encode(state), self.encode(value.extended)]
 
     def _collection(self, items: Any) -> list[Any]:
-        encoded, encode = [forms.COLLECTIONS[type(items)]], self.encode
+        encoded: list[Any] = [forms.COLLECTIONS[type(items)]]
+        encode = self.encode
         for item in items:
             encoded.append(item if item is None else encode(item))
         return encoded

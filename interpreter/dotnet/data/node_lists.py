@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -14,8 +15,8 @@ from interpreter.values.base import Tracked
 
 
 class NodeList(Tracked):
-    def nodes(self) -> Sequence[Node]:
-        raise NotImplementedError
+    @abstractmethod
+    def nodes(self) -> Sequence[Node]: ...
 
     def elements(self) -> Iterator[Node]:
         return iter(list(self.nodes()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar
 
@@ -55,11 +56,11 @@ class Node(Tracked):
     def prefix(self) -> str:
         return self.name.rpartition(":")[0]
 
-    def text(self) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def text(self) -> str: ...
 
-    def set_text(self, text: str) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def set_text(self, text: str) -> None: ...
 
     def copy(self, owner: Document, deep: bool = True) -> Node:
         twin = object.__new__(type(self))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -170,16 +171,16 @@ class FileStream(Stream):
 
 
 class TextReader(Value):
+    @abstractmethod
     def read_all(self) -> str:
         """The text that is left."""
-        raise NotImplementedError
 
 
 class TextWriter(Value):
     newline: str = os.linesep
 
-    def write_text(self, text: str) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def write_text(self, text: str) -> None: ...
 
     def flush(self) -> None:
         pass

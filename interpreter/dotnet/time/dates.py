@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
 from functools import cache
@@ -56,11 +57,12 @@ class Moment(Frozen):
 
     @property
     def utc_ticks(self) -> int:
-        raise NotImplementedError
+        """A clock that knows no zone is read as UTC."""
+        return self.ticks
 
+    @abstractmethod
     def at(self, ticks: int) -> Self:
         """Another reading of the same clock."""
-        raise NotImplementedError
 
     def timestamp(self) -> float:
         return (self.utc_ticks - UNIX_EPOCH) / SECOND
