@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter import ambient
 from interpreter.conversion import convert
 from interpreter.dotnet.names import require_type
+from interpreter.errors import unsupported
 from interpreter.members import get_static
 from interpreter.streams import ACTION_PREFERENCE, CONFIRM_IMPACT
 from interpreter.values.arrays import Array
@@ -135,4 +136,6 @@ def automatic_variable(scope: Scope, key: str) -> Any:
         return read_using(scope, key)
     if key in IN_WORKFLOW and (holder := scope.holder(WORKFLOW)) is not None:
         return IN_WORKFLOW[key](holder[WORKFLOW])
+    if key in ("pshome", "profile"):  # As null they would make "$PSHOME/x" a path at the root.
+        raise unsupported(f"${key.upper()}, since it is not an installation of PowerShell")
     return MISSING

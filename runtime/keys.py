@@ -68,7 +68,7 @@ class KeyRing:
         if key is None:
             raise Unreadable(
                 f"{subject} was encrypted with key {key_id.hex()}, which is not in {self._path}. Nothing was "
-                "changed. Add the original key to that file as another line. Keep any line that it has: newer data needs it."
+                "changed. Add the original key to that file as another line, and keep the lines that it has."
             )
         return Cipher(key).open(sealed[_ID_BYTES:], purpose, subject)
 

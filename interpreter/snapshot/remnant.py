@@ -53,8 +53,8 @@ class Remnant(Tracked, tag="remnant"):
         keys = (key for scope in session.scope.chain() for key, value in scope.items() if value is self)
         name = next((f" in ${session.job.spellings.get(key, key)}" for key in keys), "")
         message = (
-            f"The [{self.type_name}]{name} was made before the job was resumed, and a checkpoint cannot keep one alive. "
-            f"{consequence}. Make it again after the checkpoint, or use it within one InlineScript."
+            f"The [{self.type_name}]{name} was made before the job was resumed, and a checkpoint cannot keep "
+            f"one alive. {consequence}. Make it again after the checkpoint, or use it within one InlineScript."
         )
         error = net_error("System.InvalidOperationException", message, "NotKeptByCheckpoint")
         error.fatal = True
