@@ -60,7 +60,7 @@ def test_no_state_mixes_two_modes(offers, pair):
     assert [sorted(offer) for offer in offers if offer >= set(pair)] == []
 
 
-@pytest.mark.parametrize("rest", [{"STRING_MID", "STRING_TAIL"}, {"HERE_MID", "HERE_TAIL"}], ids=str)
+@pytest.mark.parametrize("rest", [{"STRING_MID", "STRING_TAIL"}, {"HERE_MID", "HERE_TAIL"}], ids=min)
 def test_only_text_follows_the_code_in_a_string(offers, rest):
     assert {offer for offer in offers if offer & rest} == {frozenset(rest)}
 
