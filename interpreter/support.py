@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal as Decimal
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from interpreter.conversion import converter, to_bool, to_str, try_convert
+from interpreter.conversion import converter, interpolate, to_bool, to_str, try_convert
 from interpreter.dotnet import core
 from interpreter.dotnet.names import find_type, require_type
 from interpreter.dotnet.types import NetType
@@ -84,6 +84,14 @@ def unrolled(value: Any) -> Any:
     """`$( value )`. Accepts and may give NOTHING."""
     items = value.elements() if isinstance(value, Value) else None
     return value if items is None else collapse(list(items))
+
+
+def interpolate_output(value: Any) -> str:
+    """`"$( value )"`. Accepts NOTHING."""
+    if type(value) is str or type(value) is int:
+        return str(value)
+    value = unrolled(value)
+    return "" if value is NOTHING else interpolate(value)
 
 
 def succeed(session: Session, result: T) -> T:

@@ -11,11 +11,11 @@ from grammar import nodes
 from grammar.source import Source
 
 # Python refuses 20 nested blocks, 100 indents and 200 open brackets. Code near one of these moves to a new function.
-_MAX_BLOCKS = 10
+_MAX_BLOCKS = 11
 _MAX_INDENT = 50
 _MAX_EXPRESSION_DEPTH = 20
 
-_BLOCK_WEIGHTS = {"for": 1, "while": 1, "try": 2}
+_BLOCK_WEIGHTS = {"for": 1, "while": 1, "try": 1}
 
 HANDLED_AS_ITEM = "throw(s['_'])"
 """The error being handled, for a function that cannot see the handler's own name for it."""
@@ -145,13 +145,17 @@ class Emitter:
         return name
 
     @contextmanager
-    def block(self, header: str | None) -> Iterator[None]:
-        """Indent under `header:`, or do nothing if there is none."""
+    def block(self, header: str | None, weight: int = 0) -> Iterator[None]:
+        """Indent under `header:`, or do nothing if there is none. `weight` overrides how Python counts it."""
         if header is None:
             yield
             return
         self.line(f"{header}:")
-        weight, before, offset = _BLOCK_WEIGHTS.get(header.partition(" ")[0], 0), len(self._lines), self.offset
+        weight, before, offset = (
+            weight or _BLOCK_WEIGHTS.get(header.partition(" ")[0], 0),
+            len(self._lines),
+            self.offset,
+        )
         self._indent += 1
         self._blocks += weight
         yield

@@ -152,17 +152,25 @@ def _string(node: nodes.String, g: Emitter) -> str:
 
 @_lower.register
 def _expandable(node: nodes.ExpandableString, g: Emitter) -> str:
-    parts = [text(part, g, "interpolate") for part in node.parts]
+    parts = [_interpolated(part, g) for part in node.parts]
     joined = parts[0] if len(parts) == 1 else f"''.join({tuple_of(parts)})"
     computed = [not isinstance(part, nodes.String) for part in node.parts]
     # Two halves of one character can only meet where two computed parts do.
     return f"rejoin({joined})" if any(map(bool.__and__, computed, computed[1:])) else joined
 
 
-def text(node: nodes.Expression, g: Emitter, through: str = "to_str") -> str:
-    if isinstance(node, nodes.String | nodes.ExpandableString):
+def _interpolated(node: nodes.Expression, g: Emitter) -> str:
+    if isinstance(node, nodes.String):
         return value(node, g)
-    return f"{through}({value(node, g)})"
+    head = _only_statement(node.body) if isinstance(node, nodes.SubExpression) else None
+    if head is None or g.expression_is_too_deep:
+        return f"interpolate({value(node, g)})"
+    with g.setting(depth=g.depth + 1):
+        return f"interpolate_output({_as_statement(head, g)})"
+
+
+def text(node: nodes.Expression, g: Emitter) -> str:
+    return value(node, g) if isinstance(node, nodes.String | nodes.ExpandableString) else f"to_str({value(node, g)})"
 
 
 @_lower.register

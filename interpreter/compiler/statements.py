@@ -55,7 +55,7 @@ def _guarded(node: nodes.Statement, g: Emitter, on_error: str | None) -> None:
 
 def statement(node: nodes.Statement, g: Emitter) -> None:
     g.offset = node.start
-    if not g.is_too_deep:
+    if not g.is_too_deep or isinstance(node, nodes.Jump):
         return _lower(node, g)
     inner = g.inner(resumable=g.resumable, same_out=True)
     _lower(node, inner)
@@ -202,7 +202,7 @@ def _try_and_catch(node: nodes.Try, g: Emitter) -> None:
     error = g.hold("(None)")
     with g.block(g.unless_past(node.body)):
         g.line("x.catching += 1")
-        with g.block("try"):
+        with g.block("try", weight=2):  # It has both an except and a finally.
             run(node.body.statements, g)
         if node.catches:
             g.line(f"except Exception as e: {error} = caught(x, e){'; r = -1' if g.resumable else ''}")

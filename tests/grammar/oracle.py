@@ -127,7 +127,9 @@ def _describe_ours(script, text):
     for node in script.walk():
         kind = SAME_KIND.get(type(node), type(node))
         if kind in KINDS and node not in parts:
-            facts.add((kind.__name__, node.start, node.end, _detail(node)))
+            # PowerShell leaves a closing & out of an assignment's extent.
+            is_job = isinstance(node, nodes.Assignment) and isinstance(node.value, nodes.Background)
+            facts.add((kind.__name__, node.start, node.value.pipeline.end if is_job else node.end, _detail(node)))
         match node:
             case nodes.ExpandableString():
                 parts.update(part for part in node.parts if isinstance(part, nodes.String))

@@ -153,6 +153,8 @@ def _key(table: Hashtable, key: Any) -> Any:
 @Family(ORDERED, LISTED, HYBRID).method("Contains")
 @BY_KEY.method("ContainsKey", "Contains")
 def contains_key(table: Hashtable, key: Any) -> bool:
+    if type(key) is str and type(table) is Hashtable and not table.case_sensitive:
+        return key.lower() in table.values
     return _key(table, key) in table
 
 
