@@ -33,8 +33,9 @@ _NAMES = {
     "scope": "not_writable",
     "scriptblock": "ScriptBlock",
     "support": "Decimal TypeRef background_block collect emptiness ends_loop exit_code file_lines foreach_items "
-    "get_keyed interpolate_output make_private new_cursor reference refuse refuse_parentheses restore_variable set_keyed shadow_variable "
-    "set_preference spelled split_among succeed switch_matches table_literal table_of unrolled walk",
+    "get_keyed interpolate_output make_private new_cursor reference refuse refuse_parentheses "
+    "restore_variable set_keyed set_preference shadow_variable spelled split_among succeed switch_matches "
+    "table_literal table_of unrolled walk",
     "utf16": "rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "NOTHING each write",
