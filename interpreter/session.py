@@ -163,6 +163,13 @@ class Session:
         """Where to keep what PowerShell keeps globally and parallel branches must not share, such as $LASTEXITCODE."""
         return (scope.realm.is_body and self.branch) or scope.realm.globals
 
+    def set_exit_code(self, scope: Scope, code: int) -> None:
+        """$LASTEXITCODE, for code that runs in `scope`."""
+        holder = self.own_globals(scope)
+        holder.assign("lastexitcode", code)
+        if scope.realm.is_body and holder not in scope.chain():  # A workflow sees no scope outside itself.
+            scope.realm.script.assign("lastexitcode", code)
+
     @contextmanager
     def routing(self, streams: Streams) -> Iterator[None]:
         outer, self.streams = self.streams, streams

@@ -100,7 +100,9 @@ class ScriptFile(Function, tag="script file"):
             try:
                 yield
             except Exit as leaving:
-                scope.realm.globals.assign("lastexitcode", leaving.code)
+                # Called from a workflow's body, it runs in an activity's scope, which is about to end.
+                is_activity = call.copies_input is not None
+                call.session.set_exit_code((is_activity and call.scope.realm.outside) or scope, leaving.code)
                 call.failed |= leaving.code != 0
 
         hoist(self.block.code, scope)

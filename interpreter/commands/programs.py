@@ -172,10 +172,7 @@ class _Run:
     def end(self) -> None:
         call = self.call
         code = (self.child or self.start()).finish(whole_output=not call.to_screen)
-        holder = call.session.own_globals(call.scope)
-        holder.assign("lastexitcode", code)
-        if call.scope.realm.is_body and holder not in call.scope.chain():  # A workflow sees no scope outside itself.
-            call.scope.realm.script.assign("lastexitcode", code)
+        call.session.set_exit_code(call.scope, code)
         if code:
             call.failed = True
             if call.scope.find("psnativecommanduseerroractionpreference") is True:

@@ -70,22 +70,34 @@ def _activity_signature() -> Signature:
 
 def take_options(call: Call, shape: Shape, values: Sequence[Any]) -> tuple[dict[str, Any], Shape, Sequence[Any]]:
     """Split an activity's arguments into its options, by key, and those that are the command's own."""
+    options = _default_options(call) if "psdefaultparametervalues" in call.session.job.spellings else {}
     if not any(shape):
-        return {}, shape, values
+        return options, shape, values
     signature = call.command.signature(call)
     memory = (signature or _activity_signature()).plans
     found = memory.get(("options", shape))
     if found is None:
         found = memory["options", shape] = _find_options(signature, shape)
     if not found:
-        return {}, shape, values
-    options, used = {}, set()
+        return options, shape, values
+    used = set()
     for parameter, first, last in found:
         value = ON if parameter.is_switch and not shape[last].endswith(":") and first == last else values[last]
         options[parameter.key] = accept(parameter, value, True)
         used |= {first, last}
     rest = [index for index in range(len(shape)) if index not in used]
     return options, tuple(shape[index] for index in rest), [values[index] for index in rest]
+
+
+def _default_options(call: Call) -> dict[str, Any]:
+    """What $PSDefaultParameterValues says of the -PS options. The command's own binding sees to the rest."""
+    from interpreter.commands.defaults import with_default_values
+
+    signature = _activity_signature()
+    shape, values = with_default_values(call, signature, (), ())
+    keys = (form.strip("@-:").lower() for form in shape)
+    pairs = zip(keys, values, strict=True)
+    return {key: accept(signature.parameters[key], value, True) for key, value in pairs if key.startswith("ps")}
 
 
 def _find_options(signature: Signature | None, shape: Shape) -> list[tuple[Parameter, int, int]]:
