@@ -277,6 +277,10 @@ class _Checker:
 
     def _note_assigned(self, target: nodes.Expression, place: _Place) -> None:
         scope = place.scope
+        if place.workflow and place.plain == _SCRIPT_BLOCK:  # It may read the workflow's variables, but not set them.
+            for variable in queries.assigned_variables(target):
+                if variable.qualifier == "workflow":
+                    self._refuse(variable, refusals.WORKFLOW_SCOPE, variable.name, place.plain)
         if not (scope and place.workflow):
             return
         for variable in queries.assigned_variables(target):

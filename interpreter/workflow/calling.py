@@ -31,7 +31,7 @@ from interpreter.workflow.options import require_this_computer
 from interpreter.workflow.scheduler import Branch, Scheduler, cannot_checkpoint
 
 _CLOCK = "<clock>"
-_PASSED_DOWN = ("pspersist", "erroraction", "psprivatemetadata")
+_PASSED_DOWN = ("pspersist", "erroraction", "warningaction", "informationaction", "verbose", "psprivatemetadata")
 """The settings of a call that also hold in the workflows that it calls."""
 
 
