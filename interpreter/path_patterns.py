@@ -104,11 +104,6 @@ def expand(session: Session, text: str, hidden: bool = False) -> list[FilePath]:
     return found
 
 
-def expand_path(session: Session, text: str) -> list[str]:
-    """`expand`, as native paths."""
-    return [path.native for path in expand(session, text)]
-
-
 def single_file(session: Session, text: str) -> FilePath:
     """For a -Path that names one file to open. It need not exist, unless it has wildcards."""
     found = expand(session, text)

@@ -71,8 +71,12 @@ _LOWER = _SimpleCase(str.lower)
 
 
 def upper(text: str) -> str:
-    return text.upper() if text.isascii() else text.translate(_UPPER)
+    # The table is slow, and needed only where Python makes several characters of one.
+    changed = text.upper()
+    return changed if len(changed) == len(text) else text.translate(_UPPER)
 
 
 def lower(text: str) -> str:
-    return text.lower() if text.isascii() else text.translate(_LOWER)
+    # Python also has a form of sigma for the end of a word, and .NET does not.
+    changed = text.lower()
+    return changed if len(changed) == len(text) and "\u03a3" not in text else text.translate(_LOWER)
