@@ -77,6 +77,9 @@ class Host(ABC):
     def waiting(self, reason: str | None) -> None:  # noqa: B027
         """Hear which branch a checkpoint is waiting for, or None when the wait is over."""
 
+    def anchor(self) -> None:  # noqa: B027
+        """Hear that the job now holds what no resume could rebuild, so that it should not be moved by choice."""
+
     def progress(self, progress: Progress) -> None:  # noqa: B027
         """Show Write-Progress, where there is a screen for it."""
 
