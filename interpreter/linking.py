@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePath
+from typing import Protocol, TypeVar
 
 from grammar.decoding import read_source
 from grammar.diagnostics import Diagnostic, SourceError
-from grammar.outline import checkpointing
+from grammar.outline import Outline, checkpointing
 from grammar.source import Source
 from interpreter.commands.catalog import Catalog
 from interpreter.errors import nearest
@@ -22,6 +23,14 @@ Candidates = Callable[[str], Iterable[Source]]
 """The sources that may define a workflow of this lower-case name, the likeliest first."""
 
 _KEYWORD_COMMANDS = frozenset({"inlinescript", "checkpoint-workflow", "persist", "suspend-workflow"})
+
+
+class Outlined(Protocol):
+    source: Source
+    outline: Outline
+
+
+_File = TypeVar("_File", bound=Outlined)
 
 
 class Runbook:
@@ -40,7 +49,7 @@ class Runbook:
         """The workflows of a script that calls none of them."""
 
 
-def _top_level(program: Program) -> list[str]:
+def _top_level(program: Outlined) -> list[str]:
     return [workflow.name for workflow in program.outline.workflows if workflow.top_level]
 
 
@@ -55,13 +64,14 @@ def link(
     """Raises SourceError."""
 
     def build() -> Runbook:
-        programs = [load(source, cache=cache)]
+        read = partial(load, cache=cache)
+        programs = [read(source)]
         settled = set(_KEYWORD_COMMANDS)
         for program in programs:
             settled.update(name.lower() for name in _top_level(program))
             own = program.outline.functions | {each.name.lower() for each in program.outline.workflows}
             for name in sorted(program.outline.calls - own - settled):
-                if name not in settled and name not in commands and (child := _find(name, candidates, cache)):
+                if name not in settled and name not in commands and (child := find_child(name, candidates, read)):
                     if all(child.source != known.source for known in programs):
                         programs.append(child)
                     settled.update(each.lower() for each in _top_level(child))
@@ -80,11 +90,11 @@ def relink(sources: Sequence[Source], workflow: str | None, cache: Path | None =
     return on_deep_stack(build)
 
 
-def _find(name: str, candidates: Candidates, cache: Path | None) -> Program | None:
+def find_child(name: str, candidates: Candidates, read: Callable[[Source], _File]) -> _File | None:
     """A file that is named like the workflow settles it. Among others, a choice would be a guess."""
-    found: list[Program] = []
+    found: list[_File] = []
     for source in candidates(name):
-        program = load(source, cache=cache)
+        program = read(source)
         if name in map(str.lower, _top_level(program)):
             if PurePath(source.name).stem.lower() == name:
                 return program
@@ -132,7 +142,7 @@ def folder_candidates(folder: Path) -> Candidates:
     def index() -> dict[str, list[Source]]:
         found: dict[str, list[Source]] = {}
         with suppress(OSError):
-            for path in sorted(path for path in folder.iterdir() if path.suffix.lower() == ".ps1"):
+            for path in sorted(path for path in folder.iterdir() if path.suffix.lower() == ".ps1" and path.is_file()):
                 with suppress(SourceError):  # An unreadable neighbour matters only to a runbook that calls it.
                     source = read_source(path)
                     for name in re.findall(r"(?im)(?:^|[;}>])[\s\ufeff]*workflow\s+([^\s({]+)", source.text):

@@ -77,7 +77,7 @@ def take_options(call: Call, shape: Shape, values: Sequence[Any]) -> tuple[dict[
     memory = (signature or _activity_signature()).plans
     found = memory.get(("options", shape))
     if found is None:
-        found = memory["options", shape] = _find_options(signature, shape)
+        found = memory["options", shape] = find_options(signature, shape)
     if not found:
         return options, shape, values
     used = set()
@@ -100,7 +100,7 @@ def _default_options(call: Call) -> dict[str, Any]:
     return {key: accept(signature.parameters[key], value, True) for key, value in pairs if key.startswith("ps")}
 
 
-def _find_options(signature: Signature | None, shape: Shape) -> list[tuple[Parameter, int, int]]:
+def find_options(signature: Signature | None, shape: Shape) -> list[tuple[Parameter, int, int]]:
     """Each option with the indexes of its name and its value."""
     found = []
     for index, form in enumerate(shape[: shape.index("--") if "--" in shape else None]):
