@@ -26,6 +26,7 @@ class Effect(Enum):
     MAIL = "mail"
     ASSET = "asset"
     JOB = "job"
+    PLUG_IN = "plug-in"
 
 
 class Progress(NamedTuple):

@@ -38,6 +38,7 @@ def matching_commands(call: Call, fits: Callable[[str], bool], *, installed: boo
     session, scope, catalog = call.session, call.scope, call.session.job.catalog
     items: list[Any] = [*lookup.visible_aliases(session, scope), *lookup.visible_functions(scope)]
     items += [catalog.find(key) for key, name in catalog.names.items() if fits(name)]
+    items += catalog.plug_ins.values()
     for folder in (session.job.environment.get("PATH") or "").split(os.pathsep) if programs else ():
         with suppress(OSError):
             items += [find_program(session, name) for name in os.listdir(folder) if fits(name)]

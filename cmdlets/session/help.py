@@ -50,7 +50,7 @@ def _paragraphs(texts: Iterable[str]) -> Array:
 def _sections(info: CommandInfo) -> list[Section]:
     if info.block:
         return read_help(info.block.code)
-    summary, _, more = cleandoc(getattr(info.command, "function", None).__doc__ or "").partition("\n\n")
+    summary, _, more = cleandoc(getattr(info.command, "documentation", "")).partition("\n\n")
     return [Section("synopsis", "", summary), *([Section("description", "", more)] if more else ())]
 
 
@@ -77,7 +77,7 @@ def _parameter(parameter: Parameter, sections: list[Section], default: str) -> P
         type=_object(name=parameter.type.short_name),
         parameterValue=parameter.type.short_name,
         name=parameter.name,
-        description=_paragraphs(own),
+        description=_paragraphs(own if parameter.is_scripted else filter(None, [usage.help_message])),
         defaultValue="False" if parameter.is_switch and not default else default,
         required=str(usage.mandatory).lower(),
         pipelineInput=f"true ({', '.join(ways)})" if ways else "false",
@@ -102,7 +102,9 @@ def _help(info: CommandInfo, signature: Signature, view: str) -> PSObject:
     def syntax(label: Callable[[Any], str]) -> list[str]:
         return [f"{name} {set_syntax(signature, each_set, label)}".rstrip() for each_set in signature.sets]
 
-    parameters = [_parameter(p, sections, defaults.get(p.key, "")) for p in signature.declared if not p.is_lacking]
+    parameters = [
+        _parameter(p, sections, defaults.get(p.key, p.default_text)) for p in signature.declared if not p.is_lacking
+    ]
     examples = [_example(number, text) for number, text in enumerate(texts("example"), 1)]
     return _object(
         f"{_HELP}#{view}",
@@ -192,7 +194,7 @@ def get_help(
     examples: Annotated[bool, Param(mandatory=True, sets="Examples")] = False,
     parameter: Annotated[list[str] | None, Param(mandatory=True, sets="Parameters")] = None,
 ) -> Iterator[Any]:
-    """Shows the help of a built-in command, or the comment-based help of a function, a workflow or a script."""
+    """Shows the help of a cmdlet, or the comment-based help of a function, a workflow or a script."""
     if has_wildcard(name):
         found = matching_commands(call, wildcard(name), installed=False, programs=False)
         found = [info for info in found if info.kind != "Alias"]

@@ -1,20 +1,22 @@
-"""The built-in commands that the interpreter is handed, imported as scripts first call them."""
+"""The built-in commands and plug-ins that the interpreter is handed, imported as scripts first call them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from typing import ClassVar
 
 from interpreter.commands.declaring import DECLARED
 from interpreter.commands.model import Alias, Command
+from interpreter.lazy import lazy
 
 
 class Catalog:
     _all_modules: ClassVar[set[str]] = set()
 
-    def __init__(self, packages: Iterable[str]) -> None:
+    def __init__(self, packages: Iterable[str], find_plug_ins: Callable[[], Mapping[str, Command]] = dict) -> None:
         """Each package lists `COMMANDS` by the module that declares them, and `ALIASES`."""
+        self._find_plug_ins = find_plug_ins
         self.names: dict[str, str] = {}
         self.aliases: dict[str, Alias] = {}
         self._modules: dict[str, str] = {}
@@ -40,3 +42,12 @@ class Catalog:
             return None
         import_module(self._modules[key])
         return DECLARED[key]
+
+    @lazy
+    def plug_ins(self) -> Mapping[str, Command]:
+        """By lower-case name. Finding them takes a look at every installed package, so ask last."""
+        return {key: command for key, command in self._find_plug_ins().items() if key not in self and "-" in key}
+
+    def find_plug_in(self, key: str) -> Command | None:
+        """Their names have a dash, which spares most programs the search."""
+        return self.plug_ins.get(key) if "-" in key and "/" not in key and "\\" not in key else None

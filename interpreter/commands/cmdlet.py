@@ -48,6 +48,10 @@ class Cmdlet(Command):
     def error_source(self) -> str:
         return self._error_source or f"Microsoft.PowerShell.Commands.{self.name.replace('-', '')}Command"
 
+    @property
+    def documentation(self) -> str:
+        return self.function.__doc__ or ""
+
     def signature(self, call: Call | None = None) -> Signature:
         return self._signature
 
@@ -60,18 +64,18 @@ class Cmdlet(Command):
         hints = get_type_hints(function, include_extras=True)
         parameters = [self._declare(name, hints[name], name not in optional) for name in names]
         if self._input:
-            parameters.append(_parameter("InputObject", core.OBJECT, [self._input._replace(pipeline=True)], False))
+            parameters.append(make_parameter("InputObject", core.OBJECT, [self._input._replace(pipeline=True)], False))
         for name in self._lacks.split():
             parameters.append(Parameter(name, core.SWITCH))
             parameters[-1].is_lacking = True
         return Signature(parameters, advanced=True, default_set=self._default_set, should_process=self._should_process)
 
     def _declare(self, python_name: str, hint: Any, required: bool) -> Parameter:
-        notes = [note for note in _metadata(hint) if isinstance(note, Param)] or [Param()]
+        notes = notes_of(hint)
         named = next((note.type for note in notes if note.type), None)
         slot = slot_for(named) if named else read_annotation(hint)
         net_type = core.SWITCH if slot.type is core.BOOLEAN and not named else slot.type
-        parameter = _parameter(python_name.title().replace("_", ""), net_type, notes, required)
+        parameter = make_parameter(pascal_case(python_name), net_type, notes, required)
         adapter: Adapter = bool if parameter.is_switch else None
         if choices := next((note.choices for note in notes if note.choices), None):
             adapter = _respelling({choice.lower(): choice for choice in choices})
@@ -148,6 +152,14 @@ class Cmdlet(Command):
         return Sink(process, process_and_end, begin=sink.begin, close=sink.close)
 
 
+def pascal_case(python_name: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in python_name.split("_"))
+
+
+def notes_of(hint: Any) -> list[Param]:
+    return [note for note in _metadata(hint) if isinstance(note, Param)] or [Param()]
+
+
 def _metadata(hint: Any) -> list[Any]:
     """What `Annotated` adds, also inside `Annotated[...] | None`."""
     if get_origin(hint) is Annotated:
@@ -162,9 +174,11 @@ def _respelling(choices: dict[str, str]) -> Callable[[Any], Any]:
     return respell
 
 
-def _parameter(name: str, net_type: Any, notes: list[Param], required: bool) -> Parameter:
+def make_parameter(name: str, net_type: Any, notes: list[Param], required: bool) -> Parameter:
     sets = {
-        set_name: Usage(note.position, note.mandatory or required, note.pipeline, note.by_name, note.remaining)
+        set_name: Usage(
+            note.position, note.mandatory or required, note.pipeline, note.by_name, note.remaining, note.help or None
+        )
         for note in notes
         for set_name in note.sets.split() or [ALL_SETS]
     }

@@ -61,6 +61,8 @@ class Param(NamedTuple):
     limits: tuple[float, float] | None = None
     allow_empty: bool = False
     """Lets a mandatory parameter take null, an empty string or an empty array."""
+    help: str = ""
+    """What Get-Help says of it."""
 
 
 def cmdlet(

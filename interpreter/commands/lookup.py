@@ -1,4 +1,4 @@
-"""From a name to a command: an alias, a function or workflow, a built-in, a script file, a program."""
+"""From a name to a command: an alias, a function or workflow, a built-in, a plug-in, a script file, a program."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def find_defined(session: Session, scope: Scope, name: str) -> tuple[Command | N
 
 def find_command(session: Session, scope: Scope, name: str) -> Command | None:
     command, name = find_defined(session, scope, name)
-    return command or _find_on_disk(session, scope, name)
+    return command or session.job.catalog.find_plug_in(name.lower()) or _find_on_disk(session, scope, name)
 
 
 def _find_on_disk(session: Session, scope: Scope, name: str) -> Command | None:
@@ -102,7 +102,8 @@ def _find_by_short_name(session: Session, scope: Scope, name: str) -> Command | 
 def not_found(session: Session, scope: Scope, name: str) -> PSError:
     from interpreter.commands.elsewhere import why_elsewhere
 
-    known = [*session.job.catalog.names.values(), *(function.name for function in visible_functions(scope))]
+    catalog = session.job.catalog
+    known = [*catalog.names.values(), *(each.name for each in (*catalog.plug_ins.values(), *visible_functions(scope)))]
     hint = (
         why_elsewhere(name) or nearest(name, known) or " Check its spelling, or that its runbook is in the same folder."
     )

@@ -33,6 +33,8 @@ class Usage(NamedTuple):
 class Parameter:
     default: Any = None
     """For a script's parameter, the compiled expression."""
+    default_text = ""
+    """For a plug-in's parameter, the default as Get-Help shows it."""
     blank: Any = None
     """For a script's parameter with no default, its value when it is not given."""
     rule: Rule | None = None

@@ -69,7 +69,8 @@ class CommandInfo(Tracked):
         """What `&` runs."""
         if isinstance(self.item, Alias):
             return self.item.target
-        return self.item or ambient.session().job.catalog.find(self.name.lower()) or self.name
+        catalog, key = ambient.session().job.catalog, self.name.lower()
+        return self.item or catalog.find(key) or catalog.find_plug_in(key) or self.name
 
     @property
     def block(self) -> ScriptBlock | None:
@@ -83,7 +84,7 @@ class CommandInfo(Tracked):
     @property
     def module_name(self) -> str:
         if self.kind == "Cmdlet":
-            return built_in_module(self.name)
+            return getattr(self.command, "module_name", "") or built_in_module(self.name)
         return self.module.name if self.module else ""
 
     @property
