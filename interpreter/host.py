@@ -27,6 +27,10 @@ class Effect(Enum):
     ASSET = "asset"
     JOB = "job"
     PLUG_IN = "plug-in"
+    HOST = "host"
+    """Work in the job's own real PowerShell. The target is the command, function or `Type.Member`."""
+    REMOTE = "remote"
+    """Work on another computer. The target is `COMMAND on COMPUTER`."""
 
 
 class Progress(NamedTuple):

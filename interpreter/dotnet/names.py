@@ -107,6 +107,11 @@ def find_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, NetTyp
     return found
 
 
+def find_built_in_type(name: str, namespaces: tuple[str, ...] = ()) -> NetType | None:
+    """`find_type`, blind to what any script has defined."""
+    return _resolve(name.replace(" ", ""), namespaces, {})
+
+
 def require_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, NetType] | None = None) -> NetType:
     found = find_type(name, namespaces, own)
     if found is None:

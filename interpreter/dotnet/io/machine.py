@@ -9,6 +9,7 @@ import time
 from typing import Annotated, Any
 
 from interpreter import ambient
+from interpreter.commands.elsewhere import is_built_in_assembly
 from interpreter.commands.programs import expand_percent_variables
 from interpreter.conversion import to_str
 from interpreter.dotnet.io.threads import thread_id
@@ -198,14 +199,6 @@ def set_current_directory(path: str) -> None:
     call_static(require_type("System.IO.Directory"), "SetCurrentDirectory", [path])
 
 
-BUILT_IN_ASSEMBLIES = re.compile(
-    r"mscorlib|system(\.(core|data|io\.compression(\.filesystem|\.zipfile)?|management\.automation|net(\.http)?"
-    r"|numerics|security|web|xml))?",
-    re.IGNORECASE,
-)
-"""Those whose everyday types smaflow has, so that loading them has nothing left to do."""
-
-
 class Assembly(Named):
     pass
 
@@ -222,6 +215,6 @@ ASSEMBLY.lacks(
 @ASSEMBLY.method("LoadWithPartialName", "Load", "LoadFrom", "LoadFile", static=True)
 def load_assembly(name: str) -> Assembly:
     short = name.partition(",")[0].strip()
-    if not BUILT_IN_ASSEMBLIES.fullmatch(short):
+    if not is_built_in_assembly(name):
         raise unsupported(f"loading the .NET assembly '{name}'", "Run this step in a real PowerShell.")
     return Assembly(short)

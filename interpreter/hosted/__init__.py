@@ -1,0 +1,1 @@
+"""Work that a real PowerShell does for a job."""
