@@ -115,7 +115,7 @@ def _load(session: Session, module: Module, importer: Scope, arguments: Sequence
         module.export(EVERYTHING) if is_plain else export_by_default(module)
         return
     manifest = module.manifest
-    _check_demands(module, depth)
+    check_demands(module, depth)
     for wanted in wanted_by(manifest, "RequiredModules"):
         required = locate(session, importer, wanted, os.path.dirname(module.path) * is_path(wanted.name))
         if required is None:
@@ -158,7 +158,7 @@ def _nest(session: Session, module: Module, path: str, depth: int) -> None:
     return nested.import_into(module.scope, EVERYTHING)
 
 
-def _check_demands(module: Module, depth: int) -> None:
+def check_demands(module: Module, depth: int) -> None:
     manifest = module.manifest
     if depth > _MAX_NESTING:
         raise invalid_manifest(f"The module '{module.path}' is nested more than {_MAX_NESTING} deep.")

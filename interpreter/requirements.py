@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter.dialect import CORE, DESKTOP
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
@@ -13,38 +13,49 @@ from interpreter.program import Program
 from interpreter.scope import Scope
 from interpreter.session import Session
 
+if TYPE_CHECKING:
+    from interpreter.manifests import Wanted
+
 _OPTIONS = ("Version", "Modules", "PSEdition", "PSSnapin", "RunAsAdministrator", "ShellId", "Assembly")
 _OPTION = r"(?:^|\s)[-\u2013\u2014]([A-Za-z]+):?"
 _ITEM = r"""@\{.*?\}|'[^']*'|"[^"]*"|#.*|[^,\s@()]+"""
 
 
 def require(session: Session, scope: Scope, text: str, program: Program | None = None) -> None:
-    _, *parts = re.split(_OPTION, text)
-    given = {
-        _option(name): [item for item in re.findall(_ITEM, rest) if not item.startswith("#")]
-        for name, rest in zip(parts[::2], parts[1::2], strict=True)
-    }
-    if "PSSnapin" in given:
-        raise unsupported(f"the snap-in {', '.join(given['PSSnapin'])} that '#requires' names")
-    for version in given.get("Version", ()):
-        if [*map(int, re.findall("[0-9]+", version))] > [*map(int, CORE.version.split("."))]:
-            raise _unmet(f"PowerShell {version}, and this is {CORE.version}", "ScriptRequiresUnmatchedPSVersion")
-    editions = [CORE.edition, session.dialect.edition, DESKTOP.edition * bool(program and program.outline.workflows)]
-    for edition in given.get("PSEdition", ()):
-        if edition.strip("'\"").title() not in editions:
-            raise _unmet(f"the edition {edition}, and runs as {CORE.edition}", "ScriptRequiresUnmatchedPSEdition")
+    given = options_of(text)
+    require_edition(session, given, bool(program and program.outline.workflows))
     if "RunAsAdministrator" in given and not _is_administrator():
         raise _unmet("an administrator's rights", "ScriptRequiresElevation")
     for item in given.get("Modules", ()):
         if name := _import(session, scope, item, program.folder if program else ""):
             raise _unmet(f"the module '{name}', which cannot be found", "ScriptRequiresMissingModules")
     for name in given.get("Assembly", ()):
-        _require_assembly(name)
+        require_assembly(name)
+
+
+def options_of(text: str) -> dict[str, list[str]]:
+    _, *parts = re.split(_OPTION, text)
+    return {
+        _option(name): [item for item in re.findall(_ITEM, rest) if not item.startswith("#")]
+        for name, rest in zip(parts[::2], parts[1::2], strict=True)
+    }
+
+
+def require_edition(session: Session, given: dict[str, list[str]], has_workflows: bool) -> None:
+    if "PSSnapin" in given:
+        raise unsupported(f"the snap-in {', '.join(given['PSSnapin'])} that '#requires' names")
+    for version in given.get("Version", ()):
+        if [*map(int, re.findall("[0-9]+", version))] > [*map(int, CORE.version.split("."))]:
+            raise _unmet(f"PowerShell {version}, and this is {CORE.version}", "ScriptRequiresUnmatchedPSVersion")
+    editions = [CORE.edition, session.dialect.edition, DESKTOP.edition * has_workflows]
+    for edition in given.get("PSEdition", ()):
+        if edition.strip("'\"").title() not in editions:
+            raise _unmet(f"the edition {edition}, and runs as {CORE.edition}", "ScriptRequiresUnmatchedPSEdition")
 
 
 def import_for_using(session: Session, scope: Scope, program: Program, kind: str, name: str) -> None:
     if kind == "assembly":
-        _require_assembly(name)
+        require_assembly(name)
     elif missing := _import(session, scope, name, program.folder or session.location):
         message = f"Could not find the module '{missing}' that a using statement names."
         raise net_error(f"{AUTOMATION}.ParseException", message, "ModuleNotFoundDuringParse", category="ParserError")
@@ -58,13 +69,10 @@ def _option(name: str) -> str:
     raise net_error(f"{AUTOMATION}.ParseException", message, "NamedParameterNotFound", category="ParserError")
 
 
-def _import(session: Session, scope: Scope, written: str, folder: str) -> str:
-    """Returns the module's name if it is missing."""
+def wanted_module(session: Session, written: str) -> Wanted:
     from grammar.decoding import make_source
     from grammar.diagnostics import SourceError
     from interpreter.manifests import Wanted, evaluate_data
-    from interpreter.module_loading import import_module, locate
-    from interpreter.module_path import is_path
 
     value: Any = written.strip("'\"")
     if written.startswith("@{"):
@@ -72,7 +80,15 @@ def _import(session: Session, scope: Scope, written: str, folder: str) -> str:
             value = evaluate_data(session, make_source("<module name>", written))
         except SourceError as error:
             raise net_error(f"{AUTOMATION}.ParseException", str(error), category="ParserError") from None
-    wanted = Wanted.of(value)
+    return Wanted.of(value)
+
+
+def _import(session: Session, scope: Scope, written: str, folder: str) -> str:
+    """Returns the module's name if it is missing."""
+    from interpreter.module_loading import import_module, locate
+    from interpreter.module_path import is_path
+
+    wanted = wanted_module(session, written)
     module = locate(session, scope, wanted, folder * is_path(wanted.name))
     if module is None:
         return wanted.name
@@ -80,7 +96,7 @@ def _import(session: Session, scope: Scope, written: str, folder: str) -> str:
     return ""
 
 
-def _require_assembly(name: str) -> None:
+def require_assembly(name: str) -> None:
     """The types of .NET's own assemblies need no loading, and each one that is missing says so when it is used."""
     if not os.path.basename(name.strip("'\"")).lower().startswith("system."):
         raise unsupported(f"loading the assembly '{name}'")
