@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from interpreter import ambient
 from interpreter.host import Abort
 
 _LONGEST_WAIT = 86_400.0  # threading.TIMEOUT_MAX is only 49 days on Windows
@@ -59,6 +60,8 @@ class Cancellation:
             yield child
 
     def sleep(self, seconds: float) -> None:
+        if session := ambient.current():
+            seconds = session.job.host.shorten(seconds)
         woken = threading.Event()
         with self.on_cancel(woken.set):
             while seconds > 0 and not woken.wait(min(seconds, _LONGEST_WAIT)):

@@ -96,6 +96,7 @@ def admit_removal(session: Session, path: str) -> None:
 def admit_move(session: Session, source: str, target: str) -> None:
     """What was waiting for a checkpoint inside a folder goes on waiting at its new place."""
     admit_removal(session, source)
+    session.admit(Effect.FILE, target)
     inside = list(session.job.transient.get(_CHANGED, ())) if os.path.isdir(source) else ()
     note_change(session, target, *(target + path[len(source) :] for path in inside if path.startswith(source + os.sep)))
 
@@ -151,6 +152,7 @@ def unlocked(path: str, force: bool) -> Iterator[None]:
     if not force or os.access(path, os.W_OK) or not os.path.isfile(path):
         yield
         return
+    admit_change(ambient.session(), path)
     with FileErrors(path):
         mode = os.stat(path).st_mode
         os.chmod(path, mode | stat.S_IWUSR)

@@ -56,6 +56,13 @@ class Abort(BaseException):
     """
 
 
+class Withheld(Abort):
+    """The gate's answer in a rehearsal: leave this effect out, and go on as if it had succeeded.
+
+    Where no code knows how to go on, it ends the run as any other abort does.
+    """
+
+
 class Host(ABC):
     """Parallel branches call `admit` from their own threads; the other calls never overlap."""
 
@@ -81,6 +88,13 @@ class Host(ABC):
 
     def waiting(self, reason: str | None) -> None:  # noqa: B027
         """Hear which branch a checkpoint is waiting for, or None when the wait is over."""
+
+    def checkpoint_due(self) -> None:  # noqa: B027
+        """Hear that the running branch asks for a checkpoint, which may have to wait for the others."""
+
+    def shorten(self, seconds: float, *, for_all: bool = False) -> float:
+        """How long a sleep must really take. `for_all` says that every branch is waiting for its end."""
+        return seconds
 
     def anchor(self) -> None:  # noqa: B027
         """Hear that the job now holds what no resume could rebuild, so that it should not be moved by choice."""

@@ -14,7 +14,7 @@ from interpreter.dialect import CORE, Dialect
 from interpreter.environment import Environment
 from interpreter.errors import AUTOMATION, ErrorRecord, PSError, net_error, unsupported
 from interpreter.formatting.display import Display
-from interpreter.host import Abort, Effect, Host, Progress, Stream
+from interpreter.host import Abort, Effect, Host, Progress, Stream, Withheld
 from interpreter.scope import Scope
 from interpreter.secrets import Secrets
 from interpreter.streams import ACTION_PREFERENCE, ERROR, INFORMATION, PREFERENCE_KEYS, Route, Streams
@@ -191,6 +191,14 @@ class Session:
         """The gate. Call it just before anything that changes the outside or reaches another system."""
         self.cancel.check()
         self.job.host.admit(effect, target)
+
+    def permits(self, effect: Effect, target: str) -> bool:
+        """The gate, for code that can go on without its effect. Only a rehearsal answers False."""
+        try:
+            self.admit(effect, target)
+        except Withheld:
+            return False
+        return True
 
     def trace(self, record: ErrorRecord) -> None:
         """Note which functions are running, if this is where the error is first seen."""

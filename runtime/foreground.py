@@ -25,12 +25,19 @@ class Foreground:
     """Runs nest, because Resume-SmaJob continues a job from inside a script. The innermost hears an interruption
     first, and the others as it returns to them."""
 
-    def __init__(self, installation: Installation, commands: Catalog, screen: Screen) -> None:
+    def __init__(
+        self,
+        installation: Installation,
+        commands: Catalog,
+        screen: Screen,
+        new_execution: Callable[..., Execution] = Execution,
+    ) -> None:
         self.host = ServiceHost(installation, screen, self.resume)
         """For whatever runs with no job."""
         self._installation = installation
         self._commands = commands
         self._screen = screen
+        self._new_execution = new_execution
         self._listeners: list[Callable[[str, bool], object]] = []
         self._interruption: tuple[str, bool] | None = None
 
@@ -87,7 +94,7 @@ class Foreground:
         from runtime.job_host import JobHost
 
         host = JobHost(self._installation, self._screen, self.resume, attempt)
-        execution = Execution(runbook, host, self._commands, directory, attempt.job.id)
+        execution = self._new_execution(runbook, host, self._commands, directory, attempt.job.id)
         self._screen.began(attempt.job)
         with self._listening(lambda reason, at_once: (host.cut_off if at_once else host.ask_to_suspend)(reason)):
             job = host.carry_out(lambda: run(execution), execution.interrupt)

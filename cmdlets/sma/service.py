@@ -14,7 +14,7 @@ from interpreter.dotnet import core
 from interpreter.dotnet.security.credentials import CREDENTIAL
 from interpreter.dotnet.time.dates import DateTime
 from interpreter.errors import PSError, net_error, unsupported
-from interpreter.host import Abort
+from interpreter.host import Abort, Effect
 from interpreter.values.arrays import Array
 from interpreter.values.objects import PSObject
 from runtime.errors import NotFound, NotOwner, ServiceError
@@ -50,7 +50,7 @@ class _ServiceCmdlet(Cmdlet):
         )
 
     def _invoke(self, call: Call) -> None:
-        _require_this_machine(call.bound.get("webserviceendpoint"))
+        _require_this_machine(call, call.bound.get("webserviceendpoint"))
         with reporting(call):
             super()._invoke(call)
 
@@ -94,7 +94,7 @@ def date(seconds: float | None) -> DateTime | None:
     return None if seconds is None else DateTime.from_timestamp(round(seconds, 3))
 
 
-def _require_this_machine(endpoint: str | None) -> None:
+def _require_this_machine(call: Call, endpoint: str | None) -> None:
     """Decided by name alone. Acting here on a request that was meant for another server would do real harm."""
     if not endpoint:
         return
@@ -109,6 +109,8 @@ def _require_this_machine(endpoint: str | None) -> None:
         return
     import socket
 
+    if name.startswith(f"{own}.") and not call.session.permits(Effect.NETWORK, f"DNS {own}"):
+        return
     if not name.startswith(f"{own}.") or name != socket.getfqdn().lower():
         message = (
             f"-WebServiceEndpoint '{endpoint}' does not name this machine ({own}), and smaflow acts only on its own "

@@ -13,7 +13,7 @@ from interpreter.dotnet.session.jobs import FAILURE, OUTPUT
 from interpreter.errors import ErrorRecord
 from interpreter.flow import Flow
 from interpreter.handling import script_error
-from interpreter.host import Abort, Effect, Host, Snapshot, Stream
+from interpreter.host import Abort, Effect, Host, Snapshot, Stream, Withheld
 from interpreter.session import Job, Session
 from interpreter.snapshot.copying import Copier
 from interpreter.streams import INFORMATION, InformationRecord, Route
@@ -65,9 +65,14 @@ class Task(Host):
     def admit(self, effect: Effect, target: str) -> None:
         try:
             self.outer.host.admit(effect, target)
+        except Withheld:
+            raise
         except Abort as abort:  # What the gate says holds for the outer job too.
             self.outer.cancel.cancel(abort)
             raise
+
+    def shorten(self, seconds: float, *, for_all: bool = False) -> float:
+        return self.outer.host.shorten(seconds)
 
     # As a job
 

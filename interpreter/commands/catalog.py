@@ -17,6 +17,8 @@ class Catalog:
     def __init__(self, packages: Iterable[str], find_plug_ins: Callable[[], Mapping[str, Command]] = dict) -> None:
         """Each package lists `COMMANDS` by the module that declares them, and `ALIASES`."""
         self._find_plug_ins = find_plug_ins
+        self.overrides: Mapping[str, Command] = {}
+        """A rehearsal's mocks, which come before all else of their names."""
         self.names: dict[str, str] = {}
         self.aliases: dict[str, Alias] = {}
         self._modules: dict[str, str] = {}
@@ -42,6 +44,10 @@ class Catalog:
             return None
         import_module(self._modules[key])
         return DECLARED[key]
+
+    def stand_in(self, name: str, found: Command | None) -> Command | None:
+        """What to run for a command that is neither built in nor defined. A rehearsal has other answers."""
+        return found
 
     @lazy
     def plug_ins(self) -> Mapping[str, Command]:

@@ -14,6 +14,7 @@ from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
 from interpreter.dotnet import core
 from interpreter.dotnet.overloads import read_annotation, slot_for
 from interpreter.errors import PSError
+from interpreter.host import Withheld
 from interpreter.lazy import lazy
 from interpreter.values.arrays import Array
 from interpreter.values.base import write
@@ -106,6 +107,8 @@ class Cmdlet(Command):
                     result.close()
             elif result is not None:
                 write(call.emit, Array(result) if type(result) is list else result)
+        except Withheld:
+            pass
         except PSError as error:
             call.adopt(error)
             raise

@@ -40,6 +40,8 @@ def find_defined(session: Session, scope: Scope, name: str) -> tuple[Command | N
             break
         name = alias.target
     key = name.lower()
+    if key in session.job.catalog.overrides:
+        return session.job.catalog.overrides[key], name
     if key == "inlinescript":
         from interpreter.workflow.plain import INLINE_SCRIPT
 
@@ -75,7 +77,7 @@ def resolve(session: Session, scope: Scope, target: Any) -> Command:
     if isinstance(target, ScriptBlock):
         return (ScriptFile if target.code.prelude or target.code.hoisted else Function)("", target, "Script")
     if isinstance(target, Command):
-        return target
+        return session.job.catalog.stand_in(target.name, target) or target
     if hasattr(target, "command"):
         return resolve(session, scope, target.command)
     name = target.target if isinstance(target, Alias) else to_str(target)
@@ -86,6 +88,7 @@ def resolve(session: Session, scope: Scope, target: Any) -> Command:
         )
         raise runtime_error(message, "BadExpression")
     command = find_command(session, scope, name) or _find_by_short_name(session, scope, name)
+    command = session.job.catalog.stand_in(name, command)
     if command is None:
         raise not_found(session, scope, name)
     return command

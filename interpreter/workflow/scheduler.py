@@ -137,6 +137,8 @@ class Scheduler:
         while self._timers and self._timers[0][0] <= now:
             heapq.heappop(self._timers)[2].wake()
         timeout = min(patience, self._timers[0][0] - now) if self._timers else patience
+        if timeout and self._sleeping and self._timers and not self._busy and self.woken.empty():
+            timeout = min(timeout, self._session.job.host.shorten(self._timers[0][0] - now, for_all=True))
         try:
             branch = self.woken.get(timeout=timeout) if timeout else self.woken.get_nowait()
             while True:
@@ -201,6 +203,7 @@ class Scheduler:
             if self._commit(suspends) or suspends:
                 raise Suspension
             return
+        session.job.host.checkpoint_due()
         self.wanted_by, commits = self.wanted_by or frame, self._commits
         if suspends:
             yield from self.stay_suspended(session, frame)

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import closing, suppress
-from itertools import pairwise
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,42 +17,29 @@ from grammar.diagnostics import SourceError
 from interpreter.host import Ending, Outcome
 from runtime.errors import ServiceError
 from smaflow.cli import status
+from smaflow.cli.arguments import PASS_PARAMETERS_ON, Refusal, current_folder, link_source, powershell_arguments
 from smaflow.cli.jobs import job
 from smaflow.cli.session import Session
 from smaflow.cli.terminal import Terminal
 
 if TYPE_CHECKING:
-    from grammar.source import Source
     from interpreter.execution import Execution
     from interpreter.linking import Runbook
 
-# click sees only options with two dashes. What it does not know is PowerShell's to bind.
-_PASS_PARAMETERS_ON = {"ignore_unknown_options": True}
+_IMPORTED_WHEN_USED = ("rehearse",)
+"""Each is the command of that name in the module of that name."""
 
 _COMMAND = "<command>"
 _FAIL_WITH_LAST_STATEMENT = "\n;if (-not $?) { exit 1 }"  # As `pwsh -Command` does.
 
 
-class Refusal(click.ClickException):
-    exit_code = status.REFUSED
-
-
-def _refuse_unknown_options(context: click.Context, _: click.Parameter, words: tuple[str, ...]) -> list[str]:
-    """PowerShell would take a mistyped option for a positional value. After a parameter's name, it is a value."""
-    for before, word in pairwise(("", *words)):
-        if re.match(r"--[a-zA-Z]", word) and not re.fullmatch(r"-\w+", before):
-            name = word.partition("=")[0]
-            raise click.UsageError(f"There is no option {name}. A PowerShell parameter has one dash.", context)
-    return list(words)
-
-
-_powershell_arguments = click.argument(
-    "arguments", nargs=-1, type=click.UNPROCESSED, metavar="[-Param VALUE]...", callback=_refuse_unknown_options
-)
-
-
 class _CommandsAndCmdlets(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted({*self.commands, *_IMPORTED_WHEN_USED})
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _IMPORTED_WHEN_USED:
+            self.add_command(getattr(import_module(f"smaflow.cli.{cmd_name}"), cmd_name))
         return cmdlet if re.fullmatch(r"\w+-\w+", cmd_name) else super().get_command(ctx, cmd_name)
 
 
@@ -83,10 +70,10 @@ def sma(context: click.Context, script: str | None) -> int | None:
 sma.add_command(job)
 
 
-@sma.command(context_settings=_PASS_PARAMETERS_ON)
+@sma.command(context_settings=PASS_PARAMETERS_ON)
 @click.argument("file")
 @click.option("--workflow", metavar="NAME", help="Run this one of the file's workflows.")
-@_powershell_arguments
+@powershell_arguments
 @click.pass_obj
 def run(session: Session, file: str, workflow: str | None, arguments: list[str]) -> int:
     """Run a runbook as a durable job in this terminal.
@@ -96,8 +83,8 @@ def run(session: Session, file: str, workflow: str | None, arguments: list[str])
     from cmdlets import CATALOG
     from interpreter.command_line import ArgumentError, bind_command_line
 
-    path = os.path.normpath(_current_folder() / file)  # A resume may be asked for from any folder.
-    runbook = _link(read_source(path), Path(path).parent, session.installation.cache, workflow)
+    path = os.path.normpath(current_folder() / file)  # A resume may be asked for from any folder.
+    runbook = link_source(read_source(path), Path(path).parent, session.installation.cache, workflow)
     _point_out_uncalled(session, runbook)
     try:
         bound = bind_command_line(runbook, arguments, session.foreground.host, CATALOG)
@@ -109,15 +96,15 @@ def run(session: Session, file: str, workflow: str | None, arguments: list[str])
         return status.of_job(session.foreground.run(runbook, bound))
 
 
-@click.command(context_settings=_PASS_PARAMETERS_ON)
-@_powershell_arguments
+@click.command(context_settings=PASS_PARAMETERS_ON)
+@powershell_arguments
 @click.pass_context
 def cmdlet(context: click.Context, arguments: list[str]) -> int:
     """Run one cmdlet, with no job record. Its arguments are data: they are never run as a script."""
     from interpreter.command_line import ArgumentError
 
     session, name = context.obj, context.info_name or ""
-    runbook = _link(make_source(_COMMAND, ""), _current_folder(), session.installation.cache)
+    runbook = link_source(make_source(_COMMAND, ""), current_folder(), session.installation.cache)
     try:
         ending = _evaluate(session, runbook, lambda execution: execution.call(name, arguments))
     except ArgumentError as error:
@@ -128,25 +115,11 @@ def cmdlet(context: click.Context, arguments: list[str]) -> int:
 def _link_text(session: Session, script: str) -> Runbook:
     cache = session.installation.cache
     with suppress(SourceError):
-        runbook = _link(make_source(_COMMAND, script + _FAIL_WITH_LAST_STATEMENT), _current_folder(), cache)
+        runbook = link_source(make_source(_COMMAND, script + _FAIL_WITH_LAST_STATEMENT), current_folder(), cache)
         if not runbook.uncalled:
             return runbook
     # The text is faulty, or is no list of statements: it has named blocks, or only defines a workflow to run.
-    return _link(make_source(_COMMAND, script), _current_folder(), cache)
-
-
-def _current_folder() -> Path:
-    try:
-        return Path.cwd()
-    except OSError as error:
-        raise Refusal(f"The current folder cannot be used: {error.strerror}. Change to another.") from error
-
-
-def _link(source: Source, folder: Path, cache: Path | None, workflow: str | None = None) -> Runbook:
-    from cmdlets import CATALOG
-    from interpreter.linking import folder_candidates, link
-
-    return link(source, CATALOG, workflow=workflow, candidates=folder_candidates(folder), cache=cache)
+    return link_source(make_source(_COMMAND, script), current_folder(), cache)
 
 
 def _point_out_uncalled(session: Session, runbook: Runbook) -> None:

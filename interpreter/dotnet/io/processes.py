@@ -27,7 +27,7 @@ from interpreter.dotnet.time.spans import SECOND, TimeSpan
 from interpreter.dotnet.types import NetType, define_type, type_of
 from interpreter.errors import PSError, net_error
 from interpreter.formatting.views import Column, ListView, TableView, add_views
-from interpreter.host import Effect
+from interpreter.host import Effect, Withheld
 from interpreter.members import construct
 from interpreter.paths import resolve_path
 from interpreter.values.arrays import Array
@@ -103,9 +103,12 @@ class Process(Value):
         program = find_program(session, file_name) or find_program(session, os.path.join(folder, file_name))
         try:
             if program is None:
+                session.admit(Effect.PROGRAM, file_name)  # A rehearsal records it, though only other machines have it.
                 raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
             streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
             self.child = spawn(session, [program.path, *arguments], cwd=folder, **streams | options)
+        except Withheld:
+            return
         except (OSError, ValueError) as error:
             raise net_error("System.ComponentModel.Win32Exception", start_failure(file_name, folder, error)) from None
         self.found, self.name = psutil.Process(self.child.pid), _without_exe(program.name)
@@ -133,7 +136,8 @@ class Process(Value):
         process = self.running
         if self.has_exited:
             return
-        ambient.session().admit(Effect.PROGRAM, f"end {self.name} ({process.pid})")
+        if not ambient.session().permits(Effect.PROGRAM, f"end {self.name} ({process.pid})"):
+            return
         try:
             for doomed in [process, *(process.children(recursive=True) if with_children else ())]:
                 with suppress(psutil.NoSuchProcess):
@@ -283,8 +287,8 @@ def start(process: Process) -> bool:
         env={to_str(name): to_str(value) for name, value in info.environment.items()},
         **dict.fromkeys(piped, subprocess.PIPE),
     )
-    child = required(process.child, "process")
     for key, name in piped.items():
+        child = required(process.child, "process")
         stream = PipeStream(getattr(child, key), child)
         process.pipes[name] = (
             StreamWriter(stream) if key == "stdin" else StreamReader(stream, settings[f"{name}Encoding"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from time import perf_counter_ns
+import time
 from typing import Any
 
 from interpreter.dotnet.time.clocks import utc_now
@@ -13,7 +13,7 @@ from interpreter.values.scalars import Int64
 
 
 def steady_ticks() -> int:
-    return perf_counter_ns() // 100
+    return time.perf_counter_ns() // 100
 
 
 class Stopwatch(Tracked):

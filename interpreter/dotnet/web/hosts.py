@@ -35,8 +35,9 @@ DNS = define_type("System.Net.Dns")
 DNS.method("GetHostName", static=True)(lambda: socket.gethostname())
 
 
-def _ask(name: str, question: Callable[[], T]) -> T:
-    ambient.session().admit(Effect.NETWORK, f"DNS {name}")
+def _ask(name: str, question: Callable[[], T], rehearsed: T) -> T:
+    if not ambient.session().permits(Effect.NETWORK, f"DNS {name}"):
+        return rehearsed
     try:
         return wait_for(question)
     except (OSError, ValueError) as error:
@@ -45,16 +46,18 @@ def _ask(name: str, question: Callable[[], T]) -> T:
 
 def _look_up(name: str) -> HostEntry:
     name = name or socket.gethostname()
-    found = _ask(name, lambda: socket.getaddrinfo(name, None, type=socket.SOCK_STREAM, flags=socket.AI_CANONNAME))
+    found: list[Any] = _ask(
+        name, lambda: socket.getaddrinfo(name, None, type=socket.SOCK_STREAM, flags=socket.AI_CANONNAME), []
+    )
     addresses = dict.fromkeys(str(entry[4][0]).partition("%")[0] for entry in found)
-    return HostEntry(found[0][3] or name, Array.of(IPAddress.net_type, map(parse_address, addresses)))
+    return HostEntry((found and found[0][3]) or name, Array.of(IPAddress.net_type, map(parse_address, addresses)))
 
 
 @DNS.method("GetHostEntry", "GetHostByAddress", "Resolve", static=True)
 def host_entry(host: Any) -> HostEntry:
     name = to_str(host)
     is_address = bool(name) and read_address(name) is not None
-    return _look_up(_ask(name, lambda: socket.gethostbyaddr(name)[0]) if is_address else name)
+    return _look_up(_ask(name, lambda: socket.gethostbyaddr(name)[0], name) if is_address else name)
 
 
 @DNS.method("GetHostByName", static=True)

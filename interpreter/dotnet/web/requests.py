@@ -169,9 +169,11 @@ class Agent:
         session, line, url = ambient.session(), Line(), request.url
         outgoing = self._outgoing(request, line)
         with self._transport(url) as transport, self._explained(url):
-            session.admit(Effect.NETWORK, f"{request.method} {url.copy_with(userinfo=b'', query=None)}")
+            sends = session.permits(Effect.NETWORK, f"{request.method} {url.copy_with(userinfo=b'', query=None)}")
             try:
-                incoming = wait_for(lambda: transport.handle_request(outgoing), self.timeout)
+                incoming = wait_for(
+                    lambda: transport.handle_request(outgoing) if sends else httpx.Response(200), self.timeout
+                )
                 incoming.request = outgoing
                 response = _received(request, incoming)
                 if self.cookies is not None and "Set-Cookie" in incoming.headers:

@@ -140,7 +140,8 @@ def deliver(client: SmtpClient, message: MailMessage) -> None:
         finally:
             server.close()
 
-    ambient.session().admit(Effect.MAIL, ", ".join(recipients))
+    if not ambient.session().permits(Effect.MAIL, ", ".join(recipients)):
+        return
     try:
         refused = wait_for(converse, client.timeout / 1000 if client.timeout > 0 else None)
     except smtplib.SMTPRecipientsRefused as error:

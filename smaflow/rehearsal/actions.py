@@ -1,0 +1,72 @@
+"""What a rehearsed job did to the outside, or would have."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from grammar.source import Position
+
+_CHANGES_NOTHING = re.compile(
+    r"""(get|test|find|search|select|read|measure|resolve|compare|convert(from|to)|format|wait|watch|show|ping
+        |connect|disconnect|login|logout)-.*
+    |import-module|add-pssnapin|add-az(ure(rm)?)?account|set-az(urerm)?context|(new|remove)-(ps|cim)session(option)?
+    |(disable|enable)-az(urerm)?contextautosave""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Kind(StrEnum):
+    FILE = "file"
+    ASSET = "asset"
+    """These two are really done, to the scratch copy, so their final state shows whether a repeat mattered."""
+    CHANGE = "change"
+    LOOK = "look"
+    """It only reads, or signs in."""
+    CHECKPOINT = "checkpoint"
+
+
+def kind_of_command(name: str) -> Kind:
+    return Kind.LOOK if _CHANGES_NOTHING.fullmatch(name) else Kind.CHANGE
+
+
+class Site(NamedTuple):
+    """The same in every run."""
+
+    position: Position
+    activity_end: Position | None
+    """Where a checkpoint could first follow. None if no workflow is in sight."""
+    kind: Kind
+
+
+@dataclass(eq=False)
+class Action:
+    site: Site
+    occurrence: int
+    """How many there were at its site before."""
+    command: str
+    """Empty for a .NET member or a redirection."""
+    detail: str = ""
+    """Its arguments or its target, with secrets masked."""
+    targets: list[str] = field(default_factory=list)
+    """The paths or the asset that it changed."""
+    is_enclosed: bool = False
+    """Whether it is inside an InlineScript, a function or a script block, where no checkpoint can stand."""
+    is_checkpointed: bool = False
+    """Whether its branch asked for a checkpoint before it waited or did anything else outside."""
+    shares_activity: bool = False
+    """Whether it is enclosed together with a later action."""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.command, self.detail)))
+
+
+class Unmocked(NamedTuple):
+    """Something that was recorded and not run."""
+
+    position: Position
+    name: str
+    is_used: bool
+    """Whether the runbook went on with its result, which was missing or made up."""
