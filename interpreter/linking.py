@@ -75,7 +75,7 @@ def link(
                     if all(child.source != known.source for known in programs):
                         programs.append(child)
                     settled.update(each.lower() for each in _top_level(child))
-        return Runbook(_acquaint(programs, cache, checked=True), _entry(programs[0], workflow), cache)
+        return Runbook(_acquaint(programs, cache, checked=True), entry_workflow(programs[0], workflow), cache)
 
     return on_deep_stack(build)
 
@@ -123,7 +123,7 @@ def _acquaint(programs: list[Program], cache: Path | None, *, checked: bool) -> 
     return acquainted
 
 
-def _entry(program: Program, wanted: str | None) -> str | None:
+def entry_workflow(program: Outlined, wanted: str | None) -> str | None:
     defined = {name.lower(): name for name in _top_level(program)}
     if wanted is None:
         if program.outline.is_script or not defined:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from interpreter.execution import Execution
     from interpreter.linking import Runbook
 
-_IMPORTED_WHEN_USED = ("rehearse",)
+_IMPORTED_WHEN_USED = ("check", "rehearse")
 """Each is the command of that name in the module of that name."""
 
 _COMMAND = "<command>"

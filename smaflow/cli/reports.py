@@ -22,7 +22,7 @@ _VALUE_WIDTH = 200
 
 def job_table(jobs: Iterable[Job]) -> str:
     rows = [(job.id, job.runbook_name, job.state, _local(job.created_at), _brief(job.explanation)) for job in jobs]
-    return "\n".join(_columns([("JOB", "RUNBOOK", "STATE", "CREATED", "REASON"), *rows]))
+    return "\n".join(columns([("JOB", "RUNBOOK", "STATE", "CREATED", "REASON"), *rows]))
 
 
 def json_list(jobs: Iterable[Job]) -> Iterator[str]:
@@ -55,12 +55,12 @@ class JobReport(NamedTuple):
             ("Checkpoints", str(job.checkpoint)),
             *self._resume_facts(),
         ]
-        lines = _columns([fact for fact in facts if fact[1]])
+        lines = columns([fact for fact in facts if fact[1]])
         if self.inspection and self.inspection.variables:
             values = [(f"${name}", one_line(value, _VALUE_WIDTH)) for name, value in self.inspection.variables.items()]
-            lines += ["", "Variables at the last checkpoint", *_columns(values, indent="  ")]
+            lines += ["", "Variables at the last checkpoint", *columns(values, indent="  ")]
         events = [(_local(event.time), _headline(event), event.actor, event.text) for event in self.history]
-        return "\n".join([*lines, "", "History", *_columns(events, indent="  ")])
+        return "\n".join([*lines, "", "History", *columns(events, indent="  ")])
 
     def as_json(self) -> str:
         inspection = self.inspection
@@ -128,7 +128,7 @@ def _event_object(event: Event) -> dict[str, Any]:
     return {"Time": _iso(event.time), **what, "Actor": event.actor, "Text": event.text}
 
 
-def _columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
     cells = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells]

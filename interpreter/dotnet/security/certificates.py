@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization
@@ -261,5 +261,5 @@ STORE.lacks("Certificates IsOpen Location Name StoreHandle")
 
 
 @STORE.constructor
-def open_store(_: NetType, *arguments: Any) -> None:
+def open_store(_: NetType, *arguments: Any) -> NoReturn:
     raise unsupported("the certificate store", "Load the certificate from a file, or from a certificate asset.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import Any, NoReturn
 
 from interpreter import ambient
 from interpreter.conversion import to_str
@@ -96,7 +96,7 @@ CLIENT.lacks(
 
 
 @CLIENT.prop("Proxy", hidden=True)
-def get_proxy(client: WebClient) -> Any:
+def get_proxy(client: WebClient) -> NoReturn:
     raise unsupported("WebClient.Proxy", "Set HTTPS_PROXY and HTTP_PROXY instead.")
 
 

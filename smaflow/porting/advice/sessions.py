@@ -1,0 +1,93 @@
+"""Sessions with other systems that a resume, or a new branch, cannot make again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grammar import nodes, queries
+from interpreter.commands.elsewhere import needs_windows
+from interpreter.hosted.sign_ins import IMPORTS, SIGN_INS, is_rebuildable
+from smaflow.porting.advice.effects import Trait
+from smaflow.porting.advice.flow import Advice, Flow, Step, branches_of
+from smaflow.porting.calls import Call
+from smaflow.porting.codes import Code
+
+_SIGNS_IN = re.compile(r"(connect|login)-\w+|import-pssession")
+_HANDLES = ("new-pssession", "new-cimsession")
+
+
+class _Session(NamedTuple):
+    opener: Call
+    opening: set[Step]
+    using: dict[Step, nodes.Node]
+    """The steps that rely on it, each with the place where it does."""
+    is_handle: bool
+    """It is kept in a variable, and not inside a module."""
+
+
+def lost_sessions(flow: Flow) -> Iterator[Advice]:
+    for session in _sessions(flow):
+        relies = flow.leading_to(session.using, lambda step, session=session: step not in session.opening)  # type: ignore[misc]
+        checkpoints = [step for step in flow.steps if step.checkpoints and step in relies]
+        opened = flow.leading_to(checkpoints, lambda step: True)
+        for step in sorted(session.opening, key=lambda step: step.node.start):
+            if checkpoint := step if step in checkpoints else opened.get(step):
+                message = (
+                    f"this relies on {session.opener.name} at line {flow.line(step.node)}, whose session is gone "
+                    f"if the job resumes from the checkpoint at line {flow.line(checkpoint.node)}"
+                )
+                remedy = f"Run {session.opener.name} again after the checkpoint."
+                yield Advice(Code.LOST_SESSION, session.using[relies[checkpoint]], message, remedy)
+                break
+
+
+def shared_sessions(flow: Flow) -> Iterator[Advice]:
+    for session in _sessions(flow):
+        for fork in flow.forks:
+            before = [
+                step for step in session.opening if step.node.start < (fork.start if session.is_handle else fork.end)
+            ]
+            uses = [
+                use
+                for branch in branches_of(fork)
+                for use in [session.using[step] for step in flow.steps_in(branch) if step in session.using][:1]
+            ]
+            if before and len(uses) > 1:
+                message = (
+                    f"the branches share the session of {session.opener.name}: their calls take turns, "
+                    "and each sees what another changes in it"
+                )
+                remedy = "Open one in each branch." if session.is_handle else "Do these steps in sequence."
+                yield Advice(Code.SHARED_SESSION, uses[0], message, remedy)
+
+
+def _sessions(flow: Flow) -> Iterator[_Session]:
+    openers: dict[str, tuple[Call, set[Step]]] = {}
+    for step in flow.steps:
+        for call in step.calls:
+            if call.key in _HANDLES and call.region is flow.workflow and isinstance(step.node, nodes.Assignment):
+                for variable in queries.assigned_variables(step.node.target):
+                    openers.setdefault(f"${variable.name.lower()}", (call, set()))[1].add(step)
+            elif _SIGNS_IN.fullmatch(call.key) and _keeps_state(flow, call):
+                openers.setdefault(call.key, (call, set()))[1].add(step)
+    for key, (opener, opening) in openers.items():
+        uses = ((step, _use(flow, step, key, opener)) for step in flow.steps if step not in opening)
+        yield _Session(opener, opening, {step: use for step, use in uses if use}, key.startswith("$"))
+
+
+def _use(flow: Flow, step: Step, key: str, opener: Call) -> nodes.Node | None:
+    if key.startswith("$"):
+        is_closing = all(call.key.startswith("remove-") for call in step.calls)
+        variables = () if is_closing else (node for node in step.node.walk() if isinstance(node, nodes.Variable))
+        return next((each for each in variables if each.name.lower() == key[1:]), None)
+    fitting = (call for call in step.calls if _keeps_state(flow, call) and call.module in ("", opener.module))
+    return next((call.node for call in fitting if not _SIGNS_IN.fullmatch(call.key)), None)
+
+
+def _keeps_state(flow: Flow, call: Call) -> bool:
+    """Whether it is a command of a module whose state smaflow cannot restore."""
+    is_hosted = not (call.built_in or call.routine or call.is_remote or needs_windows(call.key)) and "-" in call.key
+    is_known = call.key in SIGN_INS or call.key in IMPORTS or is_rebuildable(call.module)
+    return is_hosted and not is_known and Trait.REACHES_OUT in flow.effects.of_call(call)
