@@ -19,9 +19,7 @@ _STATUSES = {"safe": status.COMPLETED, "unsafe": status.FAILED, "inconclusive": 
 @click.option("--mocks", metavar="FILE", help="PowerShell functions that take the place of commands.")
 @click.option("--workflow", metavar="NAME", help="Rehearse this one of the file's workflows.")
 @click.option("--harmless", metavar="COMMAND", multiple=True, help="Do not report repeats of it. Takes wildcards.")
-@click.option(
-    "--max-crashes", type=click.IntRange(1), default=100, show_default=True, help="Beyond this, crashes are sampled."
-)
+@click.option("--max-crashes", type=click.IntRange(1), metavar="N", help="By default 100, and fewer for a long run.")
 @click.option(
     "--time-limit",
     type=click.FloatRange(0, 86_400, min_open=True),
@@ -39,7 +37,7 @@ def rehearse(
     mocks: str | None,
     workflow: str | None,
     harmless: tuple[str, ...],
-    max_crashes: int,
+    max_crashes: int | None,
     time_limit: float,
     as_json: bool,
     arguments: list[str],

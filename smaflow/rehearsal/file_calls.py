@@ -11,7 +11,9 @@ import os
 import shutil
 import stat
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, Self
 
 from smaflow.rehearsal.guard import WRITING, Uncontainable, is_below
@@ -46,9 +48,9 @@ class FileCalls:
         }
         for name, replacement in replacements.items():
             setattr(os, name, self._routed(self._real[name], replacement, 1 if name == "symlink" else 0))
-        os.fsync = lambda descriptor: None
-        builtins.open = io.open = self._open  # type: ignore[assignment]
-        shutil.rmtree = remove_tree  # type: ignore[assignment]
+        os.fsync = lambda fd: None
+        builtins.open = io.open = self._open
+        shutil.rmtree = _remove_tree  # type: ignore[assignment]
 
     def _routed(self, real: Callable[..., Any], replacement: Callable[..., Any], index: int) -> Callable[..., Any]:
         """A call that is not understood here goes to the real function, where the guard sees it."""
@@ -177,9 +179,20 @@ class _Entries(Iterator[_Entry]):
         pass
 
 
-def remove_tree(path: Any, *_: Any, **__: Any) -> None:
+def _remove_tree(path: Any, ignore_errors: bool = False, *_: Any, **__: Any) -> None:
     """By paths. `shutil` works through open folders, which neither the view nor the guard can follow."""
-    for name in os.listdir(path):
-        child = os.path.join(path, name)
-        remove_tree(child) if stat.S_ISDIR(os.lstat(child).st_mode) else os.unlink(child)
-    os.rmdir(path)
+    with suppress(OSError) if ignore_errors else nullcontext():
+        if stat.S_ISDIR(os.lstat(path).st_mode):
+            for name in os.listdir(path):
+                child = os.path.join(path, name)
+                _remove_tree(child, ignore_errors) if stat.S_ISDIR(os.lstat(child).st_mode) else os.unlink(child)
+        os.rmdir(path)
+
+
+def discard(folder: Path) -> None:
+    """Remove a scratch folder, whatever permissions the runbook has set in it."""
+    for parent, names, _ in os.walk(folder):
+        for path in (os.path.join(parent, name) for name in names):
+            if not os.path.islink(path):
+                os.chmod(path, stat.S_IRWXU)
+    _remove_tree(folder, ignore_errors=True)

@@ -45,7 +45,9 @@ class Report(NamedTuple):
         return Verdict.SAFE if all(finding.is_unavoidable for finding in findings) else Verdict.UNSAFE
 
 
-def rehearse(stage: Stage, max_crashes: int, harmless: Sequence[str], show: Callable[[Progress], None]) -> Report:
+def rehearse(
+    stage: Stage, max_crashes: int | None, harmless: Sequence[str], show: Callable[[Progress], None]
+) -> Report:
     """`harmless` are wildcards for the commands whose repeats do not matter."""
 
     def is_harmless(action: Action) -> bool:
@@ -58,7 +60,7 @@ def rehearse(stage: Stage, max_crashes: int, harmless: Sequence[str], show: Call
     trials = []
     for number, point in enumerate(chosen):
         show(Progress(0, "Rehearsing", f"crash {number + 1} of {len(chosen)}", 100 * number // len(chosen), False))
-        trials.append(stage.run(point, first.things))
+        trials.append(stage.run(point, first.things).sharing(first))
     # The second plain run is the latest by its clock too, so a time that both agree on is the same in all.
     ahead = max((trial.skipped_seconds for trial in trials), default=0)
     second = stage.run(None, first.things, ahead) if trials else first
@@ -91,5 +93,7 @@ def _doubts(first: Result, second: Result, unmocked: list[Unmocked], untried: in
     elif second.state is not first.state:
         doubts.append(f"A second run with no crash {second.ending}")
     if untried and first.state:
-        doubts.append(f"No crash was tried at {untried} of the places that act. Raise --max-crashes.")
+        doubts.append(
+            f"No crash was tried at {untried} of the places that act. Raise --max-crashes, or rehearse again."
+        )
     return doubts

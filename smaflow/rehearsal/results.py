@@ -43,6 +43,14 @@ class Result(NamedTuple):
     def ending(self) -> str:
         return f"ended {self.state}: {self.reason}".rstrip(": ") if self.state else f"was cut short: {self.reason}"
 
+    def sharing(self, plain: Result) -> Result:
+        """The same, less its own copies of what the plain run has too. A hundred runs are kept at once."""
+        alike = {(action.site, action.occurrence, action.detail): action for action in plain.actions}
+        actions = [alike.get((own.site, own.occurrence, own.detail), own) for own in self.actions]
+        things = {key: plain.things[key] if own == plain.things.get(key) else own for key, own in self.things.items()}
+        output = plain.output if self.output == plain.output else self.output
+        return self._replace(actions=actions, things=things, output=output)
+
 
 def things_of(action: Action) -> list[Thing]:
     kind = action.site.kind

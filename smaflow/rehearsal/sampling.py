@@ -7,6 +7,10 @@ from itertools import chain, islice, zip_longest
 
 from smaflow.rehearsal.actions import Action, Kind, Site
 
+MOST_CRASHES = 100
+_EFFECTS_IN_ALL = 20_000
+"""Each crash costs a whole run, so a longer run gets fewer."""
+
 
 def crash_points(actions: list[Action]) -> list[Action]:
     """Every effect, and each checkpoint that no effect follows: a crash after one that does shows the same."""
@@ -17,11 +21,12 @@ def crash_points(actions: list[Action]) -> list[Action]:
     ]
 
 
-def sample(points: list[Action], limit: int) -> list[Action]:
-    """Each line gets a turn before any gets another."""
+def sample(points: list[Action], limit: int | None) -> list[Action]:
+    """Each line gets a turn before any gets another. With no limit given, each gets at least that one."""
     by_site: dict[Site, list[Action]] = defaultdict(list)
     for action in points:
         by_site[action.site].append(action)
+    limit = limit or max(len(by_site), min(MOST_CRASHES, _EFFECTS_IN_ALL // (len(points) or 1)))
     rounds = zip_longest(*map(_spread, by_site.values()))
     chosen = set(islice(filter(None, chain.from_iterable(rounds)), limit))
     return [action for action in points if action in chosen]

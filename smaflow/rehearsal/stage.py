@@ -32,7 +32,7 @@ from smaflow.rehearsal.actions import Action
 from smaflow.rehearsal.assets import copy_assets
 from smaflow.rehearsal.clock import Clock
 from smaflow.rehearsal.director import Director, Endless
-from smaflow.rehearsal.file_calls import FileCalls, remove_tree
+from smaflow.rehearsal.file_calls import FileCalls, discard
 from smaflow.rehearsal.guard import Guard, Uncontainable
 from smaflow.rehearsal.results import Result, Thing, read_result
 from smaflow.rehearsal.scratch_files import ScratchFiles
@@ -57,7 +57,7 @@ class Stage:
             with Installation(Settings(self._scratch / "home")) as template:
                 copy_assets(self._settings, template)
         except BaseException:
-            remove_tree(self._scratch)
+            discard(self._scratch)
             raise
         self._clock, self._calls, self._guard = Clock(), FileCalls(str(self._scratch)), Guard(str(self._scratch))
         for layer in (self._clock, self._calls, self._guard):
@@ -65,7 +65,7 @@ class Stage:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        remove_tree(self._scratch)
+        discard(self._scratch)
 
     def bind(self, arguments: Sequence[str], screen: Screen) -> None:
         """Defaults, validation and `#requires` run code, so this too is contained."""
@@ -89,7 +89,7 @@ class Stage:
     def _world(
         self, crash_after: Action | None, ahead: float, screen: Screen
     ) -> Iterator[tuple[Director, Foreground, StandIns]]:
-        folder = self._scratch / "run"
+        folder = Path(tempfile.mkdtemp(dir=self._scratch))
         shutil.copytree(self._scratch / "home", folder / "home", copy_function=shutil.copy)
         self._calls.files, self._clock.skipped = ScratchFiles(str(folder / "files")), ahead
         director = Director(self._clock, self._mocks.path if self._mocks else "", crash_after)
@@ -108,7 +108,7 @@ class Stage:
         finally:
             timer.cancel()
             ending = director.end(Abort("The run is over."))
-            remove_tree(folder)
+            discard(folder)
         if refusal := (ending if isinstance(ending, Uncontainable) else self._guard.breach):
             raise Uncontainable(director.secrets.mask(str(refusal)))
 

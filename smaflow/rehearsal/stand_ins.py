@@ -12,6 +12,7 @@ from interpreter.commands.binder import Plan
 from interpreter.commands.call import Call
 from interpreter.commands.catalog import Catalog
 from interpreter.commands.functions import Function
+from interpreter.commands.lookup import visible_functions
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import Signature
 from interpreter.conversion import to_str
@@ -29,6 +30,7 @@ from interpreter.values.scalars import Switch
 from smaflow.rehearsal import reading
 from smaflow.rehearsal.actions import Kind, kind_of_command
 from smaflow.rehearsal.director import Director
+from smaflow.rehearsal.guard import Uncontainable
 
 _WEB_COMMANDS = ("invoke-restmethod", "invoke-webrequest")
 
@@ -37,17 +39,22 @@ class StandIns(Catalog):
     def __init__(self, director: Director) -> None:
         vars(self).update(vars(CATALOG))
         self.overrides = {}
-        self._director = director
+        self.director = director
 
     def load_mocks(self, execution: Execution, program: Program) -> None:
         """Their variables belong to no job, so they outlast a crash, as the systems that they stand for would."""
         module = Module("Mocks", Scope.root(), program.path)
         with execution.session.ending_at_errors():
             run_in(execution.session, module.scope, ScriptBlock(program.main), lambda item: None)
-        functions = module.scope.definitions.functions
-        self.overrides = {key: Mock(own, self) for key, own in functions.items() if type(own) is Function}
+        defined = {command.name.lower(): command for command in visible_functions(module.scope)}
+        for command in defined.values():
+            if not isinstance(command, Function):
+                raise Uncontainable(f"The mock {command.name} in {program.path} is a workflow. Make it a function.")
+        self.overrides = {key: Mock(own, self) for key, own in defined.items() if isinstance(own, Function)}
 
     def stand_in(self, name: str, found: Command | None) -> Command | None:
+        if found is None and (mock := self.overrides.get(name.lower().rpartition("\\")[2])):
+            return mock  # For `Module\Command`.
         if isinstance(found, PlugIn) and not found.problem and found.effects != "none":
             return Recorder(found.name, self, "Cmdlet", found)
         if found is not None and found.kind != "Application":
@@ -57,10 +64,6 @@ class StandIns(Catalog):
         is_program = found is not None or not re.fullmatch(r"[\w.\\]+-\w+", name)
         return Recorder(name, self, "Application" if is_program else "Cmdlet")
 
-    @property
-    def director(self) -> Director:
-        return self._director
-
     def kind_of(self, name: str, arguments: str) -> Kind:
         if name.lower() in _WEB_COMMANDS:
             method = re.search(r"(?i)(?:^| )-(?:custom)?me\w* (\w+)", arguments)
@@ -68,7 +71,7 @@ class StandIns(Catalog):
         plug_in = self.find_plug_in(name.lower())
         if isinstance(plug_in, PlugIn) and plug_in.effects:
             return Kind.CHANGE if plug_in.effects == "changes" else Kind.LOOK
-        return kind_of_command(name)
+        return kind_of_command(name.rpartition("\\")[2])
 
 
 class Mock(Function):

@@ -97,12 +97,13 @@ def test_mocks_keep_their_state_through_a_crash_so_a_check_first_is_safe(rehears
 
 
 def test_a_mock_comes_before_built_ins_programs_and_the_runbooks_own_functions(rehearse):
-    mocks = "function Invoke-RestMethod { @{ Id = 7 } }; function git { 'main' }; function Get-Own { 1 }"
+    mocks = "function Invoke-RestMethod { @{ Id = 7 } }; function git { 'main' }; function global:Get-Own { 1 }"
     runbook = """function Get-Own { throw 'real' }
         workflow Main { $a = Invoke-RestMethod http://localhost/; $b = InlineScript { git branch }; $c = Get-Own
+        if ((Some.Module\\Get-Own) -ne 1) { throw 'unmocked' }
         if ("$($a.Id) $b $c" -ne '7 main 1') { throw 'wrong' }
         Invoke-RestMethod http://localhost/ -Method Post -Body $a }"""
-    assert repeats(rehearse(runbook, "unsafe", "--harmless", "g?t", mocks=mocks)) == [(4, 4)]
+    assert repeats(rehearse(runbook, "unsafe", "--harmless", "g?t", mocks=mocks)) == [(5, 5)]
 
 
 def test_work_that_a_crash_loses_is_a_change(rehearse):
@@ -199,6 +200,7 @@ def test_a_long_run_is_sampled_with_every_line_in_the_sample(rehearse):
     [
         ("function {", [], "mocks.ps1:1"),
         ("throw 'broken'", [], "The mocks could not be loaded"),
+        ("workflow Get-It { }", [], "Make it a function"),
         ("", ["-Count", "many"], "Count"),
         ("", ["--mocks", "absent.ps1"], "cannot read this file"),
     ],
