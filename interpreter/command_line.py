@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from interpreter.commands.binder import bind, plan_for
+from interpreter.commands.binder import bind, find_parameter, plan_for
 from interpreter.commands.call import Call
 from interpreter.commands.catalog import Catalog
 from interpreter.commands.lookup import resolve
@@ -17,7 +17,7 @@ from interpreter.conversion import convert
 from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType
 from interpreter.errors import PSError, nearest
-from interpreter.execution import LOOSE_ARGUMENTS, Execution
+from interpreter.execution import CREDENTIAL_ASSET, LOOSE_ARGUMENTS, Execution
 from interpreter.handling import script_error
 from interpreter.host import Host
 from interpreter.linking import Runbook
@@ -31,6 +31,8 @@ _TRUTH = {"$true": True, "true": True, "1": True, "$false": False, "false": Fals
 _CREDENTIAL = "System.Management.Automation.PSCredential"
 _SECURE_STRING = "System.Security.SecureString"
 
+_Arrange = Callable[[Call, Signature], tuple[Shape, list[Any]]]
+
 
 class ArgumentError(Exception):
     """What a person asked for cannot be done, and nothing has run."""
@@ -41,17 +43,41 @@ def bind_command_line(runbook: Runbook, argv: Sequence[str], host: Host, command
     code = runbook.programs[0].main
     if not argv and runbook.workflow is None and code.declare is None:
         return Hashtable()
+    return _bind(runbook, lambda call, signature: _arguments(call, signature, argv), host, commands)
+
+
+def bind_values(runbook: Runbook, given: Mapping[str, Any], host: Host, commands: Catalog) -> Hashtable:
+    """The same for values by name. Text means what it does on a command line, unless any type would do."""
+
+    def arrange(call: Call, signature: Signature) -> tuple[Shape, list[Any]]:
+        values = []
+        named = {name: value for name, value in given.items() if name != LOOSE_ARGUMENTS}
+        for name, value in named.items():
+            parameter = find_parameter(signature, name.lower())
+            if parameter is None:
+                hint = nearest(name, (each.name for each in signature.declared))
+                raise ArgumentError(f"{runbook.name} has no parameter named '{name}'.{hint}")
+            is_text = isinstance(value, str) and parameter.type is not core.OBJECT
+            values.append(_typed(call, parameter, value) if is_text else value)
+        loose = given.get(LOOSE_ARGUMENTS, ())
+        return (*(f"-{name}:" for name in named), "--", *[""] * len(loose)), [*values, None, *loose]
+
+    return _bind(runbook, arrange, host, commands)
+
+
+def _bind(runbook: Runbook, arrange: _Arrange, host: Host, commands: Catalog) -> Hashtable:
     execution = Execution(runbook, host, commands, os.getcwd())
+    reads_arguments = bool(runbook.workflow) or "args" in runbook.programs[0].main.uses
 
     def check() -> Hashtable:
         try:
-            return _bind_entry(
-                execution.entry_call(), argv, reads_arguments=bool(runbook.workflow) or "args" in code.uses
-            )
+            return _bind_entry(execution.entry_call(), arrange, reads_arguments=reads_arguments)
         except Exception as failure:
             if isinstance(failure, ArgumentError):
                 raise
             raise ArgumentError(f"{_declared_at(runbook)}: {script_error(failure).record.to_string()}") from None
+        finally:
+            execution.job.release()
 
     arguments: Hashtable = execution.in_session(check)
     return arguments
@@ -63,12 +89,16 @@ def _declared_at(runbook: Runbook) -> str:
     return str(program.source.position(next(starts, 0)))
 
 
-def _bind_entry(call: Call, argv: Sequence[str], *, reads_arguments: bool) -> Hashtable:
+def _bind_entry(call: Call, arrange: _Arrange, *, reads_arguments: bool) -> Hashtable:
     signature = call.command.signature(call)
     assert signature is not None
     call.prompt_for = lambda parameter: _prompt(call, parameter)
-    bind(call, signature, *_arguments(call, signature, argv))
-    arguments = Hashtable((signature.parameters[key].name, value) for key, value in call.bound.items())
+    bind(call, signature, *arrange(call, signature))
+    assets = call.session.job.transient.get(CREDENTIAL_ASSET, {})
+    arguments = Hashtable()
+    for key, value in call.bound.items():
+        name = signature.parameters[key].name
+        arguments.put(*((CREDENTIAL_ASSET + name, assets[key]) if key in assets else (name, value)))
     if call.command.kind == "Workflow":
         from interpreter.workflow.options import require_this_computer
 
@@ -115,9 +145,15 @@ def _typed(call: Call, parameter: Parameter, text: str) -> Any:
 
     if parameter.type.name == _SECURE_STRING:
         return SecureString(text)
+    if (credential := call.host.credential(text)) is not None:
+        call.session.job.transient.setdefault(CREDENTIAL_ASSET, {})[parameter.key] = text
+        return credential
     password = call.host.prompt(f"Password for {text}", True)
     if password is None:
-        raise ArgumentError(f"-{parameter.name} takes a user name, and there is no terminal to ask for its password.")
+        raise ArgumentError(
+            f"-{parameter.name} takes the name of a credential asset, and there is none named '{text}'. "
+            "Nor is there a terminal at which to ask for the password of a user of that name."
+        )
     return PSCredential(text, SecureString(password))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from interpreter import ambient
 from interpreter.values.base import Tracked
 
 
@@ -33,7 +34,9 @@ class Environment(Tracked, tag="environment"):
 
     def _base(self) -> dict[str, tuple[str, str]]:
         if self._inherited is None:
-            pairs = sorted({**_windows_habits(), **os.environ}.items(), reverse=True)  # upper case wins a clash
+            session = ambient.current()
+            own = session.job.host.outermost.environment if session else {}
+            pairs = sorted({**_windows_habits(), **os.environ, **own}.items(), reverse=True)  # upper case wins a clash
             self._inherited = {name.lower(): (name, value) for name, value in pairs}
         return self._inherited
 

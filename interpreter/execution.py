@@ -13,20 +13,23 @@ from interpreter.commands.catalog import Catalog
 from interpreter.commands.functions import Function, run_prelude
 from interpreter.commands.lookup import find_function, hoist
 from interpreter.commands.model import Command, Shape
+from interpreter.errors import runtime_error
 from interpreter.flow import Exit, Flow
 from interpreter.handling import script_error
-from interpreter.host import Abort, Ending, Host, Outcome
+from interpreter.host import Abort, Ending, Host, Outcome, Stream
 from interpreter.linking import Runbook
 from interpreter.scope import Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.secrets import Secrets, secrets_in
 from interpreter.session import Job, Session
-from interpreter.streams import ERROR
+from interpreter.streams import ACTION_PREFERENCE, ERROR
 from interpreter.threads import on_deep_stack
 from interpreter.values.tables import Hashtable
 
 LOOSE_ARGUMENTS = "$args"
 """The key of a script's arguments that belong to no parameter."""
+CREDENTIAL_ASSET = "$credential:"
+"""Before a parameter's name, among the arguments: its value names an asset, which is read as the job starts."""
 _GRACE_SECONDS = 1.0
 """How long an interrupted script has to notice, before it is left behind."""
 
@@ -39,6 +42,7 @@ class Execution:
         job = self.job = Job(host, commands, job_id or os.urandom(16).hex(), self.runbook.name, self.runbook.cache)
         for program in reversed(self.runbook.programs):
             job.learn_spellings(program)
+        job.stored_scripts = runbook.stored_scripts
         self.session = Session(job, job.globals, directory, job.cancel)
         self._interrupted_at: float | None = None
 
@@ -74,7 +78,7 @@ class Execution:
         """Define what the runbook's files define, and return the call that the job begins with."""
         session, scope = self.session, self.job.globals
         main, *children = self.runbook.programs
-        for program in reversed(children):
+        for program in reversed([child for child in children if child not in self.job.stored_scripts.values()]):
             file_scope = Scope(scope)
             run_prelude(program.main, session, file_scope)
             hoist(program.main, file_scope)
@@ -90,8 +94,10 @@ class Execution:
         return call
 
     def _start(self, arguments: Hashtable) -> Outcome | None:
+        for stream in self.job.host.logged - {Stream.PROGRESS}:
+            self.job.globals.assign(f"{stream.value.lower()}preference", ACTION_PREFERENCE["Continue"])
         call = self.entry_call()
-        named = [(name, value) for name, value in arguments.items() if name != LOOSE_ARGUMENTS]
+        named = [self._argument(name, value) for name, value in arguments.items() if name != LOOSE_ARGUMENTS]
         loose = arguments.get(LOOSE_ARGUMENTS, ())
         shape: Shape = (*(f"-{name}:" for name, _ in named), "--", *[""] * len(loose))
         values = [*(value for _, value in named), None, *loose]
@@ -103,6 +109,15 @@ class Execution:
         from interpreter.workflow.durable import DurableRun
 
         return DurableRun.begin(self.runbook, call, shape, values).run()
+
+    def _argument(self, name: str, value: Any) -> tuple[str, Any]:
+        if not name.startswith(CREDENTIAL_ASSET):
+            return name, value
+        name, credential = name.removeprefix(CREDENTIAL_ASSET), self.job.host.credential(value)
+        if credential is None:
+            message = f"The credential asset '{value}', which was given for -{name}, has been removed."
+            raise runtime_error(message, "CredentialNotFound")
+        return name, credential
 
     def in_session(self, task: Callable[[], Any]) -> Any:
         def run() -> Any:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Stream(Enum):
@@ -15,6 +16,8 @@ class Stream(Enum):
     WARNING = "Warning"
     VERBOSE = "Verbose"
     DEBUG = "Debug"
+    PROGRESS = "Progress"
+    """The start and the end of each activity, where a job asks for them."""
 
 
 class Effect(Enum):
@@ -65,6 +68,18 @@ class Withheld(Abort):
 
 class Host(ABC):
     """Parallel branches call `admit` from their own threads; the other calls never overlap."""
+
+    logged: frozenset[Stream] = frozenset()
+    """Those of the verbose, debug and progress streams that the job wants without the script's asking."""
+
+    @property
+    def environment(self) -> Mapping[str, str]:
+        """Variables that the job has besides those of its process."""
+        return {}
+
+    def credential(self, name: str) -> Any:
+        """The credential asset of this name, or None."""
+        return None
 
     @abstractmethod
     def write(self, stream: Stream, text: str) -> None:

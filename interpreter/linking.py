@@ -22,6 +22,9 @@ from interpreter.threads import on_deep_stack
 Candidates = Callable[[str], Iterable[Source]]
 """The sources that may define a workflow of this lower-case name, the likeliest first."""
 
+WORKFLOW_DEFINITION = r"(?im)(?:^|[;}>])[\s\ufeff]*workflow\s+([^\s({]+)"
+"""Finds the names that a text seems to define, without parsing it."""
+
 _KEYWORD_COMMANDS = frozenset({"inlinescript", "checkpoint-workflow", "persist", "suspend-workflow"})
 
 
@@ -47,6 +50,14 @@ class Runbook:
         is_idle = workflow is None and main.compiled.calls_outside_workflows.isdisjoint(map(str.lower, defined))
         self.uncalled = tuple(defined) if is_idle else ()
         """The workflows of a script that calls none of them."""
+        called = {stored_script(name) for program in programs for name in program.outline.calls}
+        self.stored_scripts = {each.path.lower(): each for each in programs if each.path.lower() in called}
+
+
+def stored_script(command: str) -> str | None:
+    """`name.ps1`, if the command is written as one script runbook calls another: `.\\Name.ps1`."""
+    found = re.fullmatch(r"\.[/\\]([\w-]+\.ps1)", command.lower()) if command.startswith(".") else None
+    return found[1] if found else None
 
 
 def _top_level(program: Outlined) -> list[str]:
@@ -75,7 +86,8 @@ def link(
                     if all(child.source != known.source for known in programs):
                         programs.append(child)
                     settled.update(each.lower() for each in _top_level(child))
-        return Runbook(_acquaint(programs, cache, checked=True), entry_workflow(programs[0], workflow), cache)
+        entry = entry_workflow(source, programs[0].outline, workflow)
+        return Runbook(_acquaint(programs, cache, checked=True), entry, cache)
 
     return on_deep_stack(build)
 
@@ -123,15 +135,15 @@ def _acquaint(programs: list[Program], cache: Path | None, *, checked: bool) -> 
     return acquainted
 
 
-def entry_workflow(program: Outlined, wanted: str | None) -> str | None:
-    defined = {name.lower(): name for name in _top_level(program)}
+def entry_workflow(source: Source, outline: Outline, wanted: str | None) -> str | None:
+    defined = {each.name.lower(): each.name for each in outline.workflows if each.top_level}
     if wanted is None:
-        if program.outline.is_script or not defined:
+        if outline.is_script or not defined:
             return None
-        return defined.get(PurePath(program.source.name).stem.lower()) or list(defined.values())[-1]
+        return defined.get(PurePath(source.name).stem.lower()) or list(defined.values())[-1]
     if wanted.lower() not in defined:
         remedy = nearest(wanted, defined.values()).strip() or f"It defines: {', '.join(defined.values()) or 'none'}."
-        raise SourceError([Diagnostic(program.source, 0, 0, f"This file has no workflow named '{wanted}'.", remedy)])
+        raise SourceError([Diagnostic(source, 0, 0, f"This file has no workflow named '{wanted}'.", remedy)])
     return defined[wanted.lower()]
 
 
@@ -145,7 +157,7 @@ def folder_candidates(folder: Path) -> Candidates:
             for path in sorted(path for path in folder.iterdir() if path.suffix.lower() == ".ps1" and path.is_file()):
                 with suppress(SourceError):  # An unreadable neighbour matters only to a runbook that calls it.
                     source = read_source(path)
-                    for name in re.findall(r"(?im)(?:^|[;}>])[\s\ufeff]*workflow\s+([^\s({]+)", source.text):
+                    for name in re.findall(WORKFLOW_DEFINITION, source.text):
                         found.setdefault(name.lower(), []).append(source)
         return found
 

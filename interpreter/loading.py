@@ -22,21 +22,26 @@ ALONE = Neighbours()
 
 def load(source: Source, neighbours: Neighbours = ALONE, cache: Path | None = None, *, checked: bool = True) -> Program:
     """Raises SourceError. Without `checked` the workflow rules are skipped, so that a new one never blocks a resume."""
-    if cache is None:
-        return Program(source, _compile(source, neighbours, checked))
-    from interpreter.code_cache import CacheEntry
-
-    entry = CacheEntry(cache, f"{[sorted(names) for names in neighbours]}{source.text}")
-    compiled = entry.read()
-    if compiled is None:
-        compiled = _compile(source, neighbours, checked)
-        if checked:
-            entry.write(compiled)
-    return Program(source, compiled)
+    return Program(source, _compile(source, neighbours, cache, checked))
 
 
 @lru_cache(maxsize=256)
-def _compile(source: Source, neighbours: Neighbours, checked: bool) -> Compiled:
+def _compile(source: Source, neighbours: Neighbours, cache: Path | None, checked: bool) -> Compiled:
+    entry = None
+    if cache is not None:
+        from interpreter.code_cache import CacheEntry
+
+        content = f"{[sorted(names) for names in neighbours]}{source.text}"
+        entry = CacheEntry(cache, content)
+        compiled = entry.read()
+        if compiled is None and not checked:  # Kept apart, so that a new job is still held to the rules.
+            entry = CacheEntry(cache, f"unchecked {content}")
+            compiled = entry.read()
+        if compiled is not None:
+            return compiled
     from interpreter.compiler import compile_source
 
-    return compile_source(source, neighbours, checked)
+    compiled = compile_source(source, neighbours, checked)
+    if entry is not None:
+        entry.write(compiled)
+    return compiled

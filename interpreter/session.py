@@ -56,6 +56,8 @@ class Job:
         """State that .NET or PowerShell would keep for the process, such as a static property. It is checkpointed."""
         self.transient: dict[str, Any] = {}
         """The same for what a checkpoint cannot keep, such as open connections."""
+        self.stored_scripts: dict[str, Program] = {}
+        """The published script runbooks that this one calls, by lower-case file name."""
         self.spellings: dict[str, str] = {}
         """How variables were spelled, by key."""
         self.display = Display(lambda text: self._send(Stream.OUTPUT, text), lambda text: self.secrets.mask(text))

@@ -5,7 +5,10 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Callable
+from contextvars import Context
 from typing import TypeVar
+
+from interpreter import ambient
 
 T = TypeVar("T")
 
@@ -16,10 +19,14 @@ _STACK_BYTES = 128 * 1024 * 1024
 _starting = threading.Lock()
 
 
+class _DeepThread(threading.Thread):
+    pass
+
+
 def start_thread(task: Callable[[], object]) -> threading.Thread:
     """A daemon, so that code which ignores its cancellation cannot keep the process alive."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    thread = threading.Thread(target=task, daemon=True)
+    thread = _DeepThread(target=task, daemon=True)
     with _starting:
         usual = threading.stack_size(_STACK_BYTES)
         try:
@@ -31,6 +38,8 @@ def start_thread(task: Callable[[], object]) -> threading.Thread:
 
 def on_deep_stack(task: Callable[[], T], gives_up: Callable[[], BaseException | None] = lambda: None) -> T:
     """Run `task` and wait, leaving this thread free to handle signals. `gives_up` may end the wait with an error."""
+    if isinstance(threading.current_thread(), _DeepThread) and ambient.current() is None:
+        return Context().run(task)  # Its stack is unused, and whoever started it is the one to give up.
     results: list[T] = []
     errors: list[BaseException] = []
 

@@ -13,8 +13,12 @@ class StoreError(ServiceError):
     """The database or a file beside it cannot be read or written."""
 
 
+class Interrupted(StoreError):
+    """The database server is out of reach, or broke a deadlock. Nothing has changed, and trying again may work."""
+
+
 class NotFound(ServiceError):
-    """No job or asset answers to that id or name."""
+    """No job, runbook or asset answers to that id or name."""
 
 
 class Refused(ServiceError):

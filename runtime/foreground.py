@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from interpreter.execution import Execution
 from interpreter.host import Abort, Outcome
+from interpreter.lazy import lazy
 from runtime.errors import Refused
 from runtime.hosting import Screen, ServiceHost
 
@@ -16,9 +18,15 @@ if TYPE_CHECKING:
     from interpreter.commands.catalog import Catalog
     from interpreter.linking import Runbook
     from interpreter.values.tables import Hashtable
-    from runtime.attempts import Attempt
     from runtime.installation import Installation
+    from runtime.job_host import JobHost
+    from runtime.jobs.attempts import Attempt
+    from runtime.jobs.ledger import Ledger
+    from runtime.jobs.saved import Saved
     from runtime.model import Actor, Job
+
+TICK_SECONDS = 0.1
+"""How soon output is stored, and a stop is heard, between checkpoints."""
 
 
 class Foreground:
@@ -32,7 +40,7 @@ class Foreground:
         screen: Screen,
         new_execution: Callable[..., Execution] = Execution,
     ) -> None:
-        self.host = ServiceHost(installation, screen, self.resume)
+        self.host = ServiceHost(installation, screen, self)
         """For whatever runs with no job."""
         self._installation = installation
         self._commands = commands
@@ -55,17 +63,15 @@ class Foreground:
             except Abort:
                 return None
 
-    def run(self, runbook: Runbook, arguments: Hashtable) -> Job:
-        """Create a job and run it until it ends or suspends."""
+    def run(self, runbook: Runbook, arguments: Hashtable, job: Job | None = None) -> Job:
+        """Create a job and run it until it ends or suspends. `job` says where a stored runbook's came from."""
         from interpreter.snapshot import encode_value
-        from runtime.attempts import Attempt
-        from runtime.saved import Inputs
+        from runtime.jobs.saved import Inputs
+        from runtime.model import Job
 
-        jobs, user = self._installation.jobs, self._installation.user
+        new = (job or Job.new(runbook.name))._replace(foreground=True)
         inputs = Inputs(runbook.sources, runbook.workflow, os.getcwd(), encode_value(arguments))
-        with jobs.database:
-            self._refuse_if_interrupted()
-            attempt = Attempt(jobs, jobs.submit(runbook.name, inputs, user, foreground=True), user)
+        attempt = self._claim(lambda: self._installation.jobs.submit(new, inputs, self._installation.user))
         return self._attend(attempt, runbook, inputs.directory, lambda execution: execution.start(arguments))
 
     def resume(
@@ -77,27 +83,48 @@ class Foreground:
         note: str | None = None,
     ) -> Job:
         """Continue a job from its checkpoint. All that can be refused is refused before the job changes."""
-        from runtime.attempts import Attempt
-        from runtime.resuming import prepare_resume
+        from runtime.resuming import prepare_run
 
         jobs = self._installation.jobs
         plan = jobs.plan_resume(job, label, repairs or {})
-        runbook, run = prepare_resume(plan, self._installation.cache)
+        runbook, run = prepare_run(plan, self._installation.cache, check=True)
         if not os.path.isdir(plan.inputs.directory):
             raise Refused(f"Job {job.id} runs in {plan.inputs.directory}, which is gone. Create it, and resume again.")
-        with jobs.database:
-            self._refuse_if_interrupted()
-            attempt = Attempt(jobs, jobs.resume(plan, actor, repairs or (), note), self._installation.user)
+        attempt = self._claim(lambda: jobs.resume(plan, actor, repairs or (), note, here=True))
         return self._attend(attempt, runbook, plan.inputs.directory, run)
 
-    def _attend(self, attempt: Attempt, runbook: Runbook, directory: str, run: Callable[[Execution], Outcome]) -> Job:
-        from runtime.job_host import JobHost
+    def _claim(self, queue: Callable[[], Saved]) -> Attempt:
+        """The job is queued and claimed in one transaction."""
+        from runtime.jobs.attempts import Attempt, Lease
 
-        host = JobHost(self._installation, self._screen, self.resume, attempt)
+        installation = self._installation
+        lease = Lease(installation.settings.lease_seconds)
+        with installation.database:
+            self._refuse_if_interrupted()
+            saved = queue()
+            claimed = saved._replace(job=installation.queue.claim(saved.job, installation.user))
+        return Attempt(self._ledger, claimed, lease)
+
+    @lazy
+    def _ledger(self) -> Ledger:
+        from runtime.jobs.ledger import Ledger
+
+        return Ledger(self._installation.database, self._installation.user)
+
+    def _attend(self, attempt: Attempt, runbook: Runbook, directory: str, run: Callable[[Execution], Outcome]) -> Job:
+        from runtime.job_host import JobHost, own_fault
+
+        host = JobHost(self._installation, self._screen, attempt, self)
         execution = self._new_execution(runbook, host, self._commands, directory, attempt.job.id)
         self._screen.began(attempt.job)
         with self._listening(lambda reason, at_once: (host.cut_off if at_once else host.ask_to_suspend)(reason)):
-            job = host.carry_out(lambda: run(execution), execution.interrupt)
+            try:
+                with tending(host, attempt.lease.seconds):
+                    conclusion = host.carry_out(lambda: run(execution), execution.interrupt)
+            except Exception as error:
+                self._ledger.finish(host.part(own_fault(error)))
+                raise
+            job = self._ledger.finish(host.part(conclusion))
             self._screen.ended(job)
         return job
 
@@ -119,3 +146,21 @@ class Foreground:
         if self._interruption is not None:
             for listener in self._listeners[-1:]:
                 listener(*self._interruption)
+
+
+@contextmanager
+def tending(host: JobHost, lease_seconds: float) -> Iterator[None]:
+    """With no worker to do it, a thread keeps the job's lease, stores its output and hears requests."""
+    is_over = threading.Event()
+
+    def tend() -> None:
+        while not is_over.wait(min(TICK_SECONDS, lease_seconds / 8)):
+            host.tend(alone=True)
+
+    keeper = threading.Thread(target=tend, name="job keeper", daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        keeper.join()

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Protocol
 
 from interpreter.host import Effect, Host, Progress, Snapshot, Stream
 
 if TYPE_CHECKING:
+    from runtime.foreground import Foreground
     from runtime.installation import Installation
     from runtime.model import Actor, Job
 
@@ -28,18 +29,57 @@ class Screen(Protocol):
         """Hear how it ended."""
 
 
+class NoScreen:
+    """For what nobody watches."""
+
+    def write(self, stream: Stream, text: str) -> None:
+        pass
+
+    def progress(self, progress: Progress) -> None:
+        pass
+
+    def prompt(self, question: str, secret: bool) -> str | None:
+        return None
+
+    def began(self, job: Job) -> None:
+        pass
+
+    def ended(self, job: Job) -> None:
+        pass
+
+
+NO_SCREEN = NoScreen()
+
+
 class ServiceHost(Host):
     """Gives cmdlets the installation. By itself it stores nothing, so checkpoints have no effect."""
 
-    def __init__(self, installation: Installation, screen: Screen, resume: Callable[[Job, Actor], Job]) -> None:
+    def __init__(
+        self,
+        installation: Installation,
+        screen: Screen = NO_SCREEN,
+        foreground: Foreground | None = None,
+        actor: Actor | None = None,
+    ) -> None:
         self.installation = installation
-        self.resume = resume
         self._screen = screen
+        self._foreground = foreground
+        self._actor = actor
 
     @property
     def actor(self) -> Actor:
         """Who the script's requests come from."""
-        return self.installation.user
+        return self._actor or self.installation.user
+
+    def resume(
+        self, job: Job, label: str | None = None, repairs: Mapping[str, str] | None = None, note: str | None = None
+    ) -> Job:
+        """A job that began in a terminal goes on in this one, if there is one. Any other goes to the workers."""
+        if job.foreground and self._foreground is not None:
+            return self._foreground.resume(job, self.actor, label, repairs, note)
+        from runtime import launching
+
+        return launching.resume(self, job, label, repairs, note)
 
     def write(self, stream: Stream, text: str) -> None:
         self._screen.write(stream, text)

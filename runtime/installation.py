@@ -6,7 +6,7 @@ import os
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 from interpreter.lazy import lazy
 from runtime.errors import StoreError
@@ -14,38 +14,102 @@ from runtime.files import make_private_folder
 from runtime.settings import Settings
 
 if TYPE_CHECKING:
-    from runtime.jobs import Jobs
+    from runtime.configuration import Configuration
+    from runtime.database import Database
+    from runtime.jobs.presence import Presence
+    from runtime.jobs.queue import Queue
+    from runtime.jobs.store import Jobs
+    from runtime.keys import KeyRing
     from runtime.model import Actor
+    from runtime.runbooks import Runbooks
     from runtime.variables import Variables
+    from runtime.workers import Workers
 
-
-class _Store(NamedTuple):
-    jobs: Jobs
-    variables: Variables
+STORES = ("configuration", "jobs", "runbooks", "variables", "workers")
+"""A job's process has no database, and its worker calls these for it. So each of their public methods takes and
+returns plain data or an iterator of it, is one transaction at most, is quick, and runs no script."""
 
 
 class Installation:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._store: _Store | None = None
+        self._database: Database | None = None
         self._opening = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._store is not None:
-            self._store.jobs.close()
-            self._store.jobs.database.close()
-            self._store = None
+        if self._database is not None:
+            self._database.patience = 0
+            if "presence" in vars(self):
+                self.jobs.close()
+            self._database.close()
+            self._database = None
+            for name in (*STORES, "keys", "queue"):
+                vars(self).pop(name, None)
 
     @property
+    def exists(self) -> bool:
+        """For those who would only look. Opening the database creates it."""
+        return self.settings.postgresql_url is not None or self.settings.database_file.exists()
+
+    @property
+    def database(self) -> Database:
+        with self._opening:
+            if self._database is None:
+                from runtime.database import connect
+
+                self._database = connect(self.settings)
+            return self._database
+
+    @lazy
+    def keys(self) -> KeyRing:
+        from runtime.keys import KeyRing
+
+        return KeyRing(self.settings.key_file, self.database if self.settings.database_url else None)
+
+    @lazy
+    def presence(self) -> Presence:
+        from runtime.jobs.presence import Presence
+
+        return Presence(self.settings.home / "owners")
+
+    @lazy
+    def queue(self) -> Queue:
+        from runtime.jobs.queue import Queue
+
+        return Queue(self.database, self.keys, self.presence, self.settings.lease_seconds)
+
+    @lazy
     def jobs(self) -> Jobs:
-        return self._open().jobs
+        from runtime.jobs.store import Jobs
 
-    @property
+        return Jobs(self.database, self.keys, self.presence)
+
+    @lazy
+    def runbooks(self) -> Runbooks:
+        from runtime.runbooks import Runbooks
+
+        return Runbooks(self.database, self.jobs)
+
+    @lazy
     def variables(self) -> Variables:
-        return self._open().variables
+        from runtime.variables import Variables
+
+        return Variables(self.database, self.keys)
+
+    @lazy
+    def workers(self) -> Workers:
+        from runtime.workers import Workers
+
+        return Workers(self.database, self.presence)
+
+    @lazy
+    def configuration(self) -> Configuration:
+        from runtime.configuration import Configuration
+
+        return Configuration(self.database)
 
     @lazy
     def cache(self) -> Path | None:
@@ -67,22 +131,6 @@ class Installation:
         except (KeyError, OSError):  # A container may run under an id that has no name.
             name = "unknown"
         return Actor(f"{name}@{machine_name()} (process {os.getpid()})")
-
-    def _open(self) -> _Store:
-        with self._opening:
-            if self._store is None:
-                from runtime.database import Database
-                from runtime.jobs import Jobs
-                from runtime.keys import KeyRing
-                from runtime.presence import Presence
-                from runtime.variables import Variables
-
-                settings = self.settings
-                database = Database(settings.database_file, settings.cache)
-                keys = KeyRing(settings.key_file)
-                jobs = Jobs(database, keys, Presence(settings.home / "owners"), settings.lease_seconds)
-                self._store = _Store(jobs, Variables(database, keys))
-            return self._store
 
 
 def machine_name() -> str:

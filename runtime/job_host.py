@@ -1,41 +1,44 @@
-"""The host of one attempt: it stores output and checkpoints, keeps the lease, and hears requests."""
+"""The host of one attempt: it stores output and checkpoints, guards the gate, and hears requests."""
 
 from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from queue import Empty, SimpleQueue
 from time import time_ns
 from typing import TYPE_CHECKING, NoReturn
 
 from interpreter.host import Abort, Effect, Ending, Outcome, Snapshot, Stream
-from runtime.attempts import Attempt
 from runtime.errors import ServiceError
 from runtime.hosting import Screen, ServiceHost
-from runtime.model import Actor, Job
-from runtime.output import STREAM_BITS, Unsaved
-from runtime.states import State
+from runtime.jobs.attempts import Attempt
+from runtime.jobs.ledger import Conclusion, Parting
+from runtime.jobs.output import STREAM_BITS, Unsaved
+from runtime.model import Actor, Logs
+from runtime.states import Cause, State
 
 if TYPE_CHECKING:
+    from runtime.foreground import Foreground
     from runtime.installation import Installation
-
-TICK_SECONDS = 0.1
-"""How soon output is stored, and a stop is heard, between checkpoints."""
 
 BATCH_CHARACTERS = 1 << 17
 _RECORD_OVERHEAD = 32
 
 # Fractions of the lease. What the gate leaves is the effect's time to start.
-_RENEW_AFTER = 0.3
+RENEW_AFTER = 0.3
 _ADMIT_UNTIL = 0.8
+
+_ON_REQUEST = ((Logs.VERBOSE, Stream.VERBOSE), (Logs.DEBUG, Stream.DEBUG), (Logs.PROGRESS, Stream.PROGRESS))
 
 
 class JobHost(ServiceHost):
     def __init__(
-        self, installation: Installation, screen: Screen, resume: Callable[[Job, Actor], Job], attempt: Attempt
+        self, installation: Installation, screen: Screen, attempt: Attempt, foreground: Foreground | None = None
     ) -> None:
-        super().__init__(installation, screen, resume)
+        super().__init__(installation, screen, foreground)
+        job = attempt.job
+        self.logged = frozenset(stream for flag, stream in _ON_REQUEST if job.logs & flag.value)
+        self._is_published = job.runbook_id is not None and not job.is_test
         self._attempt = attempt
         self._lock = threading.Lock()
         """Guards the attempt and the unsaved records."""
@@ -43,18 +46,26 @@ class JobHost(ServiceHost):
         self._unsaved_size = 0
         self._waiting = self._stored_waiting = ""
         self._suspend_request: str | None = None
+        self._handover: Conclusion | None = None
         self._abort: Abort | None = None
         self._interrupt: Callable[[Abort], None] = lambda abort: None
-        self._keep_on: SimpleQueue[bool] = SimpleQueue()  # The one queue that a signal handler may use.
 
     @property
     def actor(self) -> Actor:
         job = self._attempt.job
-        return Actor(f"{job.runbook_name} (job {job.id})", self._attempt.token)
+        return Actor(f"{job.runbook_name} (job {job.id})", job.token)
+
+    @property
+    def environment(self) -> dict[str, str]:
+        job = self._attempt.job
+        facts = {"JOB_ID": job.id, "JOB_ATTEMPT": job.tries + 1, "JOB_ARRAY_INDEX": job.array_index}
+        return {f"SMA_{name}": str(value) for name, value in facts.items() if value is not None}
 
     # For the script
 
     def write(self, stream: Stream, text: str) -> None:
+        if self._is_published and stream in (Stream.VERBOSE, Stream.DEBUG) and stream not in self.logged:
+            return
         self._screen.write(stream, text)
         with self._lock:
             self._unsaved.append((STREAM_BITS[stream], time_ns() // 1_000_000, text))
@@ -68,36 +79,37 @@ class JobHost(ServiceHost):
         with self._lock:
             if self._abort is not None:  # It may have killed a program, whose work this would count as done.
                 raise self._abort
-            request = "The runbook suspended itself." if suspending else self._suspend_request
             try:
-                if request is None:
-                    attempt.save(self._unsaved, snapshot)
-                else:
-                    attempt.save_and_suspend(self._unsaved, snapshot, request)
+                request = "The runbook suspended itself." if suspending else self._suspend_request
+                attempt.save(self._unsaved, snapshot, request)
             except ServiceError as error:
                 self._fail(str(error))
             self._unsaved, self._unsaved_size = [], 0
         if attempt.state is State.RUNNING:
-            return False
+            self._handover = attempt.handover
+            return self._handover is not None
         self._obey_stop()
         return True
 
     def admit(self, effect: Effect, target: str) -> None:
         while self._abort is None and self._attempt.lease.spent() > _ADMIT_UNTIL:
             with self._lock, self._using_store():
-                self._renew(after=_ADMIT_UNTIL)
+                if self._attempt.lease.spent() > _ADMIT_UNTIL:
+                    self._renew()
         if self._abort is not None:
             raise self._abort
 
     def waiting(self, reason: str | None) -> None:
-        self._waiting = reason or ""  # Most waits are over before the next tick, and cost nothing.
+        self._waiting = reason or ""  # Most waits are over before the job is next tended, and cost nothing.
+
+    def anchor(self) -> None:
+        self._attempt.movable = False
 
     # For whoever runs the attempt
 
     def ask_to_suspend(self, reason: str) -> None:
         """Safe in a signal handler."""
         self._suspend_request = reason
-        self._keep_on.put(True)
 
     def cut_off(self, reason: str) -> Abort:
         """End the run now, leaving the job to resume from its last checkpoint. Safe in a signal handler."""
@@ -106,69 +118,49 @@ class JobHost(ServiceHost):
             self._interrupt(self._abort)
         return self._abort
 
-    def carry_out(self, run: Callable[[], Outcome], interrupt: Callable[[Abort], None]) -> Job:
-        """Run the script while another thread tends the job, and store how it ended."""
+    def tend(self, *, alone: bool) -> None:
+        """Call it several times a second, from another thread. Unless `alone`, a worker renews and listens for it."""
+        attempt = self._attempt
+        with suppress(Abort), self._lock, self._using_store():  # The script has been told.
+            if alone:
+                attempt.poll()
+            is_asked = self._suspend_request is not None and attempt.state is State.RUNNING
+            if is_asked or self._waiting != self._stored_waiting or (alone and attempt.lease.spent() > RENEW_AFTER):
+                self._renew()
+            self._save_output()
+
+    def carry_out(self, run: Callable[[], Outcome], interrupt: Callable[[Abort], None]) -> Conclusion:
         self._interrupt = interrupt
         try:
-            with self._keeping():
-                if self._abort is not None:
-                    raise self._abort
-                outcome = run()
+            if self._abort is not None:
+                raise self._abort
+            outcome = run()
         except Abort as abort:
-            return self._finish(State.SUSPENDED, str(abort))
-        except Exception as error:
-            # Its message is not masked, so it is not stored.
-            self._finish(State.SUSPENDED, f"smaflow itself failed, with {type(error).__name__}.", exception=True)
-            raise
+            return Conclusion(State.SUSPENDED, str(abort))
         match outcome.ending:
             case Ending.COMPLETED:
-                return self._finish(State.COMPLETED, "")
+                return Conclusion(State.COMPLETED)
             case Ending.FAILED:
-                return self._finish(State.FAILED, outcome.reason, exception=True, exit_code=outcome.exit_code or 1)
+                return Conclusion(State.FAILED, outcome.reason, Cause.EXCEPTION, outcome.exit_code or 1)
             case Ending.FAULTED:
-                return self._finish(State.SUSPENDED, outcome.reason, exception=True)
+                return Conclusion(State.SUSPENDED, outcome.reason, Cause.EXCEPTION)
             case Ending.SUSPENDED:
-                return self._finish(State.SUSPENDED, outcome.reason)
+                return self._handover or Conclusion(State.SUSPENDED, outcome.reason)
             case Ending.STOPPED:
-                return self._finish(State.STOPPED, outcome.reason)
+                return Conclusion(State.STOPPED, outcome.reason)
 
-    def _finish(self, state: State, reason: str, exception: bool = False, exit_code: int | None = None) -> Job:
-        """A job that was asked to stop is Stopped, whatever `state` says."""
+    def part(self, conclusion: Conclusion) -> Parting:
+        """End the attempt here, and return what the ledger must be told."""
         with self._lock:
             self._abort = self._abort or Abort("The attempt is over.")  # For any thread that it left behind.
-            self._save_output()
-            return self._attempt.finish(state, reason, exception=exception, exit_code=exit_code)
+            unsaved, self._unsaved, self._unsaved_size = self._unsaved, [], 0
+            self._waiting = self._stored_waiting
+            return self._attempt.parting(unsaved, conclusion)
 
-    # Keeping
-
-    @contextmanager
-    def _keeping(self) -> Iterator[None]:
-        keeper = threading.Thread(target=self._keep, name="job keeper", daemon=True)
-        keeper.start()
-        try:
-            yield
-        finally:
-            self._keep_on.put(False)
-            keeper.join()
-
-    def _keep(self) -> None:
-        tick = min(TICK_SECONDS, self._attempt.lease.seconds * _RENEW_AFTER / 2)
-        while True:
-            with suppress(Empty):
-                if not self._keep_on.get(timeout=tick):
-                    return
-            with suppress(Abort), self._lock, self._using_store():  # The script has been told.
-                self._attempt.poll()
-                if self._suspend_request is not None and self._attempt.state is State.RUNNING:
-                    self._attempt.ask_to_suspend(self._suspend_request)
-                self._renew(after=_RENEW_AFTER)
-                self._save_output()
-
-    def _renew(self, after: float) -> None:
+    def _renew(self) -> None:
         waiting = self._waiting
-        if self._attempt.lease.spent() > after or waiting != self._stored_waiting:
-            self._attempt.renew(waiting)
-            self._stored_waiting = waiting
+        self._attempt.renew(waiting, self._suspend_request)
+        self._stored_waiting = waiting
 
     def _save_output(self) -> None:
         if self._unsaved:
@@ -189,3 +181,8 @@ class JobHost(ServiceHost):
 
     def _fail(self, reason: str) -> NoReturn:
         raise self.cut_off(reason)
+
+
+def own_fault(error: Exception) -> Conclusion:
+    """The error's message is not masked, so it is not stored."""
+    return Conclusion(State.SUSPENDED, f"smaflow itself failed, with {type(error).__name__}.", Cause.EXCEPTION)

@@ -13,18 +13,24 @@ from interpreter.inspection import Inspection, check_resume, inspect
 from interpreter.linking import Runbook, relink
 from interpreter.snapshot import DamagedSnapshot, decode_value
 from runtime.errors import Refused
+from runtime.jobs.saved import Saved
 from runtime.keys import damaged
-from runtime.saved import Saved
 
 
-def prepare_resume(saved: Saved, cache: Path | None) -> tuple[Runbook, Callable[[Execution], Outcome]]:
-    """Check the checkpoint and the orders, and return the runbook and how to run it."""
+def prepare_run(saved: Saved, cache: Path | None, *, check: bool) -> tuple[Runbook, Callable[[Execution], Outcome]]:
+    """Return the runbook and how to run it. With `check`, the checkpoint and the orders are tried first."""
     runbook = _pinned_runbook(saved, cache)
     label, repairs = saved.orders.label, dict(saved.orders.repairs)
+
+    def resume(execution: Execution) -> Outcome:
+        with _reading(saved):
+            return execution.resume(saved.chunks, label, repairs)
+
     with _reading(saved):
         if saved.chunks:
-            check_resume(runbook, saved.chunks, label, repairs)
-            return runbook, lambda execution: execution.resume(saved.chunks, label, repairs)
+            if check:
+                check_resume(runbook, saved.chunks, label, repairs)
+            return runbook, resume
         if label is not None or repairs:
             raise Refused(
                 f"Job {saved.job.id} has taken no checkpoint, so it has no labels or variables yet: "

@@ -37,6 +37,11 @@ class Settings(NamedTuple):
         return self.home / "key"
 
     @property
+    def postgresql_url(self) -> str | None:
+        url, is_postgresql = re.subn(r"^postgres(?:ql)?(?:\+psycopg2?)?://", "postgresql://", self.database_url or "")
+        return url if is_postgresql else None
+
+    @property
     def database_file(self) -> Path:
         if self.database_url is None:
             return self.home / "smaflow.db"
@@ -44,8 +49,8 @@ class Settings(NamedTuple):
             return Path(found[1]).absolute()
         # Only the scheme is quoted, because the rest may hold a password.
         scheme = re.match(r"(?!sqlite)(\w+)(?:\+\w+)?://", self.database_url)
-        problem = f"names a {scheme[1]} database, which is not supported yet" if scheme else "does not name a file"
-        raise BadSetting(f"SMA_DATABASE_URL {problem}. Unset it, or write sqlite:///PATH.")
+        problem = f"names a {scheme[1]} database, which is not supported" if scheme else "does not name a file"
+        raise BadSetting(f"SMA_DATABASE_URL {problem}. Unset it, or write sqlite:///PATH or postgresql://...")
 
 
 def _home(given: str | None) -> Path:

@@ -30,6 +30,13 @@ class Cause(StrEnum):
     EXCEPTION = "exception"
     REQUEST = "request"
     """A person's, or the runbook's own."""
+    RETRY = "retry"
+    HANDOVER = "handover"
+    """Its worker was shutting down."""
+    EVICTION = "eviction"
+    """It had had its fair share."""
+    TIMEOUT = "timeout"
+    DEPENDENCY = "dependency"
 
 
 _AFTER_RUNNING = {State.COMPLETED, State.FAILED, State.SUSPENDED, State.STOPPING, State.QUEUED}
@@ -37,7 +44,7 @@ _AFTER_RUNNING = {State.COMPLETED, State.FAILED, State.SUSPENDED, State.STOPPING
 TRANSITIONS: dict[State, set[State]] = {
     State.SUBMITTED: {State.PENDING, State.QUEUED},
     State.PENDING: {State.QUEUED, State.COMPLETED, State.FAILED, State.STOPPED},
-    State.QUEUED: {State.STARTING, State.STOPPED},
+    State.QUEUED: {State.STARTING, State.SUSPENDED, State.STOPPED},
     State.STARTING: {State.RUNNING, State.QUEUED, State.STOPPING, State.FAILED},
     State.RUNNING: _AFTER_RUNNING | {State.SUSPENDING},
     State.SUSPENDING: _AFTER_RUNNING,
@@ -57,12 +64,12 @@ OWNED = frozenset({State.STARTING, State.RUNNING, State.SUSPENDING, State.STOPPI
 def sma_status(state: State, cause: Cause) -> str:
     """The word for a state in SMA's API, whose clients take any other word for the end of the job."""
     match state, cause:
-        case State.QUEUED, Cause.CRASH:
-            return "Running"
-        case State.QUEUED | State.STARTING, Cause.RESUME | Cause.CRASH:
-            return "Resuming"
-        case State.STARTING, _:
+        case State.STARTING, Cause.SUBMISSION:
             return "Activating"
-        case State.SUBMITTED | State.PENDING | State.QUEUED, _:
+        case (State.SUBMITTED | State.PENDING, _) | (State.QUEUED, Cause.SUBMISSION):
             return "New"
+        case (State.STARTING, _) | (State.QUEUED, Cause.RESUME):
+            return "Resuming"
+        case State.QUEUED, _:
+            return "Running"
     return state.value

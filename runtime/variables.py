@@ -48,6 +48,7 @@ class Variables:
         if len(value) > MAX_VALUE_BYTES:
             raise Refused(f"The value for '{name}' is larger than a variable can hold, {MAX_VALUE_BYTES >> 20} MiB.")
         with self._database:
+            self._database.exclude(f"variable {name.lower()}")
             check_actor(self._database, actor)
             rows = self._database.rows("get_variable", folded_name=name.lower())
             variable = _variable(rows[0][:-1]) if rows else Variable(str(uuid.uuid4()), name, "", encrypted, 0, 0)

@@ -5,6 +5,8 @@ import time
 import pytest
 
 from tests.casefiles import ENVIRONMENT
+from tests.cli.driver import home, migrated_home  # noqa: F401
+from tests.databases import cluster, database_url  # noqa: F401
 
 
 def pytest_configure():

@@ -19,7 +19,6 @@ JobId = Annotated[Any, Param(aliases="JobId", pipeline=True)]
 
 _STREAMS: dict[str, tuple[Stream, ...]] = {
     "Any": tuple(Stream),
-    "Progress": (),  # It is shown, and never stored.
     **{stream.value: (stream,) for stream in Stream if stream is not Stream.HOST},
 }
 
@@ -70,8 +69,8 @@ def suspend_sma_job(call: Call, *, id: JobId) -> None:
 
 @service_cmdlet("Resume-SmaJob", should_process=True)
 def resume_sma_job(call: Call, *, id: JobId) -> None:
-    """Continues a suspended or crashed job from its last checkpoint, and waits for it."""
-    _request(call, id, service(call).resume)
+    """Continues a suspended or crashed job from its last checkpoint. One that began in a terminal runs in this one."""
+    _request(call, id, lambda job, actor: service(call).resume(job))
 
 
 @service_cmdlet("Stop-SmaJob", should_process=True)

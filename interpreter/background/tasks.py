@@ -156,6 +156,7 @@ class _InnerJob(Job):
         outer = task.outer
         super().__init__(task, outer.catalog, outer.id, outer.name, outer.cache)
         self.task = task
+        self.stored_scripts = outer.stored_scripts
         self.types, self.spellings = outer.types.copy(), outer.spellings.copy()
         self.environment = outer.environment if task.shares_objects else Copier().copy(outer.environment)
         self.secrets = Copier().copy(outer.secrets)

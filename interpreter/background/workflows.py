@@ -111,5 +111,6 @@ def start_workflow(workflow: Workflow, call: Call, settings: dict[str, Any], pip
     run = DurableRun(task.runbook, session, workflow.new_frame(inner, settings, piped))
     job = register(task, WORKFLOW_JOB, settings.get("jobname"), workflow.name)
     task.job.id, task.job.name = job.instance_id, job.name
+    call.host.anchor()
     task.start(session, lambda: task.state_after(run.run(commit_first=True)))
     call.emit(job)

@@ -61,6 +61,11 @@ def _find_on_disk(session: Session, scope: Scope, name: str) -> Command | None:
     from interpreter.module_path import find_in_modules
     from interpreter.paths import resolve_path
 
+    if session.job.stored_scripts:
+        from interpreter.linking import stored_script
+
+        if program := session.job.stored_scripts.get(stored_script(name) or ""):
+            return ScriptFile(program.path, ScriptBlock(program.main, scope.realm.module), "ExternalScript")
     if "/" in name or "\\" in name:
         path = resolve_path(session, name)
         for candidate in (path, f"{path}.ps1"):

@@ -17,7 +17,7 @@ from interpreter.conversion import to_bool
 from interpreter.errors import PSError, net_error
 from interpreter.flow import StopUpstream
 from interpreter.handling import script_error
-from interpreter.host import Abort, Progress
+from interpreter.host import Abort, Progress, Stream
 from interpreter.isolation import PROGRESS_COLLECTION
 from interpreter.members import call_method
 from interpreter.scope import Scope
@@ -96,7 +96,8 @@ def perform(
     frame.appends = bool(step.options.get("appendoutput"))
     try:
         if piped is None or piped:  # A stage that yields nothing ends its pipeline.
-            yield from activity.with_options() if step.options else activity.attempt()
+            steps = activity.with_options() if step.options else activity.attempt()
+            yield from activity.logged(steps) if Stream.PROGRESS in session.job.host.logged else steps
     except Exception as failure:
         error = script_error(failure)
         if isinstance(command, Workflow) or not activity.suspends_on_error():
@@ -132,6 +133,12 @@ class _Activity:
         if own is not None:
             return bool(own == _SUSPEND) or self.scope.realm.script.get("erroraction") == _SUSPEND
         return self.scope.realm.script.get("erroraction") == _SUSPEND or preference(self.scope, ERROR) == "Suspend"
+
+    def logged(self, steps: Steps[None]) -> Steps[None]:
+        what = f"{self.command.name} at {self.site.place.position}"
+        self.session.job.write(Stream.PROGRESS, f"{what} is running.\n")
+        yield from steps
+        self.session.job.write(Stream.PROGRESS, f"{what} has completed.\n")
 
     def _new_call(self) -> Call:
         call = Call(self.command, self.session, self.scope, self.out, self.site.place)

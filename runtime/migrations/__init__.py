@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from alembic import command
 from alembic.config import Config
@@ -18,9 +18,9 @@ def configuration() -> Config:
     return config
 
 
-def upgrade(connection: sqlite3.Connection, lock: Callable[[], bool]) -> None:
-    """Run the missing migrations in one transaction, which `lock` begins, unless it answers that none is left."""
-    engine = create_engine("sqlite://", poolclass=StaticPool, creator=lambda: connection)
+def upgrade(driver: str, connection: Any, lock: Callable[[], bool]) -> None:
+    """Run the missing migrations in one transaction. `lock` begins it, and says whether any is still missing."""
+    engine = create_engine(f"{driver}://", poolclass=StaticPool, creator=lambda: connection)
     config = configuration()
     try:
         with engine.begin() as config.attributes["connection"]:

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable
 from contextlib import closing, suppress
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from grammar.decoding import make_source, read_source
+from grammar.decoding import make_source
 from grammar.diagnostics import SourceError
 from interpreter.host import Ending, Outcome
 from runtime.errors import ServiceError
 from smaflow.cli import status
-from smaflow.cli.arguments import PASS_PARAMETERS_ON, Refusal, current_folder, link_source, powershell_arguments
-from smaflow.cli.jobs import job
+from smaflow.cli.arguments import PASS_PARAMETERS_ON, Refusal, powershell_arguments
 from smaflow.cli.session import Session
 from smaflow.cli.terminal import Terminal
 
@@ -26,8 +23,14 @@ if TYPE_CHECKING:
     from interpreter.execution import Execution
     from interpreter.linking import Runbook
 
-_IMPORTED_WHEN_USED = ("check", "rehearse")
-"""Each is the command of that name in the module of that name."""
+_MODULES = {
+    "check": "check",
+    "config": "workers",
+    "job": "jobs",
+    "rehearse": "rehearse",
+    "worker": "workers",
+}
+"""Each of these commands is imported from its module when it is used."""
 
 _COMMAND = "<command>"
 _FAIL_WITH_LAST_STATEMENT = "\n;if (-not $?) { exit 1 }"  # As `pwsh -Command` does.
@@ -35,11 +38,11 @@ _FAIL_WITH_LAST_STATEMENT = "\n;if (-not $?) { exit 1 }"  # As `pwsh -Command` d
 
 class _CommandsAndCmdlets(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*self.commands, *_IMPORTED_WHEN_USED})
+        return sorted([*self.commands, *_MODULES])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in _IMPORTED_WHEN_USED:
-            self.add_command(getattr(import_module(f"smaflow.cli.{cmd_name}"), cmd_name))
+        if cmd_name in _MODULES:
+            return getattr(import_module(f"smaflow.cli.{_MODULES[cmd_name]}"), cmd_name)  # type: ignore[no-any-return]
         return cmdlet if re.fullmatch(r"\w+-\w+", cmd_name) else super().get_command(ctx, cmd_name)
 
 
@@ -63,11 +66,8 @@ def sma(context: click.Context, script: str | None) -> int | None:
     from interpreter.values.tables import Hashtable
 
     runbook = _link_text(context.obj, script)
-    _point_out_uncalled(context.obj, runbook)
+    context.obj.point_out_uncalled(runbook)
     return _evaluate(context.obj, runbook, lambda execution: execution.start(Hashtable()))
-
-
-sma.add_command(job)
 
 
 @sma.command(context_settings=PASS_PARAMETERS_ON)
@@ -80,20 +80,7 @@ def run(session: Session, file: str, workflow: str | None, arguments: list[str])
 
     Ctrl+C suspends the job at its next checkpoint. A second Ctrl+C leaves at once, and the job can be resumed.
     """
-    from cmdlets import CATALOG
-    from interpreter.command_line import ArgumentError, bind_command_line
-
-    path = os.path.normpath(current_folder() / file)  # A resume may be asked for from any folder.
-    runbook = link_source(read_source(path), Path(path).parent, session.installation.cache, workflow)
-    _point_out_uncalled(session, runbook)
-    try:
-        bound = bind_command_line(runbook, arguments, session.foreground.host, CATALOG)
-    except ArgumentError as error:
-        raise Refusal(str(error)) from error
-    if not runbook.has_workflows:
-        session.terminal.messages = session.terminal.out  # As `pwsh -File` prints them.
-    with session.interruptible():
-        return status.of_job(session.foreground.run(runbook, bound))
+    return session.run_file(file, workflow, arguments)
 
 
 @click.command(context_settings=PASS_PARAMETERS_ON)
@@ -104,7 +91,7 @@ def cmdlet(context: click.Context, arguments: list[str]) -> int:
     from interpreter.command_line import ArgumentError
 
     session, name = context.obj, context.info_name or ""
-    runbook = link_source(make_source(_COMMAND, ""), current_folder(), session.installation.cache)
+    runbook = session.link(make_source(_COMMAND, ""))
     try:
         ending = _evaluate(session, runbook, lambda execution: execution.call(name, arguments))
     except ArgumentError as error:
@@ -113,21 +100,12 @@ def cmdlet(context: click.Context, arguments: list[str]) -> int:
 
 
 def _link_text(session: Session, script: str) -> Runbook:
-    cache = session.installation.cache
     with suppress(SourceError):
-        runbook = link_source(make_source(_COMMAND, script + _FAIL_WITH_LAST_STATEMENT), current_folder(), cache)
+        runbook = session.link(make_source(_COMMAND, script + _FAIL_WITH_LAST_STATEMENT))
         if not runbook.uncalled:
             return runbook
     # The text is faulty, or is no list of statements: it has named blocks, or only defines a workflow to run.
-    return link_source(make_source(_COMMAND, script), current_folder(), cache)
-
-
-def _point_out_uncalled(session: Session, runbook: Runbook) -> None:
-    if runbook.uncalled:
-        session.terminal.say(
-            f"{runbook.sources[0].name} defines the workflow {', '.join(runbook.uncalled)} but never calls it. "
-            f"To run it: sma run FILE --workflow {runbook.uncalled[-1]}"
-        )
+    return session.link(make_source(_COMMAND, script))
 
 
 def _evaluate(session: Session, runbook: Runbook, start: Callable[[Execution], Outcome]) -> int:

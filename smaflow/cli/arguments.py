@@ -1,22 +1,21 @@
-"""What the commands that take a runbook and its parameters share."""
+"""Arguments that several commands take, and their completion in a shell."""
 
 from __future__ import annotations
 
 import re
-from itertools import pairwise
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from itertools import islice, pairwise
 
 import click
 
+from runtime.errors import ServiceError
+from runtime.installation import Installation
 from smaflow.cli import status
 
-if TYPE_CHECKING:
-    from grammar.source import Source
-    from interpreter.linking import Runbook
-
-# click sees only options with two dashes. What it does not know is PowerShell's to bind.
 PASS_PARAMETERS_ON = {"ignore_unknown_options": True}
+"""click sees only options with two dashes. What it does not know is PowerShell's to bind."""
+
+Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
 
 class Refusal(click.ClickException):
@@ -37,15 +36,26 @@ powershell_arguments = click.argument(
 )
 
 
-def current_folder() -> Path:
-    try:
-        return Path.cwd()
-    except OSError as error:
-        raise Refusal(f"The current folder cannot be used: {error.strerror}. Change to another.") from error
+def split_assignments(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    values = {}
+    for each in given:
+        name, equals, value = each.partition("=")
+        if not equals or not name.lstrip("$"):
+            raise click.BadParameter("write it as Name=value.")
+        values[name.removeprefix("$")] = value
+    return values
 
 
-def link_source(source: Source, folder: Path, cache: Path | None, workflow: str | None = None) -> Runbook:
-    from cmdlets import CATALOG
-    from interpreter.linking import folder_candidates, link
+def completing(names: Callable[[Installation], Iterable[str]]) -> Completer:
+    def complete(context: click.Context, _: click.Parameter, begun: str) -> list[str]:
+        try:
+            return [name for name in names(context.obj.installation) if name.lower().startswith(begun.lower())]
+        except ServiceError:
+            return []
 
-    return link(source, CATALOG, workflow=workflow, candidates=folder_candidates(folder), cache=cache)
+    return complete
+
+
+complete_job = completing(lambda installation: (job.id for job in islice(installation.jobs.newest_first(), 200)))
+complete_runbook = completing(lambda installation: (runbook.name for runbook in installation.runbooks.all()))
+complete_worker = completing(lambda installation: sorted({worker.name for worker in installation.workers.all()}))

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from smaflow.cli import status
-from smaflow.cli.arguments import Refusal, current_folder
-from smaflow.cli.session import Session
+from smaflow.cli.arguments import Refusal
+from smaflow.cli.session import Session, current_folder
 from smaflow.porting.codes import Code
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ import signal
 import click
 
 from smaflow.cli import status
-from smaflow.cli.arguments import PASS_PARAMETERS_ON, Refusal, current_folder, link_source, powershell_arguments
-from smaflow.cli.session import Session
+from smaflow.cli.arguments import PASS_PARAMETERS_ON, Refusal, powershell_arguments
+from smaflow.cli.session import Session, current_folder
 
 _STATUSES = {"safe": status.COMPLETED, "unsafe": status.FAILED, "inconclusive": 3}
 
@@ -60,8 +60,7 @@ def rehearse(
     from smaflow.rehearsal.stage import Stage
 
     terminal, here = session.terminal, current_folder()
-    path = os.path.normpath(here / file)
-    runbook = link_source(read_source(path), (here / file).parent, None, workflow)
+    runbook = session.link_file(file, workflow)
     if runbook.uncalled:
         raise Refusal(f"{file} never calls its workflow. To rehearse it, add --workflow {runbook.uncalled[-1]}.")
     program = on_deep_stack(lambda: load(read_source(os.path.normpath(here / mocks)))) if mocks else None

@@ -4,33 +4,31 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from runtime.jobs.dependencies import describe_summary
 from runtime.model import AttemptRecord, Event, EventKind, Job
+from runtime.states import State
+from smaflow.cli.listing import columns, iso, local
 from smaflow.cli.terminal import one_line
 
 if TYPE_CHECKING:
     from grammar.source import Position
     from interpreter.inspection import Inspection
-    from runtime.saved import Saved
+    from runtime.jobs.saved import Saved
 
 _REASON_WIDTH = 80
 _VALUE_WIDTH = 200
 
 
-def job_table(jobs: Iterable[Job]) -> str:
-    rows = [(job.id, job.runbook_name, job.state, _local(job.created_at), _brief(job.explanation)) for job in jobs]
-    return "\n".join(columns([("JOB", "RUNBOOK", "STATE", "CREATED", "REASON"), *rows]))
-
-
-def json_list(jobs: Iterable[Job]) -> Iterator[str]:
-    """The pieces of a JSON array with a job on each line."""
-    yield "["
-    for place, job in enumerate(jobs):
-        yield f"{',' if place else ''}\n  {json.dumps(_job_object(job))}"
-    yield "\n]\n"
+JOB_CELLS: dict[str, Callable[[Job], object]] = {
+    "JOB": lambda job: job.id,
+    "RUNBOOK": lambda job: job.title,
+    "STATE": lambda job: job.state,
+    "CREATED": lambda job: local(job.created_at),
+    "REASON": lambda job: _brief(job.explanation),
+}
 
 
 class JobReport(NamedTuple):
@@ -41,17 +39,25 @@ class JobReport(NamedTuple):
     """None when the job is final, or cannot be read."""
     inspection: Inspection | None = None
     """None also before the first checkpoint."""
+    parent: Job | None = None
+    summary: dict[State, int] | None = None
+    """Of an array's children."""
 
     def as_text(self) -> str:
         job = self.job
         facts = [
             ("Job", job.id),
-            ("Runbook", job.runbook_name),
+            ("Runbook", job.title),
+            ("Array", self.parent.id if self.parent else ""),
             ("State", job.state if job.status == job.state else f"{job.state} (JobStatus {job.status})"),
             *(("" if place else "Reason", line) for place, line in enumerate(job.explanation.splitlines())),
-            ("Created", _local(job.created_at)),
-            ("Ended", _local(job.ended_at) if job.ended_at else ""),
+            ("Children", describe_summary(self.summary or {})),
+            ("Worker", job.worker),
+            ("Created", local(job.created_at)),
+            ("Ended", local(job.ended_at)),
             ("Attempts", str(job.attempt)),
+            ("Retries", f"{job.tries} of {job.retries} used" if job.retries else ""),
+            ("Timeout", f"{job.timeout:g} s" if job.timeout else ""),
             ("Checkpoints", str(job.checkpoint)),
             *self._resume_facts(),
         ]
@@ -59,7 +65,7 @@ class JobReport(NamedTuple):
         if self.inspection and self.inspection.variables:
             values = [(f"${name}", one_line(value, _VALUE_WIDTH)) for name, value in self.inspection.variables.items()]
             lines += ["", "Variables at the last checkpoint", *columns(values, indent="  ")]
-        events = [(_local(event.time), _headline(event), event.actor, event.text) for event in self.history]
+        events = [(local(event.time), _headline(event), event.actor, event.text) for event in self.history]
         return "\n".join([*lines, "", "History", *columns(events, indent="  ")])
 
     def as_json(self) -> str:
@@ -68,10 +74,12 @@ class JobReport(NamedTuple):
             "ResumesAt": [_position_object(position) for position in inspection.positions] if inspection else [],
             "Labels": list(inspection.labels) if inspection else [],
             "Variables": inspection.variables if inspection else {},
+            "ParentJobId": self.parent and self.parent.id,
+            "StatusSummary": self.summary,
             "Attempts": [_attempt_object(attempt) for attempt in self.attempts],
             "History": [_event_object(event) for event in self.history],
         }
-        return json.dumps(_job_object(self.job) | details, indent=2)
+        return json.dumps(job_object(self.job) | details, indent=2)
 
     def _resume_facts(self) -> Iterator[tuple[str, str]]:
         if self.saved is None:
@@ -96,21 +104,24 @@ def _headline(event: Event) -> str:
     return event.state if event.kind is EventKind.STATE else event.kind.capitalize()
 
 
-def _job_object(job: Job) -> dict[str, Any]:
+def job_object(job: Job) -> dict[str, Any]:
     return {
         "JobId": job.id,
         "RunbookName": job.runbook_name,
         "JobStatus": job.status,
         "State": job.state,
         "Reason": job.explanation,
+        "Worker": job.worker or None,
+        "ArraySize": job.array_size,
+        "ArrayIndex": job.array_index,
         "Attempt": job.attempt,
         "Checkpoints": job.checkpoint,
         "ErrorCount": job.errors,
         "WarningCount": job.warnings,
         "ExitCode": job.exit_code,
-        "CreationTime": _iso(job.created_at),
-        "StartTime": _iso(job.started_at),
-        "EndTime": _iso(job.ended_at),
+        "CreationTime": iso(job.created_at),
+        "StartTime": iso(job.started_at),
+        "EndTime": iso(job.ended_at),
     }
 
 
@@ -119,24 +130,10 @@ def _position_object(position: Position) -> dict[str, Any]:
 
 
 def _attempt_object(attempt: AttemptRecord) -> dict[str, Any]:
-    times = {"StartTime": _iso(attempt.started_at), "EndTime": _iso(attempt.ended_at)}
+    times = {"StartTime": iso(attempt.started_at), "EndTime": iso(attempt.ended_at)}
     return {"Attempt": attempt.number, "Owner": attempt.actor, **times, "Reason": attempt.reason}
 
 
 def _event_object(event: Event) -> dict[str, Any]:
     what = {"Kind": event.kind, "State": event.state, "Attempt": event.attempt}
-    return {"Time": _iso(event.time), **what, "Actor": event.actor, "Text": event.text}
-
-
-def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
-    cells = [[one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells]
-
-
-def _local(time: float) -> str:
-    return datetime.fromtimestamp(time).strftime("%Y-%m-%d %H:%M:%S")
-
-
-def _iso(time: float | None) -> str | None:
-    return None if time is None else datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds")
+    return {"Time": iso(event.time), **what, "Actor": event.actor, "Text": event.text}

@@ -2,19 +2,37 @@
 
 from __future__ import annotations
 
+import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING
 
+from grammar.decoding import read_source
 from runtime.installation import Installation
 from runtime.settings import Settings
+from runtime.states import State
+from smaflow.cli import status
+from smaflow.cli.arguments import Refusal
 from smaflow.cli.terminal import Terminal
 
 if TYPE_CHECKING:
+    from grammar.source import Source
+    from interpreter.linking import Candidates, Runbook
     from runtime.foreground import Foreground
+    from runtime.hosting import ServiceHost
+    from runtime.launching import Given
+    from runtime.model import Job
+
+
+def current_folder() -> Path:
+    try:
+        return Path.cwd()
+    except OSError as error:
+        raise Refusal(f"The current folder cannot be used: {error.strerror}. Change to another.") from error
 
 
 class Session:
@@ -28,6 +46,66 @@ class Session:
         from runtime.foreground import Foreground
 
         return Foreground(self.installation, CATALOG, self.terminal)
+
+    @cached_property
+    def host(self) -> ServiceHost:
+        """For requests to the workers. It can ask for a missing parameter, but runs no job here."""
+        from runtime.hosting import ServiceHost
+
+        return ServiceHost(self.installation, self.terminal)
+
+    def link(self, source: Source) -> Runbook:
+        """Text with no file finds its children in the current folder."""
+        from interpreter.linking import folder_candidates
+
+        return self._link(source, folder_candidates(current_folder()))
+
+    def run_file(self, file: str, workflow: str | None, given: Given) -> int:
+        """Run it as a job in this terminal, and return the exit status."""
+        runbook = self.link_file(file, workflow)
+        self.point_out_uncalled(runbook)
+        if not runbook.has_workflows:
+            self.terminal.messages = self.terminal.out  # As `pwsh -File` prints them.
+        return self.run_here(runbook, given)
+
+    def link_file(self, file: str, workflow: str | None) -> Runbook:
+        """Its children are found in its folder, and then among the published runbooks."""
+        from interpreter.linking import folder_candidates
+
+        path = os.path.normpath(current_folder() / file)  # A resume may be asked for from any folder.
+        in_folder = folder_candidates(Path(path).parent)
+
+        def candidates(name: str) -> Iterable[Source]:
+            has_runbooks = self.installation.exists
+            return in_folder(name) or (self.installation.runbooks.published_workflow(name) if has_runbooks else ())
+
+        return self._link(read_source(path), candidates, workflow)
+
+    def run_here(self, runbook: Runbook, given: Given, job: Job | None = None) -> int:
+        from cmdlets import CATALOG
+        from runtime.launching import bind
+
+        arguments = bind(self.foreground.host, CATALOG, runbook, given)
+        with self.interruptible():
+            return status.of_job(self.foreground.run(runbook, arguments, job))
+
+    def point_out_uncalled(self, runbook: Runbook) -> None:
+        if runbook.uncalled:
+            self.terminal.say(
+                f"{runbook.sources[0].name} defines the workflow {', '.join(runbook.uncalled)} but never calls it. "
+                f"To run it: sma run FILE --workflow {runbook.uncalled[-1]}"
+            )
+
+    def warn_if_stuck(self, job: Job) -> None:
+        is_waiting = job.state in (State.PENDING, State.QUEUED) and not job.foreground
+        if is_waiting and (obstacle := self.installation.workers.outlook().obstacle(job)):
+            self.terminal.say(f"The job will wait. {obstacle}")
+
+    def _link(self, source: Source, candidates: Candidates, workflow: str | None = None) -> Runbook:
+        from cmdlets import CATALOG
+        from interpreter.linking import link
+
+        return link(source, CATALOG, workflow=workflow, candidates=candidates, cache=self.installation.cache)
 
     @contextmanager
     def interruptible(self) -> Iterator[None]:

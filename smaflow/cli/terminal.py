@@ -15,7 +15,12 @@ from runtime.states import State
 if TYPE_CHECKING:
     from runtime.model import Job
 
-_PREFIXES = {Stream.WARNING: "WARNING: ", Stream.VERBOSE: "VERBOSE: ", Stream.DEBUG: "DEBUG: "}
+_PREFIXES = {
+    Stream.WARNING: "WARNING: ",
+    Stream.VERBOSE: "VERBOSE: ",
+    Stream.DEBUG: "DEBUG: ",
+    Stream.PROGRESS: "PROGRESS: ",
+}
 _RED, _YELLOW, _PLAIN, _ERASE_LINE = "\x1b[31m", "\x1b[33m", "\x1b[0m", "\r\x1b[K"
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 _BAR_WIDTH = 24

@@ -173,7 +173,7 @@ class _Neighbourhood:
         needs = tuple(_merged([*own, *others, *faulty]))
         errors = _remarks(self._faults.get(source, ()))
         verdict = Verdict.INVALID if errors else needs[0].status.verdict if needs else Verdict.READY
-        name = entry_workflow(survey.document, None) or PurePath(source.name).stem
+        name = entry_workflow(source, survey.document.outline, None) or PurePath(source.name).stem
         children = tuple(survey.children.values())
         return Report(source.name, name, verdict, errors, needs, children, adviser.advice_on(survey))
 

@@ -1,1 +1,1 @@
-from tests.cli.driver import home, migrated_home, sma  # noqa: F401
+from tests.cli.driver import sma  # noqa: F401

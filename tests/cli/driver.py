@@ -30,15 +30,16 @@ def until(condition):
 
 
 class Sma:
-    def __init__(self, home, folder, bytecode):
+    def __init__(self, home, folder, bytecode, database_url=None):
         self.home, self.folder = home, folder
         self.environment = {
             name: value for name, value in os.environ.items() if not name.startswith(("SMA_", "PYTHONDONTWRITE"))
         }
         self.environment |= {"SMA_HOME": str(home), "SMA_PWSH": "none", "TZ": "UTC", "NO_COLOR": "1"}
         self.environment |= {"PYTHONPYCACHEPREFIX": str(bytecode), "PYTHONPATH": str(ROOT)}
+        self.environment["SMA_DATABASE_URL"] = database_url or ""
         self.processes = []
-        self.installation = Installation(Settings(home))
+        self.installation = Installation(Settings(home, database_url))
 
     def __call__(self, *arguments, status=0, **options):
         """Run to the end, and check the exit status."""

@@ -139,6 +139,6 @@ def test_start_up_imports_no_heavy_library(sma, arguments, also_unwanted):
 
 
 def test_another_kind_of_database_is_refused_clearly(sma):
-    elsewhere = sma.environment | {"SMA_DATABASE_URL": "postgresql://sma@db.example/sma"}
+    elsewhere = sma.environment | {"SMA_DATABASE_URL": "mysql://sma@db.example/sma"}
     done = sma("run", sma.write("'ran'"), env=elsewhere, status=2)
-    assert (done.stdout, "not supported yet" in done.stderr) == ("", True)
+    assert (done.stdout, "not supported" in done.stderr) == ("", True)

@@ -4,9 +4,11 @@ import pytest
 
 from interpreter.host import Snapshot, Stream
 from runtime.errors import StoreError, Unreadable
+from runtime.jobs.output import STREAM_BITS, read_output
+from runtime.jobs.watching import follow
 from runtime.model import SLOTS
-from runtime.output import STREAM_BITS, read_output
 from runtime.states import State
+from tests.databases import sqlite_only
 
 
 def records(*texts, stream=Stream.OUTPUT):
@@ -28,7 +30,7 @@ def test_a_base_replaces_the_chain_and_an_ending_drops_it(store):
     job, neighbour = with_chain(store), with_chain(store)
     assert store.jobs.load(job).chunks == [b"base", b"delta 1", b"delta 2"]
     store.jobs.stop(job, store.actor)
-    assert store.sql("SELECT slot - ? FROM chunks", neighbour.slot) == [(0,), (1,), (2,)]
+    assert store.sql(f"SELECT slot - {neighbour.slot} FROM chunks ORDER BY slot") == [(0,), (1,), (2,)]
 
 
 @pytest.mark.parametrize(
@@ -51,6 +53,7 @@ def test_a_base_replaces_the_chain_and_an_ending_drops_it(store):
         "DELETE FROM job_inputs",
     ],
 )
+@sqlite_only
 def test_damage_is_reported_and_changes_nothing(store, damage):
     job, _ = with_chain(store), with_chain(store)
     store.sql(damage)
@@ -75,6 +78,7 @@ def test_a_wrong_key_is_told_from_damage_and_an_older_key_still_opens(store, hom
     assert store.jobs.load(job).chunks[0] == b"base"
 
 
+@sqlite_only
 def test_nothing_secret_reaches_the_disk_in_clear(store, home):
     job = with_chain(store, parameters=b"hunter2 as a parameter")
     store.resume(job, repairs={"Password": "hunter2 as a repair"}).save([], Snapshot(b"hunter2 in a variable", True))
@@ -84,6 +88,7 @@ def test_nothing_secret_reaches_the_disk_in_clear(store, home):
     assert b"hunter2" not in stored
 
 
+@sqlite_only
 def test_a_checkpoint_that_does_not_fit_leaves_the_last_one_and_its_output(store):
     attempt = store.start()
     attempt.save(records("one"), Snapshot(b"first", True))
@@ -134,7 +139,7 @@ def test_each_record_is_shown_once_whatever_the_interruptions(store, seed):
             position = int((store.jobs.load(job).chunks or [0])[-1])
             attempt = store.resume(job)
     job = attempt.finish(State.COMPLETED, "")
-    assert texts(store.jobs.output(job)) == texts(store.jobs.follow(job)) == [str(n) for n in range(total)]
+    assert texts(store.jobs.output(job)) == texts(follow(store.jobs, job)) == [str(n) for n in range(total)]
     start = chance.randrange(job.records)
     places = [record.place for record in read_output(store.jobs.database, job, start, superseded=True)]
     assert places == list(range(start, job.records))

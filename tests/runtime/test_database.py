@@ -18,12 +18,13 @@ from runtime.installation import Installation
 from runtime.model import Actor
 from runtime.settings import Settings
 from tests.cli.driver import ROOT, posix_only
+from tests.databases import sqlite_only
 
 OPEN = """
 import sys
 from runtime.installation import Installation
 from runtime.settings import Settings
-import runtime.jobs
+import runtime.jobs.store
 {before}
 with Installation(Settings.from_environment()) as installation:
     assert list(installation.jobs.newest_first()) == []
@@ -39,8 +40,9 @@ def open_elsewhere(home, before="", after=""):
     )
 
 
-def test_the_migrations_add_up_to_the_schema(home):
-    with create_engine(f"sqlite:///{home}/smaflow.db", poolclass=NullPool).connect() as connection:
+def test_the_migrations_add_up_to_the_schema(home, database_url):
+    url = database_url.replace("://", "+psycopg://") if database_url else f"sqlite:///{home}/smaflow.db"
+    with create_engine(url, poolclass=NullPool).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
         inspector = inspect(connection)
         for table in schema.metadata.tables.values():
@@ -48,6 +50,7 @@ def test_the_migrations_add_up_to_the_schema(home):
     assert ScriptDirectory.from_config(migrations.configuration()).get_current_head() == SCHEMA_VERSION
 
 
+@sqlite_only
 def test_commits_are_synced_to_a_write_ahead_log(store):
     assert store.sql("PRAGMA journal_mode") == [("wal",)]
     assert store.sql("PRAGMA synchronous") == [(2,)]
@@ -96,6 +99,7 @@ def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
     assert (tmp_path / "smaflow.db").read_text() == "a shopping list\n" * 100
 
 
+@sqlite_only
 def test_a_damaged_statement_cache_is_made_again(home, connect):
     [cached] = (home / "cache").glob("statements-*")
     whole = cached.read_bytes()
@@ -104,10 +108,10 @@ def test_a_damaged_statement_cache_is_made_again(home, connect):
     assert cached.read_bytes() == whole
 
 
+@sqlite_only
 def test_a_writer_outwaits_a_lock(home, store):
     with closing(sqlite3.connect(home / "smaflow.db", isolation_level=None, check_same_thread=False)) as other:
         other.execute("BEGIN IMMEDIATE")
-        store.sql("PRAGMA busy_timeout = 1")
         release = threading.Timer(0.05, other.rollback)
         release.start()
         assert store.submit().job.state == "Queued"
@@ -120,7 +124,7 @@ def test_files_are_private_to_their_owner(tmp_path):
     try:
         with Installation(Settings(tmp_path / "home")) as installation:
             installation.variables.set("a", b"b", Actor("tester"))
-            installation.jobs._presence.announce()
+            installation.presence.announce()
             modes = {path.name: path.stat().st_mode & 0o077 for path in tmp_path.rglob("*")}
     finally:
         os.umask(umask)
@@ -131,14 +135,14 @@ def test_files_are_private_to_their_owner(tmp_path):
 @pytest.mark.parametrize(
     ("url", "complaint"),
     [
-        ("postgresql://sma:hunter2@db/sma", "postgresql database, which is not supported yet"),
-        ("postgresql+psycopg://sma:hunter2@db/sma", "postgresql database, which is not supported yet"),
+        ("mysql://sma:hunter2@db/sma", "mysql database, which is not supported"),
+        ("postgresql://sma:hunter2@[db/sma", "is not of the form postgresql://"),
         ("sqlite://", "does not name a file"),
         ("sqlite:///:memory:", "does not name a file"),
         ("password=hunter2", "does not name a file"),
     ],
 )
-def test_only_a_sqlite_file_is_accepted(tmp_path, url, complaint):
+def test_an_unusable_url_is_refused_without_its_password(tmp_path, url, complaint):
     with pytest.raises(BadSetting, match=complaint) as refusal:
         _ = Installation(Settings(tmp_path, url)).jobs
     assert "hunter2" not in str(refusal.value)

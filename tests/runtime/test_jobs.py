@@ -4,6 +4,7 @@ import pytest
 
 from interpreter.host import Snapshot
 from runtime.errors import NotFound, NotOwner, Refused
+from runtime.jobs.moves import lock, move
 from runtime.model import Actor
 from runtime.states import TRANSITIONS, Cause, State, sma_status
 
@@ -22,18 +23,18 @@ def crash(connect, job=None, checkpoint=False, **orders):
 
 def suspended(store):
     attempt = store.start()
-    attempt.save_and_suspend([], BASE, "At the gate.")
+    attempt.save([], BASE, "At the gate.")
     return attempt.finish(State.SUSPENDED, "At the gate.")
 
 
 def test_the_store_makes_exactly_the_moves_in_the_table(store):
     job = store.submit().job
     for before, after in product(State, State):
-        store.sql("UPDATE jobs SET state = ?", before)
+        store.sql(f"UPDATE jobs SET state = '{before}'")
         events = len(store.jobs.history(job))
         try:
             with store.jobs.database:
-                store.jobs.move(store.jobs.lock(job), after, store.actor, "Why.")
+                move(store.database, lock(store.database, job), after, store.actor, "Why.")
         except Refused:
             assert after not in TRANSITIONS[before]
             assert (store.jobs.refresh(job).state, len(store.jobs.history(job))) == (before, events)
@@ -113,7 +114,7 @@ def test_of_two_resumes_only_one_wins_even_if_the_first_is_over(store, connect):
     first = connect().resume(job)
     with pytest.raises(Refused, match="is alive"):
         store.jobs.resume(plan, store.actor)
-    first.save_and_suspend([], BASE, "At the second gate.")
+    first.save([], BASE, "At the second gate.")
     first.finish(State.SUSPENDED, "At the gate.")
     with pytest.raises(Refused, match="has moved on"):
         store.jobs.resume(plan, store.actor)
@@ -142,11 +143,11 @@ def test_a_stale_owner_can_write_nothing(store, connect):
     store.variables.set("flag", b"old", store.actor)
     store.lapse(stale.job)
     store.resume(stale.job)
-    before, runbook = store.dump(), Actor("runbook", stale.token)
+    before, runbook = store.dump(), Actor("runbook", stale.job.token)
     for write in [
         lambda: stale.save([(1, 0, "late\n")]),
         lambda: stale.save([], BASE),
-        lambda: stale.save_and_suspend([], BASE, "Late."),
+        lambda: stale.save([], BASE, "Late."),
         lambda: stale.renew(""),
         stale.poll,
         lambda: stale.finish(State.COMPLETED, ""),
@@ -191,7 +192,7 @@ def test_a_request_survives_a_crash(store, connect, request_name, state):
 def test_a_crash_just_after_an_approval_gate_leaves_the_job_suspended(store, connect):
     owner = connect()
     attempt = owner.start()
-    attempt.save_and_suspend([], BASE, "At the gate.")
+    attempt.save([], BASE, "At the gate.")
     owner.die()
     assert store.jobs.refresh(attempt.job).state is State.SUSPENDED
 

@@ -5,23 +5,10 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from runtime.migrations.building import ROW_ID, TEXT, columns, create, create_for_job
+
 revision = "0001"
 down_revision = None
-
-ROW_ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
-
-
-def columns(kind: Any, names: str, nullable: bool = False) -> list[sa.Column[Any]]:
-    return [sa.Column(name, kind, nullable=nullable) for name in names.split()]
-
-
-def create(table: str, key: str, *parts: Any, **options: Any) -> None:
-    op.create_table(table, *parts, sa.PrimaryKeyConstraint(*key.split()), **options)
-
-
-def create_for_job(table: str, key: str, *parts: Any) -> None:
-    job = sa.Column("job", ROW_ID, sa.ForeignKey("jobs.number", ondelete="CASCADE"), nullable=False)
-    create(table, key, job, *parts)
 
 
 def create_slotted(table: str, *parts: Any) -> None:
@@ -33,14 +20,14 @@ def upgrade() -> None:
         "jobs",
         "number",
         *columns(ROW_ID, "number"),
-        *columns(sa.Text, "id runbook_name state cause reason waiting"),
+        *columns(TEXT, "id runbook_name state cause reason waiting"),
         *columns(sa.Boolean, "foreground"),
         *columns(sa.BigInteger, "attempt crashes checkpoint checkpoint_base"),
         *columns(sa.BigInteger, "records checkpointed_records errors warnings"),
         *columns(sa.Double, "created_at modified_at"),
         *columns(sa.Double, "started_at ended_at", nullable=True),
         *columns(sa.BigInteger, "exit_code", nullable=True),
-        *columns(sa.Text, "owner", nullable=True),
+        *columns(TEXT, "owner", nullable=True),
         *columns(sa.Double, "lease_until", nullable=True),
         sa.CheckConstraint("records < 4294967296", name="records_fit_their_slots"),
         sqlite_autoincrement=True,
@@ -50,17 +37,17 @@ def upgrade() -> None:
     create_for_job(
         "job_inputs",
         "job",
-        *columns(sa.Text, "directory"),
-        *columns(sa.Text, "workflow", nullable=True),
+        *columns(TEXT, "directory"),
+        *columns(TEXT, "workflow", nullable=True),
         *columns(sa.LargeBinary, "sealed_key sealed_parameters"),
         *columns(sa.LargeBinary, "sealed_orders", nullable=True),
     )
-    create("sources", "digest", *columns(sa.Text, "digest text"))
+    create("sources", "digest", *columns(TEXT, "digest text"))
     create_for_job(
         "job_sources",
         "job place",
         *columns(sa.Integer, "place"),
-        *columns(sa.Text, "name digest"),
+        *columns(TEXT, "name digest"),
         sa.ForeignKeyConstraint(["digest"], ["sources.digest"]),
     )
     op.create_index("job_sources_by_digest", "job_sources", ["digest"])
@@ -68,7 +55,7 @@ def upgrade() -> None:
         "attempts",
         "job number",
         *columns(sa.BigInteger, "number"),
-        *columns(sa.Text, "actor reason"),
+        *columns(TEXT, "actor reason"),
         *columns(sa.Double, "started_at"),
         *columns(sa.Double, "ended_at", nullable=True),
     )
@@ -78,7 +65,7 @@ def upgrade() -> None:
         *columns(ROW_ID, "number"),
         *columns(sa.Double, "time"),
         *columns(sa.BigInteger, "attempt"),
-        *columns(sa.Text, "kind state actor text"),
+        *columns(TEXT, "kind state actor text"),
     )
     op.create_index("events_by_job", "events", ["job", "number"])
     create_slotted("chunks", *columns(sa.LargeBinary, "sealed_data"))
@@ -87,12 +74,12 @@ def upgrade() -> None:
         *columns(sa.BigInteger, "attempt"),
         *columns(sa.Boolean, "superseded"),
         *columns(sa.Integer, "streams"),
-        *columns(sa.Text, "batch"),
+        *columns(TEXT, "batch"),
     )
     create(
         "variables",
         "folded_name",
-        *columns(sa.Text, "folded_name id name description"),
+        *columns(TEXT, "folded_name id name description"),
         *columns(sa.Boolean, "encrypted"),
         *columns(sa.Double, "created_at modified_at"),
         *columns(sa.LargeBinary, "sealed_value"),

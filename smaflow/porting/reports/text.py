@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from smaflow.cli.reports import columns
+from smaflow.cli.listing import columns
 from smaflow.cli.terminal import one_line
 from smaflow.porting.model import Remark, Report, Verdict, rank
 

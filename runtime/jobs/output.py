@@ -21,9 +21,11 @@ STREAM_BITS = {
     Stream.WARNING: 8,
     Stream.VERBOSE: 16,
     Stream.DEBUG: 32,
+    Stream.PROGRESS: 64,
 }
 _STREAMS = {bit: stream for stream, bit in STREAM_BITS.items()}
 _ERROR, _WARNING = STREAM_BITS[Stream.ERROR], STREAM_BITS[Stream.WARNING]
+_MOST_BATCHES_HELD = 64
 
 # As ASCII, any string survives any database: NUL and half a surrogate pair too.
 _quote = json.encoder.encode_basestring_ascii
@@ -60,8 +62,11 @@ def read_output(
     """Yield the records from place `start` on, holding only a few batches at a time."""
     wanted = sum({STREAM_BITS[stream] for stream in streams})
     [(first,)] = database.rows("find_batch", slot=job.slot, last=job.slot + start)
+    count = 1  # Many readers want only a screenful.
     while first is not None:
-        batches = database.rows("list_batches", slot=job.slot, first=first, streams=wanted, superseded=superseded)
+        count = min(count * 2, _MOST_BATCHES_HELD)
+        asked = {"slot": job.slot, "first": first, "streams": wanted, "superseded": superseded, "count": count}
+        batches = database.rows("list_batches", **asked)
         for slot, attempt, is_superseded, batch in batches:
             try:
                 items = json.loads(batch)
@@ -70,4 +75,4 @@ def read_output(
             for place, (bit, milliseconds, text) in enumerate(items, slot - job.slot):
                 if bit & wanted and place >= start:
                     yield Record(place, _STREAMS[bit], text, milliseconds / 1000, attempt, bool(is_superseded))
-        first = batches[-1][0] + 1 if batches else None
+        first = batches[-1][0] + 1 if len(batches) == count else None

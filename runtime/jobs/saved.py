@@ -5,12 +5,14 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grammar.source import Source
 from runtime.database import Database
+from runtime.errors import Unreadable
 from runtime.keys import Cipher, KeyRing, damaged, new_key
 from runtime.model import Job
+from runtime.states import OWNED
 
 
 class Inputs(NamedTuple):
@@ -18,6 +20,7 @@ class Inputs(NamedTuple):
     """The main file, then its children."""
     workflow: str | None
     directory: str
+    """Empty for that of whichever worker takes the job."""
     parameters: bytes
 
 
@@ -45,6 +48,7 @@ def chunk_purpose(base: int, checkpoint: int) -> str:
 
 
 def pin(database: Database, keys: KeyRing, job: Job, inputs: Inputs) -> Saved:
+    """Store what the job starts from. An array's child gets only a key: the rest is its parent's."""
     key = new_key()
     cipher = Cipher(key)
     database.write(
@@ -54,14 +58,20 @@ def pin(database: Database, keys: KeyRing, job: Job, inputs: Inputs) -> Saved:
             "directory": inputs.directory,
             "workflow": inputs.workflow,
             "sealed_key": keys.seal(key, f"job {job.id}"),
-            "sealed_parameters": cipher.seal(inputs.parameters, "parameters"),
+            "sealed_parameters": cipher.seal(inputs.parameters, "parameters") if job.parent is None else b"",
         },
     )
-    for place, (name, text) in enumerate(inputs.sources):
-        row = {"job": job.number, "place": place, "name": name, "text": text, "digest": _digest(text)}
-        database.write("add_source", row)
-        database.write("pin_source", row)
+    for place, (name, text) in enumerate(inputs.sources if job.parent is None else ()):
+        # A runbook's versions have stored their texts already.
+        digest = store_source(database, text) if job.runbook_id is None else digest_of(text)
+        database.write("pin_source", {"job": job.number, "place": place, "name": name, "digest": digest})
     return Saved(job, inputs, [], Orders(), cipher)
+
+
+def store_source(database: Database, text: str) -> str:
+    row = {"text": text, "digest": digest_of(text)}
+    database.write("add_source", row)
+    return row["digest"]
 
 
 def store_orders(database: Database, saved: Saved) -> None:
@@ -70,28 +80,41 @@ def store_orders(database: Database, saved: Saved) -> None:
 
 
 def discard(database: Database, job: Job) -> None:
-    """Drop what only a resume needs."""
-    database.write("delete_chunks", {"slot": job.slot, "first": job.slot})
-    database.write("set_orders", {"job": job.number, "sealed_orders": None})
+    """Drop what only a resume needs. `job` is as it was before it ended."""
+    if job.checkpoint:
+        database.write("delete_chunks", {"slot": job.slot, "first": job.slot})
+    if job.attempt > 1 or job.state not in OWNED:  # Otherwise it has never been resumed.
+        database.write("set_orders", {"job": job.number, "sealed_orders": None})
 
 
-def load(database: Database, keys: KeyRing, job: Job) -> Saved:
-    """Call it in the transaction that read `job`."""
+def load_each(database: Database, keys: KeyRing, jobs: Sequence[Job]) -> list[Saved | Unreadable]:
+    """Call it in the transaction that read `jobs`."""
+    loaded: list[Saved | Unreadable] = []
+    wanted = [{"job": job.number, "origin": job.parent or job.number} for job in jobs]
+    for job, rows in zip(jobs, database.rows_each("get_inputs", wanted), strict=True):
+        try:
+            loaded.append(_open(database, keys, job, rows))
+        except Unreadable as error:
+            loaded.append(error)
+    return loaded
+
+
+def _open(database: Database, keys: KeyRing, job: Job, rows: list[Any]) -> Saved:
+    """There is a row for each source."""
     subject = f"The record of job {job.id}"
-    rows = database.rows("get_inputs", job=job.number)
-    pinned = database.rows("list_sources", job=job.number)
-    if not rows or not pinned or any(_digest(text) != digest for _, text, digest in pinned):
+    if not rows or any(digest_of(text) != digest for _, text, digest, *_ in rows):
         raise damaged(subject, "the source that it started with is missing or altered")
-    [(directory, workflow, sealed_key, sealed_parameters, sealed_orders)] = rows
+    *_, directory, workflow, sealed_parameters, origin_id, origin_key, sealed_key, sealed_orders = rows[0]
     cipher = Cipher(keys.open(sealed_key, f"job {job.id}", f"Job {job.id}"))
-    sources = [Source(name, text) for name, text, _ in pinned]
-    inputs = Inputs(sources, workflow, directory, cipher.open(sealed_parameters, "parameters", subject))
+    origin = cipher if job.parent is None else Cipher(keys.open(origin_key, f"job {origin_id}", f"Job {job.id}"))
+    sources = [Source(name, text) for name, text, *_ in rows]
+    inputs = Inputs(sources, workflow, directory, origin.open(sealed_parameters, "parameters", subject))
     orders = Orders()
     if sealed_orders is not None:
         checkpoint, label, repairs = json.loads(cipher.open(sealed_orders, "orders", subject))
         if checkpoint == job.checkpoint:
             orders = Orders(label, repairs)
-    return Saved(job, inputs, _load_chunks(database, job, cipher), orders, cipher)
+    return Saved(job, inputs, _load_chunks(database, job, cipher) if job.attempt else [], orders, cipher)
 
 
 def _load_chunks(database: Database, job: Job, cipher: Cipher) -> list[bytes]:
@@ -107,5 +130,5 @@ def _load_chunks(database: Database, job: Job, cipher: Cipher) -> list[bytes]:
     ]
 
 
-def _digest(text: str) -> str:
+def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()

@@ -1,0 +1,311 @@
+"""PostgreSQL: row locks, notifications and a clock that many machines share.
+
+A transaction's writes are held back and sent with its next read or its commit, as one libpq pipeline of prepared
+statements. Each then costs the client a few microseconds, where a cursor and a round trip would cost a hundred.
+"""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+from psycopg.adapt import Transformer
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.pq import DiagnosticField, ExecStatus, Format, TransactionStatus
+from psycopg.pq.abc import PGresult
+
+from runtime.database.compiled import Compiled, load_statements
+from runtime.database.connection import Database, Listener, Parameters, Topic
+from runtime.errors import BadSetting, Interrupted, StoreError
+
+if TYPE_CHECKING:
+    from sqlalchemy import ClauseElement
+
+_CHANNEL = "smaflow"
+_MOST_HELD_BACK = 500
+_LONGEST_PAUSE_SECONDS = 2.0
+"""In a transaction, at the least. Past this or the lease, the server ends it, so that its rows are free again."""
+
+_CONNECTION_DEFAULTS = {
+    "application_name": "smaflow",
+    "connect_timeout": 10,
+    # A server that has vanished without a word is noticed in half a minute, not in two hours.
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+}
+_SESSION = {
+    "default_transaction_isolation": "read committed",
+    # A plan is made once, perhaps while its table is empty, so it must be one that stays right as the table grows.
+    "plan_cache_mode": "force_generic_plan",
+    "enable_seqscan": "off",
+    "enable_bitmapscan": "off",
+    "jit": "off",
+}
+_APPLY_SETTINGS = "SELECT set_config(name, value, false) FROM unnest(%s::text[], %s::text[]) AS s (name, value)"
+# A checkpoint must be on disk, whatever the server's default. A stricter setting is left alone.
+_REQUIRE_SYNCED_COMMITS = (
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+)
+_CONTROL = {
+    "begin": "BEGIN",
+    "begin_reading": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+    "commit": "COMMIT",
+    **{f"notify_{topic}": f"NOTIFY {_CHANNEL}, '{topic}'" for topic in Topic},
+}
+_TRY_AGAIN = (b"40", b"08", b"57P", b"25P03", b"25006")
+"""SQLSTATEs: a deadlock, a lost connection, a shutdown, our own pause, and a server that has become a standby."""
+
+_Request = tuple[str, bytes, list[bytes | None], list[Format]]
+"""A statement's name, which is empty if it is not to be prepared, its SQL, and its values with their formats."""
+
+
+class PostgreSQL(Database):
+    def __init__(self, url: str, cache: Path, lease_seconds: float) -> None:
+        try:
+            given = conninfo_to_dict(url)
+        except psycopg.Error:  # Its message may quote the password.
+            raise BadSetting("SMA_DATABASE_URL is not of the form postgresql://USER@HOST:PORT/DATABASE.") from None
+        super().__init__(f"'{given.get('dbname', '')}' on {given.get('host', 'this machine')}")
+        self._options: dict[str, Any] = {**_CONNECTION_DEFAULTS, **given, "client_encoding": "UTF8"}
+        pause = max(lease_seconds, _LONGEST_PAUSE_SECONDS)
+        self._session = _SESSION | {"idle_in_transaction_session_timeout": f"{pause * 1000:.0f}"}
+        self._statements = load_statements("postgresql", cache)
+        self._statements |= {name: Compiled(sql, {}, [], name.startswith("notify")) for name, sql in _CONTROL.items()}
+        self._held: list[_Request] = []
+        self._has_begun = self._has_written = False
+        self._adopt(self._connect())
+        try:
+            self._prepare()
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            if self._serial:
+                with suppress(StoreError):
+                    self._exchange([self._request("delete_receipt", {"writer": self._writer})])
+            self._connection.close()
+
+    def write(self, name: str, parameters: Parameters) -> None:
+        assert self._depth, "every write belongs to a transaction"
+        self._held.append(self._request(name, parameters))
+        if len(self._held) > _MOST_HELD_BACK:
+            self._send([])
+
+    def change_each(self, name: str, parameter_sets: Sequence[Parameters]) -> list[int]:
+        results = self._send([self._request(name, parameters) for parameters in parameter_sets])
+        return [result.command_tuples or 0 for result in results]
+
+    def rows_each(self, name: str, parameter_sets: Sequence[Parameters]) -> list[list[Any]]:
+        with self._lock:
+            return list(map(self._rows, self._send([self._request(name, each) for each in parameter_sets])))
+
+    def query(self, statement: ClauseElement) -> list[Any]:
+        from runtime.statements.building import compile_statement
+
+        with self._lock:
+            return self._rows(self._send([self._bind("", compile_statement(statement, "postgresql"), {})])[0])
+
+    def exclude(self, activity: str) -> None:
+        self._held.append(self._request("exclude", {"key": zlib.crc32(activity.encode())}))
+
+    def notify(self, topic: Topic) -> None:
+        self.write(f"notify_{topic}", {})
+
+    def listen(self) -> Listener:
+        return self._repeat(lambda: _Subscription(self._connect(f"LISTEN {_CHANNEL}")))
+
+    # Transactions
+
+    def _begin(self, writing: bool) -> None:
+        self._held = [self._request("begin" if writing else "begin_reading", {})]
+
+    def _end(self, commit: bool) -> None:
+        try:
+            if commit and self._has_written:
+                self._commit()
+        finally:
+            self._held, self._has_begun, self._has_written = [], False, False
+            status = self._connection.pgconn.transaction_status
+            if status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
+                with suppress(psycopg.Error):
+                    self._connection.pgconn.exec_(b"ROLLBACK")
+
+    def _commit(self) -> None:
+        """If the answer is lost, only the transaction's receipt can tell whether it took effect."""
+        if self._connection.closed and not self._has_begun:
+            self._adopt(self._repeat(self._connect))
+        self._serial += 1
+        receipt = {"writer": self._writer, "serial": self._serial}
+        try:
+            self._exchange([*self._held, self._request("sign_receipt", receipt), self._request("commit", {})])
+        except Interrupted:
+            if not self._connection.closed:  # The server has answered, with a refusal.
+                raise
+            try:
+                [result] = self._repeat(self._open_and_exchange, [self._request("close_receipts", receipt)])
+            except StoreError as error:
+                raise StoreError(f"{error} It is not known whether the last change was stored.") from error
+            if self._rows(result) != [(receipt["serial"],)]:
+                raise
+
+    def _send(self, requests: list[_Request]) -> list[PGresult]:
+        """Send what is held back, and then these. Until a transaction has seen anything, it can start again."""
+        held, self._held = self._held, []
+        if self._has_begun:
+            results = self._exchange(held + requests)
+        else:
+            self._has_begun = bool(self._depth)
+            results = self._repeat(self._open_and_exchange, held + requests)
+        return results[len(held) :]
+
+    # The wire
+
+    def _request(self, name: str, parameters: Parameters) -> _Request:
+        return self._bind(name, self._statements[name], parameters)
+
+    def _bind(self, name: str, statement: Compiled, parameters: Parameters) -> _Request:
+        sql, own, order, writes = statement
+        self._has_written |= writes and self._depth > 0
+        values = [own[key] if key in own else parameters[key] for key in order]
+        formats = [Format.BINARY if type(value) is bytes else Format.TEXT for value in values]
+        for place, value in enumerate(values):
+            if value is not None and type(value) is not bytes:
+                text = str(value)
+                if "\0" in text:  # libpq would cut the value short there.
+                    raise self._failure("it cannot store a NUL character in a name or a description")
+                try:
+                    values[place] = text.encode()
+                except UnicodeEncodeError as error:
+                    raise self._failure(error) from error
+        return name, sql.encode(), values, formats
+
+    def _open_and_exchange(self, requests: list[_Request]) -> list[PGresult]:
+        if self._connection.closed:
+            self._adopt(self._connect())
+        elif self._connection.pgconn.transaction_status == TransactionStatus.INERROR:
+            self._connection.pgconn.exec_(b"ROLLBACK")
+        return self._exchange(requests)
+
+    def _exchange(self, requests: list[_Request]) -> list[PGresult]:
+        wire = self._connection.pgconn
+        preparing: dict[str, int] = {}
+        results: list[PGresult] = []
+        try:
+            wire.enter_pipeline_mode()
+            for place, (name, sql, values, formats) in enumerate(requests):
+                if not name:
+                    wire.send_query_params(sql, values, None, formats, Format.BINARY)
+                    continue
+                if name not in self._prepared and name not in preparing:
+                    preparing[name] = place + len(preparing)
+                    wire.send_prepare(name.encode(), sql)
+                wire.send_query_prepared(name.encode(), values, formats, Format.BINARY)
+            wire.pipeline_sync()
+            while (result := wire.get_result()) is None or result.status != ExecStatus.PIPELINE_SYNC:
+                if result is not None:
+                    results.append(result)
+                elif self._connection.closed:
+                    raise psycopg.OperationalError("the connection was lost")
+            wire.exit_pipeline_mode()
+        except BaseException as error:
+            self._connection.close()  # Nobody knows how much of the pipeline is still in it.
+            if isinstance(error, psycopg.Error):
+                raise self._interruption(error) from error
+            raise
+        for name, place in preparing.items():
+            if results[place].status == ExecStatus.COMMAND_OK:
+                self._prepared.add(name)
+        for result in results:
+            if result.status == ExecStatus.FATAL_ERROR:
+                raise self._refusal(result)
+        for place in reversed(preparing.values()):
+            del results[place]
+        return results
+
+    def _rows(self, result: PGresult) -> list[Any]:
+        if not result.ntuples:
+            return []
+        self._loader.set_pgresult(result)
+        return self._loader.load_rows(0, result.ntuples, tuple)
+
+    def _refusal(self, result: PGresult) -> StoreError:
+        message = (result.error_field(DiagnosticField.MESSAGE_PRIMARY) or result.error_message).decode(errors="replace")
+        code = result.error_field(DiagnosticField.SQLSTATE) or b"08"
+        if not code.startswith(_TRY_AGAIN):
+            return self._failure(message)
+        if not code.startswith(b"40"):
+            self._connection.close()
+        return self._interruption(message)
+
+    def _interruption(self, error: object) -> Interrupted:
+        return Interrupted(str(self._failure(" ".join(str(error).split()))))
+
+    # Connecting
+
+    def _connect(self, first_statement: str = "SELECT") -> psycopg.Connection[Any]:
+        try:
+            connection = psycopg.connect(autocommit=True, prepare_threshold=None, **self._options)
+            connection.execute(_APPLY_SETTINGS, (list(self._session), list(self._session.values())))
+            connection.execute(_REQUIRE_SYNCED_COMMITS)
+            connection.execute(first_statement)
+        except psycopg.Error as error:
+            raise self._interruption(error) from error
+        return connection
+
+    def _adopt(self, connection: psycopg.Connection[Any]) -> None:
+        self._connection = connection
+        connection.pgconn.nonblocking = 0
+        self._loader = Transformer(connection)
+        self._prepared: set[str] = set()
+        self._writer, self._serial = os.urandom(12).hex(), 0
+
+    def _prepare(self) -> None:
+        try:
+            if self._connection.info.parameter_status("server_encoding") != "UTF8":
+                raise self._failure("its encoding is not UTF8. Create it with: createdb -E UTF8 -T template0")
+            if not self._is_current(_versions(self._connection)):
+                from runtime import migrations
+
+                with psycopg.connect(**self._options) as upgrader:
+                    migrations.upgrade("postgresql+psycopg", upgrader, lock=lambda: self._lock_for_upgrade(upgrader))
+        except psycopg.Error as error:
+            raise self._failure(str(error).splitlines()[0]) from error
+
+    def _lock_for_upgrade(self, upgrader: psycopg.Connection[Any]) -> bool:
+        upgrader.execute("SELECT pg_advisory_xact_lock(%s)", (zlib.crc32(b"upgrade"),))
+        return not self._is_current(_versions(upgrader))
+
+
+def _versions(connection: psycopg.Connection[Any]) -> list[tuple[str]]:
+    found = "SELECT FROM pg_tables WHERE tablename = 'alembic_version' AND schemaname = current_schema()"
+    return connection.execute("SELECT * FROM alembic_version").fetchall() if connection.execute(found).rowcount else []
+
+
+class _Subscription:
+    def __init__(self, connection: psycopg.Connection[Any]) -> None:
+        self._connection = connection
+        self._descriptor = connection.fileno()
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def hear(self) -> set[Topic]:
+        wire = self._connection.pgconn
+        try:
+            wire.consume_input()
+        except psycopg.Error as error:
+            raise Interrupted("The connection for notifications was lost.") from error
+        heard = {notice.extra for notice in iter(wire.notifies, None)}
+        return {topic for topic in Topic if topic.encode() in heard}
+
+    def close(self) -> None:
+        self._connection.close()

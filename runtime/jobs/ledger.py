@@ -1,0 +1,170 @@
+"""What an owner writes for its job. Every write carries the fencing token, and a stale one changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from runtime.database import Database
+from runtime.errors import NotOwner
+from runtime.fencing import LOST, owned_state
+from runtime.jobs.moves import move, step, storable
+from runtime.jobs.recovery import recover
+from runtime.model import SLOTS, Actor, Job, Token
+from runtime.states import OWNED, Cause, State
+
+
+class Entry(NamedTuple):
+    """Output, and with it the checkpoint that follows it. The counts are the job's once it is stored."""
+
+    number: int
+    attempt: int
+    state: str
+    """As the owner last saw it."""
+    records: int
+    errors: int
+    warnings: int
+    checkpoint: int
+    checkpoint_base: int
+    batch: tuple[int, int, str] | None = None
+    """The place of its first record, the bits of its streams, and its text."""
+    sealed_chunk: bytes | None = None
+    suspension: str | None = None
+    """Why the job stops at this checkpoint. Were that stored apart, a crash could send it through an approval gate."""
+    movable: bool = True
+    """Whether another process could go on from this checkpoint with nothing lost."""
+
+
+class Conclusion(NamedTuple):
+    """How an attempt ended."""
+
+    state: State
+    reason: str = ""
+    cause: Cause = Cause.REQUEST
+    exit_code: int | None = None
+
+
+class Answer(NamedTuple):
+    state: State
+    handover: Conclusion | None = None
+    """Given by a worker that wants the job to leave at this checkpoint."""
+
+
+class Parting(NamedTuple):
+    token: Token
+    conclusion: Conclusion
+    last_output: Entry | None = None
+
+
+class Ledger:
+    """The methods for one job raise NotOwner. Those for many belong inside a transaction, and give None instead."""
+
+    def __init__(self, database: Database, actor: Actor) -> None:
+        self._database = database
+        self._actor = actor
+
+    def save(self, entry: Entry) -> Answer:
+        state = self._database.insist(self._save, entry)
+        if state is None:
+            raise NotOwner(LOST)
+        return Answer(state)
+
+    def _save(self, entry: Entry) -> State | None:
+        with self._database:
+            return self.save_each((entry,))[0]
+
+    def save_each(self, entries: Sequence[Entry]) -> list[State | None]:
+        """Entries with a checkpoint and those without are counted differently, so these must all be of one kind."""
+        database = self._database
+        statement = "count_output" if entries[0].sealed_chunk is None else "count_checkpoint"
+        states: list[State | None] = []
+        for entry, changed in zip(
+            entries, database.change_each(statement, [e._asdict() for e in entries]), strict=True
+        ):
+            state: State | None = State(entry.state)
+            if not changed or entry.suspension is not None:
+                state = self._heed((entry.number, entry.attempt), entry.suspension)
+            if state is not None:
+                if not changed:
+                    database.write(statement, entry._asdict() | {"state": state})
+                self._add_parts(entry)
+            states.append(state)
+        return states
+
+    def _add_parts(self, entry: Entry) -> None:
+        database, slot = self._database, entry.number * SLOTS
+        if entry.batch is not None:
+            place, streams, text = entry.batch
+            database.write(
+                "add_batch", {"slot": slot + place, "attempt": entry.attempt, "streams": streams, "batch": text}
+            )
+        if entry.sealed_chunk is not None:
+            place = entry.checkpoint - entry.checkpoint_base
+            if not place and entry.checkpoint > 1:
+                database.write("delete_chunks", {"slot": slot, "first": slot})
+            database.write("add_chunk", {"slot": slot + place, "sealed_data": entry.sealed_chunk})
+
+    def _heed(self, token: Token, suspension: str | None) -> State | None:
+        [job] = self._lock_each([token])
+        if job is not None and suspension is not None and job.state is State.RUNNING:
+            job = move(self._database, job, State.SUSPENDING, self._actor, suspension)
+        return job and job.state
+
+    def poll(self, token: Token) -> State:
+        return owned_state(self._database, token, hold=False)
+
+    def renew(self, token: Token, seconds: float, waiting: str, suspension: str | None) -> State:
+        """Extend the lease. One that has lapsed is won again only if nobody has taken the job meanwhile."""
+
+        def renew() -> State:
+            with self._database:
+                if (state := self._heed(token, suspension)) is None:
+                    raise NotOwner(LOST)
+                row = {"number": token[0], "attempt": token[1], "seconds": seconds, "waiting": storable(waiting)}
+                self._database.write("renew_lease", row)
+                return state
+
+        return self._database.insist(renew)
+
+    def finish(self, parting: Parting) -> Job:
+        def finish() -> Job:
+            with self._database:
+                if (job := self.finish_each([parting])[0]) is None:
+                    raise NotOwner(LOST)
+                return job
+
+        return self._database.insist(finish)
+
+    def finish_each(self, partings: Sequence[Parting]) -> list[Job | None]:
+        jobs = self._lock_each([parting.token for parting in partings])
+        return [job and self._finish(job, parting) for job, parting in zip(jobs, partings, strict=True)]
+
+    def _finish(self, job: Job, parting: Parting) -> Job:
+        """A request to stop beats any other ending, and one to suspend beats going back to the queue."""
+        database, actor = self._database, self._actor
+        state, reason, cause, exit_code = parting.conclusion
+        if (last := parting.last_output) is not None:
+            self._add_parts(last)
+            job = job._replace(records=last.records, errors=last.errors, warnings=last.warnings)
+        if cause is Cause.CRASH:
+            return recover(database, job, reason)
+        if state is State.STOPPED and job.state is not State.STOPPING:
+            job = step(database, job, State.STOPPING, actor, reason)
+        if job.state is State.STOPPING:
+            return move(database, job, State.STOPPED, actor, job.reason)
+        if cause is Cause.EXCEPTION and job.tries < job.retries and job.state is State.RUNNING:
+            state, cause, exit_code, reason = State.QUEUED, Cause.RETRY, None, f"It is tried again, after: {reason}"
+            job = job._replace(tries=job.tries + 1)
+        elif state is State.QUEUED and job.state is State.SUSPENDING:
+            state, cause, reason = State.SUSPENDED, Cause.REQUEST, job.reason
+        elif cause is Cause.EVICTION:
+            job = job._replace(queued_at=job.read_at)
+        return move(database, job._replace(crashes=0, cause=cause, exit_code=exit_code), state, actor, reason)
+
+    def _lock_each(self, tokens: Sequence[Token]) -> list[Job | None]:
+        found = self._database.rows_each("lock_job", [{"number": number} for number, _ in tokens])
+        jobs = [Job.from_row(rows[0]) if rows else None for rows in found]
+        return [
+            job if job and job.token == token and job.state in OWNED else None
+            for job, token in zip(jobs, tokens, strict=True)
+        ]

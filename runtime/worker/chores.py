@@ -1,0 +1,58 @@
+"""What any worker does for the whole installation. Each chore is safe for all of them to do at once."""
+
+from __future__ import annotations
+
+import time
+
+from runtime.installation import Installation
+from runtime.jobs.dependencies import announce_some_endings
+from runtime.jobs.purging import purge_some
+from runtime.jobs.recovery import bury_the_dead, recover_lapsed
+from runtime.worker.log import Log
+
+_PURGE_EVERY_SECONDS = 900
+
+
+class Chores:
+    def __init__(self, installation: Installation, owner: str, log: Log) -> None:
+        self._installation = installation
+        self._database = installation.database
+        self._owner = owner
+        self._log = log
+        self.settings = installation.configuration.read()
+        self._purge_at = 0.0
+        self._recover_from = 0.0
+
+    def excuse_the_silent(self, seconds: float) -> None:
+        """After an outage every lease has lapsed, and the other workers need a moment to win theirs again."""
+        self._recover_from = time.monotonic() + seconds
+
+    def do(self) -> bool:
+        """Call it every second. Returns whether work is left, so that the next call should come at once."""
+        settings, self.settings = self.settings, self._installation.configuration.read()
+        if settings != self.settings:
+            self._purge_at = 0.0
+        self._recover()
+        return self.announce_endings() | self._purge()
+
+    def announce_endings(self) -> bool:
+        return announce_some_endings(self._database)
+
+    def _recover(self) -> None:
+        database = self._database
+        others = [owner for (owner,) in database.rows("list_owners") if owner != self._owner]
+        recovered = bury_the_dead(database, self._installation.presence, others)
+        if others and time.monotonic() >= self._recover_from:
+            recovered += recover_lapsed(database, self._owner)
+        for job in recovered:
+            self._log.job("job.recovered", job)
+
+    def _purge(self) -> bool:
+        if time.monotonic() < self._purge_at:
+            return False
+        days, most_jobs = self.settings["PurgeJobsOlderThanCountDays"], self.settings["MaxJobRecords"]
+        self._purge_at = time.monotonic() + _PURGE_EVERY_SECONDS
+        if deleted := purge_some(self._database, days, most_jobs):
+            self._log.event("jobs.purged", count=deleted)
+            self._purge_at = 0.0
+        return bool(deleted)
