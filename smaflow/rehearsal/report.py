@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -119,8 +120,7 @@ def _where(position: Position) -> str:
 
 
 def _relative(text: str) -> str:
-    here = os.getcwd()
-    return text if here == os.sep else f" {text}".replace(f" {here}{os.sep}", " ")[1:]
+    return re.sub(rf"(?<![^ ']){re.escape(os.getcwd() + os.sep)}", "", text)
 
 
 def _short(text: str) -> str:

@@ -6,6 +6,8 @@ from tests import harness
 from tests.plug_ins.packages import install
 
 SOURCE = '''
+from pydantic import BaseModel
+
 class Colour(Enum):
     RED = 1
     GREEN = 2
@@ -46,6 +48,13 @@ def numbers(context: Context, upward: Annotated[bool, Param(help="Which way to c
 @cmdlet("Get-Total", effects="none")
 def total(numbers: Annotated[Iterable[int], Param(pipeline=True)]):
     return sum(numbers)
+
+class Person(BaseModel):
+    first_name: str
+
+@cmdlet("Test-Model", effects="none")
+def model(model: Person):
+    return model
 
 @cmdlet("Get-Date", effects="none")
 def get_date():
@@ -125,6 +134,10 @@ def shown(script, folder=None):
 )
 def test_arguments_arrive_as_plain_python(arguments, received):
     assert shown(f"Show-Typed {arguments}") == received
+
+
+def test_a_pydantic_model_goes_in_and_out():
+    assert shown("(Test-Model -Model @{ FirstName = 7 }).FirstName.Length") == "1"
 
 
 def test_a_path_is_resolved_as_the_script_would(tmp_path):

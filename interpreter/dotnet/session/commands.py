@@ -167,7 +167,7 @@ def _parameters(name: str) -> Any:
 def _version(info: CommandInfo) -> Any:
     from interpreter.dotnet.text.versions import Version
 
-    if info.kind in ("Cmdlet", "Application"):
+    if info.kind == "Application" or (info.kind == "Cmdlet" and built_in(info.module_name)):
         return Version(7 * (info.kind == "Cmdlet"), 0, 0, 0)
     return info.module and info.module.version
 
