@@ -1,6 +1,7 @@
 import pytest
 
 from cmdlets import CATALOG
+from cmdlets.plug_ins import finding
 from interpreter.host import Effect
 from tests import harness
 from tests.plug_ins.packages import install
@@ -82,7 +83,6 @@ def installed(tmp_path_factory):
     install(folder, "broken_plug_in", "import no_such_library", "Get-Broken = broken_plug_in:anything")
     install(folder, "leaving_plug_in", "sys.exit(3)", "Get-Leaving = leaving_plug_in:anything")
     install(folder, "bare_plug_in", "def bare(): ...", "Get-Bare = bare_plug_in:bare")
-    install(folder, "damaged_plug_in", "", "this is no entry point")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
         vars(CATALOG).pop("plug_ins", None)
@@ -134,6 +134,12 @@ def shown(script, folder=None):
 )
 def test_arguments_arrive_as_plain_python(arguments, received):
     assert shown(f"Show-Typed {arguments}") == received
+
+
+def test_damaged_metadata_hides_no_other_package(tmp_path, monkeypatch):
+    install(tmp_path, "damaged_plug_in", "", "this is no entry point")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert "get-total" in finding.installed()
 
 
 def test_a_pydantic_model_goes_in_and_out():
