@@ -101,6 +101,8 @@ def _draw(
     boxes: dict[str, Box] = {}
     x: float = _MARGIN
     rows = max(map(len, layers))
+    second = set(layers[1])
+    layers[0].sort(key=lambda path: second.isdisjoint(calls[path]))  # Longer arrows then pass below the second layer.
     for layer in layers:
         labels = {path: _cut(names[path]) for path in layer}
         width = round(max(map(len, labels.values())) * _LETTER) + 22
