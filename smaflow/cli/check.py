@@ -9,6 +9,7 @@ import click
 
 from smaflow.cli import status
 from smaflow.cli.arguments import Refusal
+from smaflow.cli.listing import json_option, print_json_list
 from smaflow.cli.session import Session, current_folder
 from smaflow.porting.codes import Code
 
@@ -27,7 +28,7 @@ def _spare_runbooks(context: click.Context, option: click.Parameter, path: str |
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the table.")
+@json_option
 @click.option("--html", metavar="FILE", callback=_spare_runbooks, help="Write a web page with the call graph.")
 @click.option("--sarif", metavar="FILE", callback=_spare_runbooks, help="Write SARIF, for code review tools.")
 @click.option("--write-mocks", metavar="FILE", help="Write a new skeleton of mocks, for 'sma rehearse'.")
@@ -51,7 +52,8 @@ def check(
     A PATH is a file, or a folder to search for .ps1 files. A FILE of - is standard output.
     The exit status is 2 if a file is invalid.
     """
-    from smaflow.porting.installed import check_against
+    from smaflow.porting.estate import check_paths
+    from smaflow.porting.installed import surroundings_in
     from smaflow.porting.model import Verdict
     from smaflow.porting.reports import data, mocks, text
 
@@ -61,12 +63,12 @@ def check(
     current_folder()
     reports = [
         report._replace(advice=tuple(advice for advice in report.advice if advice.code not in ignore))
-        for report in check_against(session.installation, paths)
+        for report in check_paths(paths, surroundings_in(session.installation), session.candidates_in)
     ]
     if not reports:
         raise Refusal(f"There is no .ps1 file in {', '.join(paths)}.")
     if as_json:
-        session.terminal.out.write(data.as_json(reports))
+        print_json_list(session.terminal, map(data.as_object, reports))
     elif not printed:
         session.terminal.print("\n".join(text.as_text(reports, everything=everything)))
     for path, render, mode in ((html, _as_page, "w"), (sarif, data.as_sarif, "w"), (write_mocks, mocks.as_mocks, "x")):

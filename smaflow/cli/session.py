@@ -69,17 +69,20 @@ class Session:
         return self.run_here(runbook, given)
 
     def link_file(self, file: str, workflow: str | None) -> Runbook:
-        """Its children are found in its folder, and then among the published runbooks."""
+        path = os.path.normpath(current_folder() / file)  # A resume may be asked for from any folder.
+        return self._link(read_source(path), self.candidates_in(Path(path).parent), workflow)
+
+    def candidates_in(self, folder: Path) -> Candidates:
+        """A file's children are found in its folder, and then among the published runbooks."""
         from interpreter.linking import folder_candidates
 
-        path = os.path.normpath(current_folder() / file)  # A resume may be asked for from any folder.
-        in_folder = folder_candidates(Path(path).parent)
+        in_folder = folder_candidates(folder)
 
         def candidates(name: str) -> Iterable[Source]:
             has_runbooks = self.installation.exists
             return in_folder(name) or (self.installation.runbooks.published_workflow(name) if has_runbooks else ())
 
-        return self._link(read_source(path), candidates, workflow)
+        return candidates
 
     def run_here(self, runbook: Runbook, given: Given, job: Job | None = None) -> int:
         from cmdlets import CATALOG

@@ -113,7 +113,7 @@ class Resolver:
     def _is_program(self, name: str) -> bool:
         try:
             if re.search(r"[\\/]", name):
-                name = resolve_path(self._surroundings.session, name)
+                name = resolve_path(self._surroundings.at(self.survey.document.folder), name)
             return self._surroundings.has_program(name)
         except PSError:
             return False

@@ -1,14 +1,34 @@
-"""A check that counts what an installation holds."""
+"""Checks that count what an installation holds. One that has no database yet is left without."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from functools import cache
 
+from grammar.source import Source
 from runtime.installation import Installation
-from smaflow.porting.estate import check_paths
-from smaflow.porting.model import Report
+from smaflow.porting.checking import check_source
+from smaflow.porting.model import Kind, Report
 from smaflow.porting.surroundings import Surroundings
 
 
-def check_against(installation: Installation, paths: Iterable[str]) -> list[Report]:
-    return check_paths(paths, Surroundings())
+def surroundings_in(installation: Installation) -> Surroundings:
+    @cache
+    def names(kind: Kind) -> set[str]:
+        assets = installation.variables.all() if kind is Kind.VARIABLE and installation.exists else ()
+        return {asset.name.lower() for asset in assets}
+
+    return Surroundings(lambda kind, name: name.lower() in names(kind))
+
+
+def check_stored(installation: Installation, source: Source) -> Report:
+    """The report on a draft or a published version, whose children are the published runbooks."""
+    runbooks, surroundings = installation.runbooks, surroundings_in(installation)
+
+    def published_script(file_name: str) -> Source | None:
+        runbook = runbooks.get(file_name.removesuffix(".ps1"))
+        if runbook is None or runbook.is_workflow or runbook.published_id is None:
+            return None
+        return runbooks.bundle(runbook.id).sources[0]
+
+    surroundings.published_script = published_script
+    return check_source(source, runbooks.published_workflow, surroundings)

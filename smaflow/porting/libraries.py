@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from grammar import nodes
 from grammar.decoding import read_source
 from grammar.diagnostics import SourceError
+from grammar.source import Source
 from interpreter import manifests, module_loading, module_path, paths, requirements
 from interpreter.commands.elsewhere import module_needs_powershell
 from interpreter.errors import PSError
+from interpreter.linking import stored_script
 from interpreter.manifests import Wanted
 from interpreter.modules import Module
 from smaflow.porting import values
@@ -144,26 +146,28 @@ class Libraries:
                 yield path
 
     def _script(self, call: Call) -> None:
-        """A relative path is taken to start at the runbook's folder."""
-        survey, session = self._survey, self._surroundings.session
+        survey = self._survey
         try:
-            session.location = self._folder or session.location
-            path = paths.resolve_path(session, call.name)
+            script = self._surroundings.published_script(stored_script(call.name) or "") or self._path_of(call.name)
         except PSError as error:
             survey.need(call.node, call.region, Kind.SCRIPT, call.name, Status.MISSING, error.cause.message)
             return
-        if not re.search(r"[\\/]", call.name) or not os.path.isfile(path):
+        if script is None:
             remedy = "Put it there, or correct its path. A script is called by its path, such as .\\Name.ps1."
             survey.need(call.node, call.region, Kind.SCRIPT, call.name, Status.MISSING, remedy)
-        elif document := self._read(path, Kind.SCRIPT, call.name, call.node, call.region):
+        elif document := self._read(script, Kind.SCRIPT, call.name, call.node, call.region):
             survey.need(call.node, call.region, Kind.SCRIPT, call.name, Status.PRESENT)
             call.routine = document.file
             if call.node.operator == ".":
                 survey.included.append(document)
 
-    def _read(self, path: str, kind: Kind, name: str, node: nodes.Node, region: Region) -> Document | None:
+    def _path_of(self, name: str) -> str | None:
+        path = paths.resolve_path(self._surroundings.at(self._folder), name)
+        return path if re.search(r"[\\/]", name) and os.path.isfile(path) else None
+
+    def _read(self, file: Source | str, kind: Kind, name: str, node: nodes.Node, region: Region) -> Document | None:
         try:
-            document = document_of(read_source(path))
+            document = document_of(file if isinstance(file, Source) else read_source(file))
             if broken := document.broken_rules():
                 raise SourceError(broken)
         except SourceError as error:

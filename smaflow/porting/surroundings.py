@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cmdlets import CATALOG
+from grammar.source import Source
 from interpreter import module_path
 from interpreter.commands.lookup import find_defined
 from interpreter.commands.model import Command
@@ -38,8 +39,15 @@ class _NoHost(Host):
 class Surroundings:
     def __init__(self, has_asset: HasAsset = lambda kind, name: False) -> None:
         self.has_asset = has_asset
+        self.published_script: Callable[[str], Source | None] = lambda file_name: None
+        """What a stored runbook finds when it calls `.\\Name.ps1`."""
         self.session = _new_session()
         self._programs: dict[str, bool] = {}
+
+    def at(self, folder: str) -> Session:
+        """The session, for resolving a relative path. That is taken to start at the runbook's folder."""
+        self.session.location = folder or os.path.abspath(os.sep)
+        return self.session
 
     def built_in(self, name: str) -> tuple[Command | None, str]:
         """The cmdlet, and the name that any alias led to."""

@@ -4,8 +4,13 @@ import shutil
 
 import pytest
 
+from cmdlets import CATALOG
+from grammar.decoding import read_source
+from runtime import authoring
+from runtime.runbooks import source_of
+from smaflow.porting.installed import check_stored
 from tests.cli.driver import ROOT
-from tests.porting.support import write
+from tests.porting.support import unmet, write
 
 ESTATE = {
     "runbooks/Patch-Farm.ps1": "workflow Patch-Farm { Restart-Web }",
@@ -27,6 +32,14 @@ def estate(sma):
     return sma
 
 
+def publish(sma, *names):
+    installation = sma.installation
+    for name in names:
+        definition = authoring.define(read_source(sma.folder / name), CATALOG)
+        draft = installation.runbooks.save_draft(definition, installation.user)
+        authoring.publish(installation, CATALOG, draft, installation.user)
+
+
 def test_the_manuals_example_is_what_is_printed(estate):
     manual = (ROOT / "docs" / "check.md").read_text(encoding="utf-8")
     assert estate("check", "runbooks").stdout == re.search(r"\$ sma check runbooks\n(.*?)```", manual, re.S)[1]
@@ -41,6 +54,21 @@ def test_json_has_a_verdict_for_each_file_once(estate):
     ]
     assert [(each["code"], each["line"]) for each in found[2]["warnings"]] == [("repeated-action", 4)]
     assert found[1]["children"] == [{"name": "Restart-Web", "path": "runbooks/Restart-Web.ps1"}]
+
+
+def test_what_the_installation_holds_counts(estate):
+    publish(estate, "runbooks/Tell-Team.ps1")
+    estate("Set-SmaVariable", "-Name", "mailserver", "-Value", "localhost")
+    estate.write("workflow Main { Tell-Team }")
+    (found,) = json.loads(estate("check", "Main.ps1", "--json").stdout)
+    assert (found["verdict"], found["needs"], len(found["children"])) == ("ready", [], 1)
+
+
+def test_a_stored_text_finds_published_workflows_and_scripts(estate):
+    estate.write("Get-Service", "Step.ps1")
+    publish(estate, *ESTATE, "Step.ps1")
+    report = check_stored(estate.installation, source_of("Draft", "workflow Draft { Patch-Farm; .\\Step.ps1 }"))
+    assert [name for _, name, _ in unmet(report)] == ["Get-Service", "Restart-AzVM", "MailServer"]
 
 
 def test_exit_statuses(estate):

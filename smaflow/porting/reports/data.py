@@ -22,12 +22,7 @@ _STATUS_SUMMARIES = {
 }
 
 
-def as_json(reports: Sequence[Report]) -> str:
-    """An array with a runbook on each line."""
-    return "[" + ",".join(f"\n  {json.dumps(_runbook(report))}" for report in reports) + "\n]\n"
-
-
-def _runbook(report: Report) -> dict[str, Any]:
+def as_object(report: Report) -> dict[str, Any]:
     return {
         "path": report.path,
         "verdict": report.verdict,
