@@ -60,6 +60,7 @@ def rehearse(
     from smaflow.rehearsal.stage import Stage
 
     terminal, here = session.terminal, current_folder()
+    session.installation.cache = None  # Not even that is written to.
     runbook = session.link_file(file, workflow)
     if runbook.uncalled:
         raise Refusal(f"{file} never calls its workflow. To rehearse it, add --workflow {runbook.uncalled[-1]}.")
@@ -68,7 +69,7 @@ def rehearse(
         raise Refusal(f"{mocks} is part of the runbook. Keep the mocks in a file of their own.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the scratch folder is removed.
     try:
-        with Stage(runbook, program, session.installation.settings, time_limit) as stage:
+        with Stage(runbook, program, session.installation, time_limit) as stage:
             stage.bind(arguments, terminal)
             found = rehearsing.rehearse(stage, max_crashes, harmless, terminal.progress)
     except (ArgumentError, Uncontainable) as error:

@@ -8,13 +8,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from grammar.source import Position
+from interpreter.hosted.sign_ins import IMPORTS, SIGN_INS
+from smaflow.porting.advice.effects import IN_MEMORY
 
-_CHANGES_NOTHING = re.compile(
-    r"""(get|test|find|search|select|read|measure|resolve|compare|convert(from|to)|format|wait|watch|show|ping
-        |connect|disconnect|login|logout)-.*
-    |import-module|add-pssnapin|add-az(ure(rm)?)?account|set-az(urerm)?context|(new|remove)-(ps|cim)session(option)?
-    |(disable|enable)-az(urerm)?contextautosave""",
-    re.IGNORECASE | re.VERBOSE,
+_LOOKS = re.compile(
+    r"(get|test|find|search|select|read|measure|resolve|compare|convert(from|to)|format|wait|watch|show|ping"
+    r"|connect|disconnect|login|logout)-.*|(new|remove)-(ps|cim)session"
 )
 
 
@@ -29,7 +28,9 @@ class Kind(StrEnum):
 
 
 def kind_of_command(name: str) -> Kind:
-    return Kind.LOOK if _CHANGES_NOTHING.fullmatch(name) else Kind.CHANGE
+    key = name.lower()
+    changes_nothing = _LOOKS.fullmatch(key) or IN_MEMORY.fullmatch(key) or key in SIGN_INS or key in IMPORTS
+    return Kind.LOOK if changes_nothing else Kind.CHANGE
 
 
 class Site(NamedTuple):

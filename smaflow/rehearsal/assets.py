@@ -1,29 +1,52 @@
-"""The scratch installation's assets."""
+"""The scratch installation: a copy of the real one's assets, runbooks and settings, with no jobs or workers."""
 
 from __future__ import annotations
 
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
 
+from sqlalchemy import Select, Table, select
+
+from runtime import schema
 from runtime.errors import NotFound
 from runtime.installation import Installation
 from runtime.settings import Settings
 
 
-def copy_assets(settings: Settings, scratch: Installation) -> None:
-    """They are sealed again, under a key that ends with the rehearsal."""
-    variables = scratch.variables
-    if settings.database_url is None and not settings.database_file.exists():
-        return  # Opening an installation would create it.
-    with Installation(settings) as real, scratch.jobs.database:
-        for listed in real.variables.all():
-            with suppress(NotFound):
-                variable, data = real.variables.read(listed.name)
-                variables.set(
-                    variable.name, data, scratch.user, description=variable.description, encrypted=variable.encrypted
-                )
+def copy_installation(real: Installation, home: Path) -> None:
+    """Rows are copied still sealed, and the key is only linked to, so the copy gives no secret away."""
+    settings = Settings(home)
+    with Installation(settings) as scratch:
+        scratch.jobs  # noqa: B018  Opening the database creates it.
+    if not real.exists:
+        return
+    if real.settings.key_file.exists():
+        settings.key_file.symlink_to(real.settings.key_file)
+    with real.database.snapshot(), closing(sqlite3.connect(settings.database_file)) as copy, copy:
+        for table, query in _lasting_rows():
+            names, marks = ", ".join(f'"{name}"' for name in table.c.keys()), ", ".join("?" * len(table.c))  # noqa: SIM118
+            copy.executemany(f'REPLACE INTO "{table.name}" ({names}) VALUES ({marks})', real.database.query(query))
+
+
+def _lasting_rows() -> Iterator[tuple[Table, Select[Any]]]:
+    """Named by what is left out, so that a new kind of asset is taken in."""
+    service, sources = schema.service, schema.jobs.sources
+    left_out = {service.workers, service.receipts}
+    left_out |= {table for table in vars(schema.jobs).values() if isinstance(table, Table)} - {sources}
+    for table in schema.metadata.sorted_tables:
+        if table is sources:
+            yield table, select(table).where(table.c.digest.in_(select(schema.runbooks.versions.c.digest)))
+        elif table in left_out or any(key.column.table in left_out for key in table.foreign_keys):
+            left_out.add(table)
+        else:
+            yield table, select(table)
 
 
 def asset_value(installation: Installation, name: str) -> bytes | None:
+    """Only a variable can be changed by way of its old value."""
     try:
         return installation.variables.read(name)[1]
     except NotFound:

@@ -6,7 +6,7 @@ import math
 import threading
 from collections import Counter
 from collections.abc import Callable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from grammar.source import Position
 from interpreter import ambient
@@ -224,6 +224,9 @@ class _DirectedHost(Host):
 
     def shorten(self, seconds: float, *, for_all: bool = False) -> float:
         return self._director.shorten(seconds, for_all)
+
+    def credential(self, name: str) -> Any:
+        return self._host.credential(name)
 
     def prompt(self, question: str, secret: bool) -> str | None:
         return self._host.prompt(question, secret)

@@ -18,18 +18,17 @@ from interpreter.errors import PSError
 from interpreter.execution import Execution
 from interpreter.flow import Flow
 from interpreter.handling import script_error
-from interpreter.host import Abort, Outcome, Progress, Stream, Withheld
+from interpreter.host import Abort, Outcome, Withheld
 from interpreter.linking import Runbook
 from interpreter.program import Program
 from interpreter.snapshot import decode_value, encode_value
 from runtime.foreground import Foreground
-from runtime.hosting import Screen
+from runtime.hosting import NO_SCREEN, Screen
 from runtime.installation import Installation
-from runtime.model import Job
 from runtime.settings import LONGEST_LEASE, Settings
 from runtime.states import State
 from smaflow.rehearsal.actions import Action
-from smaflow.rehearsal.assets import copy_assets
+from smaflow.rehearsal.assets import copy_installation
 from smaflow.rehearsal.clock import Clock
 from smaflow.rehearsal.director import Director, Endless
 from smaflow.rehearsal.file_calls import FileCalls, discard
@@ -42,10 +41,10 @@ from smaflow.rehearsal.stand_ins import StandIns
 class Stage:
     """Entering it contains this process for good: afterwards it can still print, and little else."""
 
-    def __init__(self, runbook: Runbook, mocks: Program | None, settings: Settings, time_limit: float) -> None:
+    def __init__(self, runbook: Runbook, mocks: Program | None, real: Installation, time_limit: float) -> None:
         self._runbook = runbook
         self._mocks = mocks
-        self._settings = settings
+        self._real = real
         self._time_limit = time_limit
         self._arguments = b""
 
@@ -54,8 +53,8 @@ class Stage:
             raise Uncontainable("A rehearsal cannot be contained on Windows. Use Linux, or WSL.")
         self._scratch = Path(tempfile.mkdtemp(prefix="sma-rehearsal-")).resolve()
         try:
-            with Installation(Settings(self._scratch / "home")) as template:
-                copy_assets(self._settings, template)
+            with self._real:  # It is closed for good.
+                copy_installation(self._real, self._scratch / "home")
         except BaseException:
             discard(self._scratch)
             raise
@@ -76,7 +75,7 @@ class Stage:
 
     def run(self, crash_after: Action | None = None, watched: Collection[Thing] = (), ahead: float = 0) -> Result:
         """One job in a fresh copy of the world, resumed after its crash and whenever it suspends itself."""
-        with self._world(crash_after, ahead, _NoScreen()) as (director, foreground, _):
+        with self._world(crash_after, ahead, NO_SCREEN) as (director, foreground, _):
             installation = foreground.host.installation
             job = foreground.run(self._runbook, decode_value(self._arguments))
             while job.state is State.SUSPENDED and job.exception is None and director.ending is None:
@@ -90,7 +89,7 @@ class Stage:
         self, crash_after: Action | None, ahead: float, screen: Screen
     ) -> Iterator[tuple[Director, Foreground, StandIns]]:
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
-        shutil.copytree(self._scratch / "home", folder / "home", copy_function=shutil.copy)
+        shutil.copytree(self._scratch / "home", folder / "home", symlinks=True, copy_function=shutil.copy)
         self._calls.files, self._clock.skipped = ScratchFiles(str(folder / "files")), ahead
         director = Director(self._clock, self._mocks.path if self._mocks else "", crash_after)
         commands = StandIns(director)
@@ -138,20 +137,3 @@ class _Attempt(Execution):
             raise self._director.end(Uncontainable(self.secrets.mask(str(refusal)))) from None
         self._director.crash_if_due()
         return outcome
-
-
-class _NoScreen:
-    def write(self, stream: Stream, text: str) -> None:
-        pass
-
-    def progress(self, progress: Progress) -> None:
-        pass
-
-    def prompt(self, question: str, secret: bool) -> str | None:
-        return None
-
-    def began(self, job: Job) -> None:
-        pass
-
-    def ended(self, job: Job) -> None:
-        pass

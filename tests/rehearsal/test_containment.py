@@ -7,6 +7,14 @@ import sys
 
 import pytest
 
+from cmdlets import CATALOG
+from grammar.source import Source
+from runtime import authoring
+from runtime.installation import Installation
+from runtime.jobs.saved import Inputs
+from runtime.model import Job
+from runtime.settings import Settings
+from smaflow.rehearsal.assets import copy_installation
 from tests.cli.driver import ROOT
 from tests.plug_ins.packages import install
 from tests.rehearsal.contained import picture, plant
@@ -124,6 +132,27 @@ def test_assets_are_read_from_the_installation_and_secrets_stay_masked(sma):
     assert "Send-It -Token ***" in shown
     assert "hunter2" not in shown
     assert sma("-c", "(Get-AutomationVariable Token).Length").stdout == "7\n"
+
+
+def test_a_copy_of_any_database_has_its_assets_and_no_jobs(home, database_url, tmp_path):
+    with Installation(Settings(home, database_url)) as real:
+        real.variables.set("Token", b"sealed", real.user, encrypted=True)
+        real.configuration.change({"EndpointAliases": "old-sma"}, real.user)
+        real.jobs.submit(Job.new("Main"), Inputs([Source("Main.ps1", "1")], None, "/", b""), real.user)
+        copy_installation(real, tmp_path / "copy")
+    with Installation(Settings(tmp_path / "copy")) as copy:
+        assert copy.variables.read("Token")[1] == b"sealed"
+        assert copy.configuration.read()["EndpointAliases"] == ["old-sma"]
+        assert list(copy.jobs.newest_first()) == []
+
+
+def test_a_published_child_is_rehearsed_too(rehearse, sma):
+    real = sma.installation
+    definition = authoring.define(Source("Child.ps1", "workflow Child { Send-It }"), CATALOG)
+    authoring.publish(real, CATALOG, real.runbooks.save_draft(definition, real.user), real.user)
+    assert (
+        "Put Checkpoint-Workflow after line 1" in rehearse("workflow Main { Child }", "unsafe")["repeats"][0]["advice"]
+    )
 
 
 def test_no_installation_is_created(sma, tmp_path):

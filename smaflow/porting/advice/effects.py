@@ -38,7 +38,7 @@ _IDLE_VERBS = ("write", "out", "format", "convertto", "convertfrom", "select", "
 _CREATING_VERBS = ("new", "add", "register")
 _ONCE_ONLY_VERBS = ("restart", "send", "submit", "move", "rename", "reset", "restore", "backup")
 _STARTS_WORK = re.compile(r"start-\w*(runbook|blobcopy)|invoke-\w*runcommand|checkpoint-\w+|sendmail")
-_IN_MEMORY = re.compile(
+IN_MEMORY = re.compile(
     r"""(?!new-adobject|new-\w*automationcredential)
     (new-\w*(config|configuration|context|option|object|credential|exception|token|profile|trigger|action|principal
     |settingsset|dns|line)|add-\w*config|add-(az|azurerm)vm\w+|add-azure(endpoint|datadisk)|new-cmschedule)""",
@@ -100,7 +100,7 @@ def _traits(call: Call) -> Iterator[Trait]:
         yield Trait.CHECKPOINTS
         return
     declared = getattr(call.built_in, "effects", None)  # by a plug-in
-    is_foreign = call.built_in is None and verb not in _IDLE_VERBS and not _IN_MEMORY.fullmatch(key)
+    is_foreign = call.built_in is None and verb not in _IDLE_VERBS and not IN_MEMORY.fullmatch(key)
     if is_foreign or key in SIGN_INS or declared in ("reads", "changes") or _SLOW_BUILT_INS.fullmatch(key):
         yield Trait.REACHES_OUT
     if call.arguments.has("whatif") or key in SIGN_INS or key in IMPORTS:
