@@ -216,6 +216,19 @@ class Runbook(NamedTuple):
     created_at: float = 0
     modified_at: float = 0
 
+    @property
+    def kind(self) -> str:
+        return "Workflow" if self.is_workflow else "Script"
+
+    @property
+    def state(self) -> str:
+        """In Azure Automation's words: never published, published with a newer draft, or published."""
+        return "New" if self.published_id is None else "Edit" if self.draft_id else "Published"
+
+    @property
+    def tag_list(self) -> list[str]:
+        return [tag.strip() for tag in self.tags.split(",") if tag.strip()]
+
 
 class Parameter(NamedTuple):
     """One of a runbook's, as a form or a client needs to know it."""

@@ -28,6 +28,7 @@ _MODULES = {
     "config": "workers",
     "job": "jobs",
     "rehearse": "rehearse",
+    "runbook": "runbooks",
     "worker": "workers",
 }
 """Each of these commands is imported from its module when it is used."""
