@@ -14,6 +14,9 @@ from runtime.files import make_private_folder
 from runtime.settings import Settings
 
 if TYPE_CHECKING:
+    from runtime.access.audit import Audit
+    from runtime.access.passes import Passes
+    from runtime.access.users import Users
     from runtime.configuration import Configuration
     from runtime.database import Database
     from runtime.jobs.presence import Presence
@@ -31,8 +34,10 @@ returns plain data or an iterator of it, is one transaction at most, is quick, a
 
 
 class Installation:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, patience: float = float("inf")) -> None:
+        """`patience` is how many seconds to wait for a database server that has gone away."""
         self.settings = settings
+        self._patience = patience
         self._database: Database | None = None
         self._opening = threading.Lock()
 
@@ -46,7 +51,7 @@ class Installation:
                 self.jobs.close()
             self._database.close()
             self._database = None
-            for name in (*STORES, "keys", "queue"):
+            for name in (*STORES, "keys", "queue", "users", "passes", "audit"):
                 vars(self).pop(name, None)
 
     @property
@@ -61,6 +66,7 @@ class Installation:
                 from runtime.database import connect
 
                 self._database = connect(self.settings)
+                self._database.patience = self._patience
             return self._database
 
     @lazy
@@ -110,6 +116,24 @@ class Installation:
         from runtime.configuration import Configuration
 
         return Configuration(self.database)
+
+    @lazy
+    def users(self) -> Users:
+        from runtime.access.users import Users
+
+        return Users(self.database)
+
+    @lazy
+    def passes(self) -> Passes:
+        from runtime.access.passes import Passes
+
+        return Passes(self.database)
+
+    @lazy
+    def audit(self) -> Audit:
+        from runtime.access.audit import Audit
+
+        return Audit(self.database)
 
     @lazy
     def cache(self) -> Path | None:

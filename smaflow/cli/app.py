@@ -29,6 +29,8 @@ _MODULES = {
     "job": "jobs",
     "rehearse": "rehearse",
     "runbook": "runbooks",
+    "serve": "serve",
+    "user": "users",
     "worker": "workers",
 }
 """Each of these commands is imported from its module when it is used."""

@@ -22,8 +22,9 @@ DEFAULT_SLOTS = 120
 @click.group(invoke_without_command=True)
 @click.option("--name", help="What a deployment or a pinned runbook calls it. [default: the host's name]")
 @click.option("--slots", type=click.IntRange(1, 2_000), default=DEFAULT_SLOTS, show_default=True, help="Jobs at once.")
+@click.option("--attached", is_flag=True, hidden=True, help="Die when standard input closes. For 'sma serve'.")
 @click.pass_context
-def worker(context: click.Context, name: str | None, slots: int) -> None:
+def worker(context: click.Context, name: str | None, slots: int, attached: bool) -> None:
     """Run queued jobs and due schedules.
 
     On SIGTERM or Ctrl+C it takes nothing new, and hands each job over at its next checkpoint. A second signal cuts
@@ -36,6 +37,10 @@ def worker(context: click.Context, name: str | None, slots: int) -> None:
     from cmdlets import CATALOG
     from runtime.worker.supervisor import run_worker
 
+    if attached:
+        from runtime.worker.attachment import die_with_input
+
+        die_with_input()
     run_worker(context.obj.installation.settings, CATALOG, machine_name() if name is None else name, slots)
 
 

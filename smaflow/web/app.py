@@ -1,0 +1,24 @@
+"""The routes, put together."""
+
+from __future__ import annotations
+
+from starlette.routing import Router
+from starlette.types import ASGIApp
+
+from smaflow.web import monitoring
+from smaflow.web.headers import with_safe_headers
+from smaflow.web.passwords import Passwords
+from smaflow.web.pool import Pool
+from smaflow.web.portal import routes as portal
+from smaflow.web.routing import Route
+from smaflow.web.visit import Site
+
+
+def route_table() -> list[Route]:
+    """Nothing else is served. The portal has no prefix, so it comes last."""
+    return [route for part in (monitoring.health, portal.routes) for route in part.table()]
+
+
+def make_app(pool: Pool) -> ASGIApp:
+    site = Site(pool, Passwords())
+    return with_safe_headers(Router([route.mounted(site) for route in route_table()], redirect_slashes=False))

@@ -1,0 +1,1 @@
+from tests.web.driver import web  # noqa: F401
