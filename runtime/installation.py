@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from runtime.access.audit import Audit
     from runtime.access.passes import Passes
     from runtime.access.users import Users
+    from runtime.assets.certificates import Certificates
+    from runtime.assets.connections import Connections, ConnectionTypes
+    from runtime.assets.credentials import Credentials
+    from runtime.assets.modules import Modules
+    from runtime.assets.variables import Variables
     from runtime.configuration import Configuration
     from runtime.database import Database
     from runtime.jobs.presence import Presence
@@ -25,10 +30,10 @@ if TYPE_CHECKING:
     from runtime.keys import KeyRing
     from runtime.model import Actor
     from runtime.runbooks import Runbooks
-    from runtime.variables import Variables
     from runtime.workers import Workers
 
-STORES = ("configuration", "jobs", "runbooks", "variables", "workers")
+ASSETS = ("variables", "credentials", "certificates", "connections", "connection_types", "modules")
+STORES = (*ASSETS, "configuration", "jobs", "runbooks", "workers")
 """A job's process has no database, and its worker calls these for it. So each of their public methods takes and
 returns plain data or an iterator of it, is one transaction at most, is quick, and runs no script."""
 
@@ -101,9 +106,39 @@ class Installation:
 
     @lazy
     def variables(self) -> Variables:
-        from runtime.variables import Variables
+        from runtime.assets.variables import Variables
 
         return Variables(self.database, self.keys)
+
+    @lazy
+    def credentials(self) -> Credentials:
+        from runtime.assets.credentials import Credentials
+
+        return Credentials(self.database, self.keys)
+
+    @lazy
+    def certificates(self) -> Certificates:
+        from runtime.assets.certificates import Certificates
+
+        return Certificates(self.database, self.keys)
+
+    @lazy
+    def connections(self) -> Connections:
+        from runtime.assets.connections import Connections
+
+        return Connections(self.database, self.keys)
+
+    @lazy
+    def connection_types(self) -> ConnectionTypes:
+        from runtime.assets.connections import ConnectionTypes
+
+        return ConnectionTypes(self.database, self.keys)
+
+    @lazy
+    def modules(self) -> Modules:
+        from runtime.assets.modules import Modules
+
+        return Modules(self.database, self.keys)
 
     @lazy
     def workers(self) -> Workers:

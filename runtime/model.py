@@ -275,15 +275,3 @@ class Worker(NamedTuple):
         if not self.is_alive:
             return "Silent"
         return "Draining" if self.draining else "Serving" if self.is_deployed else "Undeployed"
-
-
-class Variable(NamedTuple):
-    """A variable asset, without its value."""
-
-    id: str
-    name: str
-    description: str
-    encrypted: bool
-    """Whether the value is a secret: withheld from listings and masked in output."""
-    created_at: float
-    modified_at: float

@@ -14,8 +14,8 @@ from interpreter.snapshot import decode_value, encode_value
 from interpreter.values.base import elements
 from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
+from runtime.assets.model import Variable
 from runtime.errors import ServiceError
-from runtime.model import Variable
 
 _SHORTEST_SECRET_NUMBER = 4
 """Masking a port or a count would garble all other output, and hide nothing."""

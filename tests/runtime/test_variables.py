@@ -1,7 +1,7 @@
 import pytest
 
+from runtime.assets.store import MAX_VALUE_BYTES
 from runtime.errors import NotFound, Refused, Unreadable
-from runtime.variables import MAX_VALUE_BYTES
 
 
 def test_a_variable_keeps_its_name_description_and_secrecy_through_changes(store):

@@ -79,6 +79,22 @@ class Certificate(Tracked):
         self.key = bundle.key.private_bytes(_DER, _PKCS8, serialization.NoEncryption()) if bundle.key else None
         return held.certificate
 
+    def read_pem_key(self, data: bytes, password: str) -> None:
+        """Take the private key that stands beside the certificate in a PEM file, if one does. .NET ignores it."""
+        if not re.search(rb"-----BEGIN [A-Z ]*PRIVATE KEY", data):
+            return
+        try:
+            key = serialization.load_pem_private_key(data, password.encode() if b"ENCRYPTED" in data else None)
+        except (TypeError, ValueError):
+            raise crypto_error(WRONG_PASSWORD) from None
+        if key.public_key() != self.parsed.public_key():
+            raise crypto_error("The private key does not belong to the first certificate.")
+        self.key = key.private_bytes(_DER, _PKCS8, serialization.NoEncryption())
+
+    @property
+    def subject(self) -> str:
+        return _name(self.parsed.subject)
+
     @cached_property
     def parsed(self) -> x509.Certificate:
         if not self.data:
@@ -98,7 +114,7 @@ class Certificate(Tracked):
 
     def to_string(self) -> str:
         fields = {
-            "Subject": _name(self.parsed.subject),
+            "Subject": self.subject,
             "Issuer": _name(self.parsed.issuer),
             "Serial Number": serial_number(self),
             "Not Before": _not_before(self).to_string(),
@@ -160,11 +176,11 @@ CERTIFICATE.prop("NotAfter")(_not_after)
 CERTIFICATE.prop("NotBefore")(_not_before)
 CERTIFICATE.prop("RawData")(lambda it: byte_array(it.data))
 CERTIFICATE.prop("SerialNumber")(serial_number)
-CERTIFICATE.prop("SubjectName")(lambda it: PSObject.of([("Name", _name(it.parsed.subject))]))
+CERTIFICATE.prop("SubjectName")(lambda it: PSObject.of([("Name", it.subject)]))
 CERTIFICATE.prop("Thumbprint")(lambda it: thumbprint(it) if it.data else None)
 CERTIFICATE.prop("Version")(lambda it: it.parsed.version.value + 1)
 CERTIFICATE.prop("Issuer")(lambda it: _name(it.parsed.issuer))
-CERTIFICATE.prop("Subject")(lambda it: _name(it.parsed.subject))
+CERTIFICATE.prop("Subject")(lambda it: it.subject)
 CERTIFICATE.lacks(
     "Extensions PublicKey RawDataMemory SignatureAlgorithm Handle SerialNumberBytes EnhancedKeyUsageList "
     "SendAsTrustedIssuer Verify"

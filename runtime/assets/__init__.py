@@ -1,0 +1,1 @@
+"""What runbooks share: variables, credentials, certificates, connections and modules."""
