@@ -121,7 +121,8 @@ def _listen(endpoint: Endpoint) -> socket.socket:
             )
         listener = socket.create_server(address, family=family, backlog=2_048)
     except (OSError, UnicodeError) as error:
-        reason = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else error
         raise Refused(
             f"Cannot listen on {endpoint.host}, port {endpoint.port}: {reason}. Choose another --host or --port."
         ) from error
