@@ -30,10 +30,11 @@ if TYPE_CHECKING:
     from runtime.keys import KeyRing
     from runtime.model import Actor
     from runtime.runbooks import Runbooks
+    from runtime.schedules.store import Schedules
     from runtime.workers import Workers
 
 ASSETS = ("variables", "credentials", "certificates", "connections", "connection_types", "modules")
-STORES = (*ASSETS, "configuration", "jobs", "runbooks", "workers")
+STORES = (*ASSETS, "configuration", "jobs", "runbooks", "schedules", "workers")
 """A job's process has no database, and its worker calls these for it. So each of their public methods takes and
 returns plain data or an iterator of it, is one transaction at most, is quick, and runs no script."""
 
@@ -139,6 +140,12 @@ class Installation:
         from runtime.assets.modules import Modules
 
         return Modules(self.database, self.keys)
+
+    @lazy
+    def schedules(self) -> Schedules:
+        from runtime.schedules.store import Schedules
+
+        return Schedules(self.database, self.keys)
 
     @lazy
     def workers(self) -> Workers:

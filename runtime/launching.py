@@ -69,10 +69,14 @@ def bind(host: ServiceHost, commands: Catalog, runbook: Runbook, given: Given) -
 
 
 def parameters_of(host: ServiceHost, job: Job) -> dict[str, Any]:
+    return decode_parameters(host.installation.jobs.load(job).inputs.parameters)
+
+
+def decode_parameters(encoded: bytes) -> dict[str, Any]:
     """As they would be given again: a credential asset by its name."""
     from interpreter.execution import CREDENTIAL_ASSET
 
-    arguments = decode_value(host.installation.jobs.load(job).inputs.parameters)
+    arguments = decode_value(encoded)
     return {name.removeprefix(CREDENTIAL_ASSET): value for name, value in arguments.items()}
 
 

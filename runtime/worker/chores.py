@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import time
 
+from runtime.errors import Unreadable
 from runtime.installation import Installation
 from runtime.jobs.dependencies import announce_some_endings
 from runtime.jobs.purging import purge_some
 from runtime.jobs.recovery import bury_the_dead, recover_lapsed
+from runtime.schedules.firing import fire_some
 from runtime.worker.log import Log
 
 _PURGE_EVERY_SECONDS = 900
@@ -33,7 +35,7 @@ class Chores:
         if settings != self.settings:
             self._purge_at = 0.0
         self._recover()
-        return self.announce_endings() | self._purge()
+        return self.announce_endings() | self._fire_schedules() | self._purge()
 
     def announce_endings(self) -> bool:
         return announce_some_endings(self._database)
@@ -46,6 +48,24 @@ class Chores:
             recovered += recover_lapsed(database, self._owner)
         for job in recovered:
             self._log.job("job.recovered", job)
+
+    def _fire_schedules(self) -> bool:
+        try:
+            fired = fire_some(self._installation)
+        except Unreadable as error:  # The key file is damaged here. The schedules stay due, for another worker.
+            self._log.event("worker.hindered", "error", message=str(error))
+            return False
+        for schedule, runs in fired:
+            for run in runs:
+                facts = {
+                    "schedule": schedule.name,
+                    "runbook": run.runbook_name,
+                    "job": run.job_id,
+                    "reason": run.reason,
+                }
+                level = "warning" if run.reason else "info"
+                self._log.event(f"schedule.{run.outcome.lower()}", level, **{k: v for k, v in facts.items() if v})
+        return bool(fired)
 
     def _purge(self) -> bool:
         if time.monotonic() < self._purge_at:

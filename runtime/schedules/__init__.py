@@ -1,0 +1,1 @@
+"""Schedules: when they are due (`timing`), their records (`store`), and starting their jobs (`firing`)."""
