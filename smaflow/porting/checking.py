@@ -19,7 +19,7 @@ from smaflow.porting.model import Given, Kind, Need, Remark, Report, Status, Ver
 from smaflow.porting.resources import survey_resources
 from smaflow.porting.spreading import CallGraph
 from smaflow.porting.surroundings import Surroundings
-from smaflow.porting.survey import Survey
+from smaflow.porting.survey import Link, Survey
 
 _MOST_ERRORS = 100
 
@@ -53,6 +53,13 @@ def _remarks(diagnostics: Sequence[Diagnostic]) -> tuple[Remark, ...]:
     )
 
 
+def _links(surveys: list[Survey]) -> Iterator[Link]:
+    """A file's report has all its own needs anyway, so the calls within it matter only to other files."""
+    links = [link for survey in surveys for link in survey.links]
+    shared = {callee.document for caller, callee in links if caller.document is not callee.document}
+    return (link for link in links if link.callee.document in shared)
+
+
 def _unmet(surveys: list[Survey]) -> Iterator[tuple[Region, Hashable, Need]]:
     for survey in surveys:
         for routine, needs in survey.needs.items():
@@ -81,7 +88,7 @@ class _Neighbourhood:
         surveys = list(self._surveys.values())
         adviser = Adviser(surveys)
         self._find_faults(adviser)
-        needs = CallGraph(link for survey in surveys for link in survey.links).spread(_unmet(surveys))
+        needs = CallGraph(_links(surveys)).spread(_unmet(surveys))
         faulty = self._faulty_children(surveys)
         return [self._report(source, needs, faulty.get(source, {}).values(), adviser) for source in sources]
 

@@ -14,7 +14,7 @@ from smaflow.porting.surroundings import Surroundings
 def surroundings_in(installation: Installation) -> Surroundings:
     @cache
     def names(kind: Kind) -> set[str]:
-        assets = installation.variables.all() if kind is Kind.VARIABLE and installation.exists else ()
+        assets = getattr(installation, f"{kind}s").all() if installation.exists else ()
         return {asset.name.lower() for asset in assets}
 
     return Surroundings(lambda kind, name: name.lower() in names(kind))

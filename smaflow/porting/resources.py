@@ -58,7 +58,8 @@ def _asset(survey: Survey, surroundings: Surroundings, call: Call) -> None:
         elif surroundings.has_asset(kind, name):
             survey.need(node, call.region, kind, name, Status.PRESENT)
         else:
-            survey.need(node, call.region, kind, name, Status.TO_SET_UP, f"Create it with Set-Sma{kind.title()}.")
+            remedy = f"Create it with {'New' if kind is Kind.CONNECTION else 'Set'}-Sma{kind.title()}."
+            survey.need(node, call.region, kind, name, Status.TO_SET_UP, remedy)
 
 
 def _computers(survey: Survey, call: Call) -> None:

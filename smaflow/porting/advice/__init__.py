@@ -15,8 +15,7 @@ from smaflow.porting.survey import Survey
 _RULES = (
     repeats.repeated_actions,
     repeats.long_loops,
-    sessions.lost_sessions,
-    sessions.shared_sessions,
+    sessions.unrebuildable_sessions,
     branches.polling_branches,
     branches.lost_errors,
     variables.missing_usings,

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from grammar import nodes, queries
@@ -16,63 +18,65 @@ from smaflow.porting.codes import Code
 
 _SIGNS_IN = re.compile(r"(connect|login)-\w+|import-pssession")
 _HANDLES = ("new-pssession", "new-cimsession")
+_MOST_SESSIONS = 10
+"""In one workflow. Each takes a pass over all of it."""
 
 
 class _Session(NamedTuple):
     opener: Call
-    opening: set[Step]
+    opening: Collection[Step]
     using: dict[Step, nodes.Node]
     """The steps that rely on it, each with the place where it does."""
     is_handle: bool
     """It is kept in a variable, and not inside a module."""
 
 
-def lost_sessions(flow: Flow) -> Iterator[Advice]:
-    for session in _sessions(flow):
-        relies = flow.leading_to(session.using, lambda step, session=session: step not in session.opening)  # type: ignore[misc]
-        checkpoints = [step for step in flow.steps if step.checkpoints and step in relies]
-        opened = flow.leading_to(checkpoints, lambda step: True)
-        for step in sorted(session.opening, key=lambda step: step.node.start):
-            if checkpoint := step if step in checkpoints else opened.get(step):
-                message = (
-                    f"this relies on {session.opener.name} at line {flow.line(step.node)}, whose session is gone "
-                    f"if the job resumes from the checkpoint at line {flow.line(checkpoint.node)}"
-                )
-                remedy = f"Run {session.opener.name} again after the checkpoint."
-                yield Advice(Code.LOST_SESSION, session.using[relies[checkpoint]], message, remedy)
-                break
+def unrebuildable_sessions(flow: Flow) -> Iterator[Advice]:
+    for session in islice(_sessions(flow), _MOST_SESSIONS):
+        yield from _lost(flow, session)
+        yield from _shared(flow, session)
 
 
-def shared_sessions(flow: Flow) -> Iterator[Advice]:
-    for session in _sessions(flow):
-        for fork in flow.forks:
-            before = [
-                step for step in session.opening if step.node.start < (fork.start if session.is_handle else fork.end)
-            ]
-            uses = [
-                use
-                for branch in branches_of(fork)
-                for use in [session.using[step] for step in flow.steps_in(branch) if step in session.using][:1]
-            ]
-            if before and len(uses) > 1:
-                message = (
-                    f"the branches share the session of {session.opener.name}: their calls take turns, "
-                    "and each sees what another changes in it"
-                )
-                remedy = "Open one in each branch." if session.is_handle else "Do these steps in sequence."
-                yield Advice(Code.SHARED_SESSION, uses[0], message, remedy)
+def _lost(flow: Flow, session: _Session) -> Iterator[Advice]:
+    relies = flow.leading_to(session.using, lambda step: step not in session.opening)
+    checkpoints = {step: step for step in flow.steps if step.checkpoints and step in relies}
+    reaches = flow.leading_to(checkpoints, lambda step: True) | checkpoints
+    if opening := next((step for step in session.opening if step in reaches), None):
+        checkpoint = reaches[opening]
+        message = (
+            f"this relies on {session.opener.name} at line {flow.line(opening.node)}, whose session is gone "
+            f"if the job resumes from the checkpoint at line {flow.line(checkpoint.node)}"
+        )
+        remedy = f"Run {session.opener.name} again after the checkpoint."
+        yield Advice(Code.LOST_SESSION, session.using[relies[checkpoint]], message, remedy)
+
+
+def _shared(flow: Flow, session: _Session) -> Iterator[Advice]:
+    """A branch can keep a session of its own in a variable. A module has one for all, wherever it is opened."""
+    for fork in flow.forks:
+        branches = (flow.steps_in(branch) for branch in branches_of(fork))
+        firsts = (next((session.using[step] for step in steps if step in session.using), None) for steps in branches)
+        uses = list(filter(None, firsts))
+        if len(uses) > 1 and session.opener.node.start < (fork.start if session.is_handle else fork.end):
+            message = (
+                f"the branches share the session of {session.opener.name}: their calls take turns, "
+                "and each sees what another changes in it"
+            )
+            remedy = "Open one in each branch." if session.is_handle else "Do these steps in sequence."
+            yield Advice(Code.SHARED_SESSION, uses[0], message, remedy)
 
 
 def _sessions(flow: Flow) -> Iterator[_Session]:
-    openers: dict[str, tuple[Call, set[Step]]] = {}
+    openings: defaultdict[str, dict[Step, Call]] = defaultdict(dict)
     for step in flow.steps:
         for call in step.calls:
             if call.key in _HANDLES and call.region is flow.workflow and isinstance(step.node, nodes.Assignment):
                 for variable in queries.assigned_variables(step.node.target):
-                    openers.setdefault(f"${variable.name.lower()}", (call, set()))[1].add(step)
+                    openings[f"${variable.name.lower()}"][step] = call
             elif _SIGNS_IN.fullmatch(call.key) and _keeps_state(flow, call):
-                openers.setdefault(call.key, (call, set()))[1].add(step)
-    for key, (opener, opening) in openers.items():
+                openings[call.key][step] = call
+    for key, opening in openings.items():
+        opener = next(iter(opening.values()))
         uses = ((step, _use(flow, step, key, opener)) for step in flow.steps if step not in opening)
         yield _Session(opener, opening, {step: use for step, use in uses if use}, key.startswith("$"))
 
