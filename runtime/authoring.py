@@ -47,8 +47,13 @@ def publish(installation: Installation, commands: Catalog, runbook: Runbook, act
     """Raises SourceError if the draft does not compile. Its children may be published before it or after."""
     runbooks = installation.runbooks
     source = runbooks.bundle(runbook.id, draft=True).sources[0]
-    link(source, commands, candidates=runbooks.published_workflow, cache=installation.cache)
-    return runbooks.publish(runbook, define(source, commands), actor)
+    return runbooks.publish(runbook, check(installation, commands, source), actor)
+
+
+def check(installation: Installation, commands: Catalog, source: Source) -> Definition:
+    """The definition of a text that is fit to publish. Raises SourceError if it does not compile."""
+    link(source, commands, candidates=installation.runbooks.published_workflow, cache=installation.cache)
+    return define(source, commands)
 
 
 def _define(source: Source, stem: str, commands: Catalog) -> Definition:

@@ -153,7 +153,7 @@ class Runbooks:
             return self._save(runbook._replace(draft_id=draft["id"]), actor)
 
     def publish(self, runbook: Runbook, checked: Definition, actor: Actor) -> Runbook:
-        """Only `runtime.authoring.publish` calls this, with the draft that it has compiled."""
+        """`checked` is what `runtime.authoring.check` made of the draft."""
         with self._database:
             check_actor(self._database, actor)
             runbook = self._lock(runbook)

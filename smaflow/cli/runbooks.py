@@ -14,7 +14,7 @@ import click
 from grammar.decoding import read_source
 from grammar.diagnostics import SourceError
 from runtime.errors import ServiceError
-from smaflow.cli import runbook_reports, status
+from smaflow.cli import runbook_reports, status, transfer
 from smaflow.cli.arguments import (
     PASS_PARAMETERS_ON,
     Refusal,
@@ -37,6 +37,9 @@ _complete_tag = completing(
 @click.group()
 def runbook() -> None:
     """Keep runbooks. Each has a draft to edit and test, a published version that jobs run, or both."""
+
+
+runbook.add_command(transfer.import_runbooks)
 
 
 def _on_one_runbook(command: Callable[..., int | None]) -> Callable[..., int | None]:

@@ -22,13 +22,13 @@ def check_paths(
     reports: dict[str, Report | None] = {}
     folders: dict[str, list[Source]] = {}
     seen: set[str] = set()
-    for path, problem in _scripts(paths):
+    for path, problem in files_in(paths):
         path = os.path.normpath(path)
         if os.path.abspath(path) not in seen:
             seen.add(os.path.abspath(path))
             reports[path] = None
             try:
-                folders.setdefault(os.path.dirname(path), []).append(_read(path, problem))
+                folders.setdefault(os.path.dirname(path), []).append(read_script(path, problem))
             except SourceError as error:
                 reports[path] = refused(path, error.diagnostics)
     for folder, sources in folders.items():
@@ -36,7 +36,7 @@ def check_paths(
     return _with_strays_explained([report for report in reports.values() if report])
 
 
-def _scripts(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+def files_in(paths: Iterable[str], endings: tuple[str, ...] = (".ps1",)) -> Iterator[tuple[str, str]]:
     """Each path, with what is wrong if it is a folder that cannot be listed."""
     for path in map(os.path.normpath, paths):
         if not os.path.isdir(path):
@@ -45,15 +45,19 @@ def _scripts(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
         errors: list[OSError] = []
         for folder, below, names in os.walk(path, onerror=errors.append):
             below[:] = sorted(name for name in below if not name.startswith("."))
-            yield from ((os.path.join(folder, name), "") for name in sorted(names) if name.lower().endswith(".ps1"))
+            yield from ((os.path.join(folder, name), "") for name in sorted(names) if name.lower().endswith(endings))
         yield from ((error.filename, f"cannot list this folder: {error.strerror}") for error in errors)
 
 
-def _read(path: str, problem: str) -> Source:
+def read_script(path: str, problem: str) -> Source:
+    require_file(path, problem)
+    return read_source(path)
+
+
+def require_file(path: str, problem: str) -> None:
     if os.path.exists(path) and not os.path.isfile(path):  # Reading a pipe would wait for ever.
         message, remedy = problem or "this is not a regular file", "Check the path and your right to read it."
         raise SourceError(Diagnostic(Source(path, ""), 0, 0, message, remedy, "unreadable-file"))
-    return read_source(path)
 
 
 def _with_strays_explained(reports: list[Report]) -> list[Report]:
