@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from copy import copy
+from dataclasses import replace
 from typing import TypeVar
 
 from grammar import nodes
@@ -45,8 +46,10 @@ class Call:
         return self.name.lower().rpartition("\\")[2]
 
     def renamed(self, name: str) -> Call:
+        """A call, in the same place and with no arguments, to the command that this one is told to run."""
         other = copy(self)
         other.name, other.built_in = name, None
+        other.arguments = Arguments(Written(replace(self.node, elements=[]), self.region, False))
         return other
 
     def _targets(self) -> list[tuple[str | None, nodes.Node]]:

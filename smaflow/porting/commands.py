@@ -64,6 +64,8 @@ class Resolver:
                 self._need(call, Kind.COMMAND, self.survey.document.text(call.node.name), Status.UNCHECKED, COMPUTED)
             if call.key == "invoke-expression" and not call.is_remote:
                 self._expression(call)
+            elif call.key == "start-process" and not call.is_remote:
+                self._program(call)
 
     def _learn(self, first: Survey) -> None:
         """What the included files define. A file that is itself included also sees what its includer does."""
@@ -170,11 +172,19 @@ class Resolver:
         what = f"Invoke-Expression {region.document.text(text)}" if text is not call.node else call.name
         self._need(call, Kind.COMMAND, what, Status.UNCHECKED, "Its text is read only when it runs.")
 
+    def _program(self, call: Call) -> None:
+        for name, node in values.items(call.arguments.get("filepath"), call.region):
+            if name:
+                self._elsewhere(call.renamed(name))
+            else:
+                self._need(call, Kind.COMMAND, self.survey.document.text(node), Status.UNCHECKED, COMPUTED)
+
     def _link(self, call: Call) -> None:
         if call.routine and not call.targets:
-            self.survey.links += (Link(call.region.routine, call.routine),)
-            if call.routine.document is not self.survey.document and not call.routine.document.outline.is_script:
-                self.survey.links += (Link(call.region.routine, call.routine.document.file),)
+            caller, home = call.region.routine, call.routine.document
+            self.survey.links.append(Link(caller, call.routine))
+            if home is not self.survey.document and not home.outline.is_script:  # For its #requires and its classes.
+                self.survey.links.append(Link(caller, home.file))
 
     def _bind(self, call: Call) -> None:
         self._link(call)

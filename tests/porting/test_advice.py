@@ -29,6 +29,8 @@ REPEATS = [
     "InlineScript { Restart-VM a; Get-VM }\n Checkpoint-Workflow",
     "InlineScript {\n Restart-VM a # repeated-action\n Get-VM }",
     "InlineScript { if ($a) { Restart-VM a } else { Get-VM } }",
+    "try { Get-VM } catch { Send-Alert; throw }",
+    "if (Test-Path a) { Move-Item a b }\n Get-VM",
     "function Bounce { Restart-VM a }\n Bounce # repeated-action\n Get-VM",
     "New-AzVMConfig; New-Object object; Set-AzVM; Add-AzureAccount; New-VM -WhatIf; irm $u\n Get-VM",
     "irm $u -Method Post # repeated-action\n 1 | Out-File a -Append # repeated-action\n Get-VM",

@@ -40,6 +40,7 @@ def test_what_the_interpreter_has_is_ready(body):
         ("InlineScript { 1 } -PSComputerName web01", "needs-windows", "computer", "web01"),
         ("$p = @{ PSComputerName = 'a' }; Get-Date @p", "needs-windows", "computer", "a"),
         ("Invoke-Command web01 { 1 }", "needs-windows", "computer", "web01"),
+        ("Start-Process setup.exe -Wait", "needs-windows", "command", "setup.exe"),
         ("Do-Something", "missing", "command", "Do-Something"),
         ("Get-Schedule", "missing", "command", "Get-Schedule"),
         ("$name = 'Do-It'; & $name", "missing", "command", "Do-It"),

@@ -34,7 +34,8 @@ Traits = dict[Trait, str]
 
 _LEAVING_NO_WORK = ("get", "test", "find", "read", "search", "measure", "wait", "receive", "connect", "login", "remove")
 """They only look, or else what they have done is not on the list the next time."""
-_IDLE_VERBS = ("write", "out", "format", "convertto", "convertfrom", "select", "group", "disconnect")
+_IDLE_VERBS = {"write", "out", "format", "convert", "convertto", "convertfrom", "select", "group", "join", "split"}
+_IDLE_VERBS |= {"compare", "throw", "disconnect"}
 _CREATING_VERBS = ("new", "add", "register")
 _ONCE_ONLY_VERBS = ("restart", "send", "submit", "move", "rename", "reset", "restore", "backup")
 _STARTS_WORK = re.compile(r"start-\w*(runbook|blobcopy)|invoke-\w*runcommand|checkpoint-\w+|sendmail")

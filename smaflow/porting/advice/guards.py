@@ -18,10 +18,11 @@ def guarded(survey: Survey) -> Iterator[Call]:
     only_if_absent = Spans(block for each in survey.document.statements for block in lookups.guarded_blocks(each))
     looked_for = set()
     for call in survey.calls:
-        thing = call.region.routine, call.key.partition("-")[2]
+        routine, moves = call.region.routine, call.key in ("move-item", "rename-item")
+        thing = routine, "path" if moves else call.key.partition("-")[2]
         if _looks(call) and call.node in lookups.deciding:
             looked_for.add(thing)
-        elif call.key.startswith(_CREATING) and (thing in looked_for or call.node in only_if_absent):
+        elif (moves or call.key.startswith(_CREATING)) and (thing in looked_for or call.node in only_if_absent):
             yield call
 
 

@@ -17,7 +17,11 @@ _NEXT_TURN = "a later turn of its loop"
 
 def repeated_actions(flow: Flow) -> Iterator[Advice]:
     """An action is exposed if the job can be interrupted at something slow or fallible before the next checkpoint."""
-    exposed = flow.leading_to(filter(_is_hazard, flow.steps), lambda step: not step.checkpoints)
+    exposed = flow.leading_to(filter(_is_hazard, flow.steps), _is_unsaved)
+    before_throw = flow.leading_to((step for step in flow.steps if isinstance(step.node, nodes.Throw)), _is_unsaved)
+    # A checkpoint between a handler's report and its `throw` would leave a resume nothing to do but throw again.
+    handlers = Spans(catch for each in flow.tries for catch in each.catches)
+    exposed = {step: throw for step, throw in before_throw.items() if step.node not in handlers} | exposed
     saved = flow.leading_to((step for step in flow.steps if step.checkpoints), lambda step: True)
     for step in flow.steps:
         action = step.traits.get(Trait.MUST_NOT_REPEAT)
@@ -39,10 +43,13 @@ def repeated_actions(flow: Flow) -> Iterator[Advice]:
         yield Advice(Code.REPEATED_ACTION, action.node, message, remedy)
 
 
+def _is_unsaved(step: Step) -> bool:
+    return not step.checkpoints
+
+
 def _is_hazard(step: Step) -> bool:
     """A child that takes checkpoints is given the benefit of the doubt."""
-    reaches_out = Trait.REACHES_OUT in step.traits and Trait.CHECKPOINTS not in step.traits
-    return reaches_out or isinstance(step.node, nodes.Throw)
+    return Trait.REACHES_OUT in step.traits and Trait.CHECKPOINTS not in step.traits
 
 
 def _hazard_node(step: Step) -> nodes.Node:
