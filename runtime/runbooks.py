@@ -123,12 +123,20 @@ class Runbooks:
     # Changing
 
     def save_draft(
-        self, definition: Definition, actor: Actor, *, create: bool = True, replace: bool = True, overwrite: bool = True
+        self,
+        definition: Definition,
+        actor: Actor,
+        *,
+        create: bool = True,
+        replace: bool = True,
+        overwrite: bool = True,
+        tags: str | None = None,
     ) -> Runbook:
         """`create` allows a new runbook, `replace` one that exists, and `overwrite` the loss of its present draft."""
         name = definition.name
         if not _NAME.fullmatch(name):
             raise Refused(f"'{name}' cannot name a runbook. Use a letter, then up to 63 letters, digits, _ or -.")
+        _check({"tags": tags or ""})
         with self._database:
             self._database.exclude(f"runbook {name.lower()}")
             check_actor(self._database, actor)
@@ -150,7 +158,8 @@ class Runbooks:
             else:
                 [(last,)] = self._database.rows("get_last_version_number", runbook_id=runbook.id)
                 self._database.write("add_version", draft | {"runbook_id": runbook.id, "number": (last or 0) + 1})
-            return self._save(runbook._replace(draft_id=draft["id"]), actor)
+            tags = runbook.tags if tags is None else tags
+            return self._save(runbook._replace(draft_id=draft["id"], tags=tags), actor)
 
     def publish(self, runbook: Runbook, checked: Definition, actor: Actor) -> Runbook:
         """`checked` is what `runtime.authoring.check` made of the draft."""

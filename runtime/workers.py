@@ -74,8 +74,7 @@ class Workers:
         return next(self.explain_each([job]))
 
     def explain_each(self, jobs: Iterable[Job]) -> Iterator[Job]:
-        outlook = cache(self.outlook)
-        return (outlook().explain(job) if job.state is State.QUEUED and not job.foreground else job for job in jobs)
+        return explained(self, jobs)
 
     def deployment(self) -> list[Deployed]:
         """While it is empty, any worker serves."""
@@ -93,6 +92,12 @@ class Workers:
                 self._database.write("deploy_worker", {"folded_name": folded_name, "name": name, "place": place})
             self._database.notify(Topic.WORK)
             return self.deployment()
+
+
+def explained(workers: Workers, jobs: Iterable[Job]) -> Iterator[Job]:
+    """`explain_each` for a job's process, which cannot send its worker an iterator."""
+    outlook = cache(workers.outlook)
+    return (outlook().explain(job) if job.state is State.QUEUED and not job.foreground else job for job in jobs)
 
 
 def check_worker_name(name: str) -> None:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from grammar.diagnostics import SourceError
 from interpreter.commands.cmdlet import Cmdlet
 from interpreter.commands.declaring import DECLARED, Call
 from interpreter.commands.signature import Parameter, Signature
 from interpreter.commands.validation import Validator
+from interpreter.conversion import to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.security.credentials import CREDENTIAL
+from interpreter.dotnet.text.guids import Guid
 from interpreter.dotnet.time.dates import DateTime
 from interpreter.errors import PSError, net_error, unsupported
 from interpreter.host import Abort, Effect
@@ -35,7 +38,7 @@ def service(call: Call) -> ServiceHost:
 class _ServiceCmdlet(Cmdlet):
     """Also has SMA's four connection parameters. It makes no connection, so of those only the endpoint matters."""
 
-    def __init__(self, *declaration: Any) -> None:
+    def __init__(self, *declaration: Any, further: Sequence[Parameter]) -> None:
         super().__init__(*declaration)
         own = self.signature()
         connection = [
@@ -44,25 +47,31 @@ class _ServiceCmdlet(Cmdlet):
             Parameter("AuthenticationType", core.STRING, validators=(Validator("validateset", ("Windows", "Basic")),)),
             Parameter("Credential", CREDENTIAL),
         ]
-        parameters = [*own.declared, *connection]
+        parameters = [*own.declared, *further, *connection]
         self._signature = Signature(
             parameters, advanced=True, default_set=own.default_set, should_process=own.should_process
         )
 
     def _invoke(self, call: Call) -> None:
-        _require_this_machine(call, call.bound.get("webserviceendpoint"))
         with reporting(call):
+            _require_this_installation(call, call.bound.get("webserviceendpoint"))
             super()._invoke(call)
 
 
 def service_cmdlet(
-    name: str, *, default_set: str = "", should_process: bool = False, lacks: str = ""
+    name: str,
+    *,
+    default_set: str = "",
+    should_process: bool = False,
+    lacks: str = "",
+    further: Sequence[Parameter] = (),
 ) -> Callable[[F], F]:
-    """Like `cmdlet`, for a `*-Sma*` one. The function writes through `call.emit`."""
+    """Like `cmdlet`, for a `*-Sma*` one. It writes through `call.emit`, and finds `further` in `call.bound`."""
 
     def declare(function: F) -> F:
         source = f"{NAMESPACE}.{name.replace('-', '')}"
-        DECLARED[name.lower()] = _ServiceCmdlet(name, function, None, default_set, should_process, lacks, source)
+        declaration = name, function, None, default_set, should_process, lacks, source
+        DECLARED[name.lower()] = _ServiceCmdlet(*declaration, further=further)
         return function
 
     return declare
@@ -75,6 +84,8 @@ def reporting(call: Call) -> Iterator[None]:
         yield
     except ServiceError as error:
         call.error(script_error(error))
+    except SourceError as error:
+        call.error(net_error("System.InvalidOperationException", str(error), "BadRunbook", category="InvalidData"))
 
 
 def script_error(error: ServiceError) -> PSError:
@@ -90,22 +101,27 @@ def entity(kind: str, **properties: Any) -> PSObject:
     return made
 
 
+def key_of(given: Any, property_name: str) -> str:
+    """A name or an id, which may be given as the object that has it."""
+    return to_str(given.values.get(property_name.lower(), given) if isinstance(given, PSObject) else given)
+
+
+def guid(id: str | None) -> Guid | None:
+    return None if id is None else Guid(id.replace("-", ""))
+
+
 def date(seconds: float | None) -> DateTime | None:
     return None if seconds is None else DateTime.from_timestamp(round(seconds, 3))
 
 
-def _require_this_machine(call: Call, endpoint: str | None) -> None:
+def _require_this_installation(call: Call, endpoint: str | None) -> None:
     """Decided by name alone. Acting here on a request that was meant for another server would do real harm."""
     if not endpoint:
         return
-    from urllib.parse import urlsplit
-
-    try:
-        name = urlsplit(endpoint if "//" in endpoint else f"//{endpoint}").hostname or ""
-    except ValueError:
-        name = ""
-    own = machine_name().lower()
+    name, own = _host_of(endpoint), machine_name().lower()
     if name in ("localhost", "127.0.0.1", "::1", own, own.partition(".")[0]):
+        return
+    if name and name in map(_host_of, service(call).installation.configuration.read()["EndpointAliases"]):
         return
     import socket
 
@@ -114,8 +130,18 @@ def _require_this_machine(call: Call, endpoint: str | None) -> None:
     if not name.startswith(f"{own}.") or name != socket.getfqdn().lower():
         message = (
             f"-WebServiceEndpoint '{endpoint}' does not name this machine ({own}), and smaflow acts only on its own "
-            "installation. Leave the parameter out, or use https://localhost."
+            "installation. If this one has replaced that server, add the server's name to the setting "
+            "EndpointAliases, with 'sma config' or Set-SmaAdminConfiguration."
         )
         raise net_error(
             "System.ArgumentException", message, "OtherEndpoint", category="InvalidArgument", target=endpoint
         )
+
+
+def _host_of(endpoint: str) -> str:
+    from urllib.parse import urlsplit
+
+    try:
+        return urlsplit(endpoint if "//" in endpoint else f"//{endpoint}").hostname or ""
+    except ValueError:
+        return ""

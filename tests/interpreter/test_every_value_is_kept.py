@@ -35,6 +35,8 @@ function Show($Number, $Value) {
 SHOW_ALL = "0..($values.Count - 1) | ForEach-Object { Show $_ $values[$_] }"
 OF_THE_ENGINE = {"frame", "fork", "step", "clock", "remnant", "copier", "alias", "script file"}
 """These are no script's values. The workflow cases take them through checkpoints."""
+OF_THE_SERVICE = {"job parameters"}
+"""It needs an installation. The tests of the SMA cmdlets take it through a checkpoint."""
 
 
 class Page(BaseHTTPRequestHandler):
@@ -96,7 +98,7 @@ def test_every_class_that_can_be_kept_has_a_specimen():
     stored = set().union(*(strings_in(msgspec.msgpack.decode(through_a_checkpoint(path)[2][0])) for path in FILES))
     concrete = {tag for tag, kind in CLASSES_BY_TAG.items() if tag in stored or not kind.__subclasses__()}
     handles = {tag for tag, kind in CLASSES_BY_TAG.items() if kind.saved is None and kind.state is Value.state}
-    assert sorted(concrete - handles - stored - OF_THE_ENGINE) == []
+    assert sorted(concrete - handles - stored - OF_THE_ENGINE - OF_THE_SERVICE) == []
 
 
 def test_every_type_enum_and_exception_is_kept():

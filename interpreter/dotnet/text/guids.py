@@ -11,7 +11,7 @@ from interpreter.dotnet.text.ordering import declare_ordering
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.formatting.views import ListView, TableView, add_views
 from interpreter.values.arrays import Array, byte_array
-from interpreter.values.base import Frozen
+from interpreter.values.base import MISSING, Frozen
 from interpreter.values.objects import Reference
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ _FIELDS = r"\{0x[0-9a-f]{8},(0x[0-9a-f]{4},){2}\{(0x[0-9a-f]{2},){7}0x[0-9a-f]{2
 
 class Guid(Frozen):
     saved = ("digits",)
+    is_own_id = False
+    """Whether `.Id` and `.JobId` give the Guid itself. They are not listed, which would change its JSON."""
 
     def __init__(self, value: UUID | str) -> None:
         """From a UUID, or from its 32 digits in lower case."""
@@ -43,6 +45,12 @@ class Guid(Frozen):
         if len(text) < 32:
             raise bad_format("Unrecognized Guid format.")
         raise bad_format("Guid should contain 32 digits with 4 dashes (xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx).")
+
+    def state(self) -> Any:
+        return super().state() | {"is_own_id": True} if self.is_own_id else super().state()
+
+    def get_dynamic(self, name: str) -> Any:
+        return self if self.is_own_id and name.lower() in ("id", "jobid") else MISSING
 
     def sort_key(self) -> str:
         return self.digits

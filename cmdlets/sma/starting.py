@@ -1,0 +1,106 @@
+"""Starting jobs of published runbooks, and waiting for them."""
+
+from __future__ import annotations
+
+import math
+import time
+from typing import Annotated, Any
+
+from cmdlets.sma.jobs import find_job
+from cmdlets.sma.runbooks import Id, Name, find_runbook
+from cmdlets.sma.service import reporting, script_error, service, service_cmdlet
+from interpreter.commands.declaring import Call, Param, cmdlet
+from interpreter.conversion import to_str
+from interpreter.dotnet import core
+from interpreter.dotnet.text.guids import Guid
+from interpreter.errors import net_error
+from interpreter.host import Effect
+from runtime import launching
+from runtime.errors import NotFound, Refused, ServiceError
+from runtime.hosting import ServiceHost
+from runtime.jobs.submitting import NO_TERMS, Terms
+from runtime.jobs.watching import watch
+from runtime.model import Job, Runbook
+
+Parameters = Annotated[Any, Param(type=core.IDICTIONARY)]
+
+
+@service_cmdlet("Start-SmaRunbook", default_set="Name", should_process=True, lacks="ScheduleName")
+def start_sma_runbook(call: Call, *, name: Name = None, id: Id = None, parameters: Parameters = None) -> None:
+    """Queues a job of a published runbook, and gives its id."""
+    runbook = find_runbook(call, name or id)
+    if call.should_process(runbook.name, call.command.name):
+        job_id = Guid.parse(_start(call, runbook, parameters).id)
+        job_id.is_own_id = True  # SMA gives a bare Guid, but Microsoft's guides take it for a job.
+        call.emit(job_id)
+
+
+@cmdlet("Start-AutomationRunbook", error_source="RunbookConstructs.StartAutomationRunbook")
+def start_automation_runbook(
+    call: Call,
+    *,
+    name: Annotated[str, Param(position=0)],
+    parameters: Parameters = None,
+    run_on: str = "",
+    job_id: Guid | None = None,
+) -> Guid:
+    """Queues a job of a published runbook, and gives its id. A second start with the same -JobId is refused."""
+    try:
+        workers = service(call).installation.workers
+        if run_on and run_on.lower() not in (each.name.lower() for each in (*workers.all(), *workers.deployment())):
+            raise NotFound(f"No worker is named '{run_on}'. 'sma worker --name' starts one of any name.")
+        terms = Terms(worker=run_on or "", id=job_id.to_string() if job_id else None)
+        return Guid.parse(_start(call, find_runbook(call, name), parameters, terms).id)
+    except ServiceError as error:
+        raise script_error(error) from error
+
+
+@cmdlet(
+    "Wait-AutomationJob", lacks="OutputJobsTransitionedToRunning", error_source="RunbookConstructs.WaitAutomationJob"
+)
+def wait_automation_job(
+    call: Call,
+    *,
+    id: list[Any],
+    timeout_in_minutes: Annotated[float, Param(limits=(0, 2**31 - 1))] = math.inf,
+    delay_in_seconds: Annotated[int, Param(limits=(0, 2**31 - 1))] = 0,
+) -> None:
+    """Waits until each job has ended or suspended, and gives its id. One that outlasts the timeout is an error."""
+    deadline = time.monotonic() + timeout_in_minutes * 60
+    for each in id:
+        with reporting(call):
+            job = _wait(call, find_job(call, each), deadline, delay_in_seconds)
+            if job.at_rest:
+                call.emit(Guid.parse(job.id))
+            else:
+                state = service(call).installation.workers.explain(job)
+                message = f"The wait for job {job.id} timed out. It is {job.state}. {state.explanation}".strip()
+                call.error(net_error("System.TimeoutException", message, "Timeout", category="OperationTimeout"))
+
+
+def values_by_name(parameters: Any) -> dict[str, Any]:
+    return {} if parameters is None else {to_str(name): value for name, value in parameters.items()}
+
+
+def _start(call: Call, runbook: Runbook, parameters: Any, terms: Terms = NO_TERMS) -> Job:
+    host = service(call)
+    call.admit(Effect.JOB, runbook.name)
+    unattended = ServiceHost(host.installation, actor=host.actor)  # A missing parameter is refused, not asked for.
+    job = launching.start(unattended, call.session.job.catalog, runbook.name, values_by_name(parameters), terms)
+    # Only for a person: in a job, $WarningPreference could turn this into an exception, and so into a second start.
+    if host.actor.token is None and (obstacle := host.installation.workers.outlook().obstacle(job)):
+        call.warning(f"The job will wait. {obstacle}")
+    return job
+
+
+def _wait(call: Call, job: Job, deadline: float, delay: float) -> Job:
+    host = service(call)
+    if job.token == host.actor.token:
+        raise Refused(f"Job {job.id} would wait for itself, and so for ever.")
+
+    def sleep(pause: float) -> None:
+        call.session.cancel.sleep(min(max(pause, delay), deadline - time.monotonic()))
+
+    return next(
+        seen for seen in watch(host.installation.jobs, job, sleep) if seen.at_rest or time.monotonic() >= deadline
+    )
