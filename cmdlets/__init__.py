@@ -5,7 +5,20 @@ from collections.abc import Mapping
 from interpreter.commands.catalog import Catalog
 from interpreter.commands.model import Command
 
-GROUPS = ("core", "data", "files", "formatting", "objects", "security", "session", "sma", "system", "text", "web")
+GROUPS = (
+    "core",
+    "data",
+    "files",
+    "formatting",
+    "objects",
+    "remoting",
+    "security",
+    "session",
+    "sma",
+    "system",
+    "text",
+    "web",
+)
 
 
 def _installed_plug_ins() -> Mapping[str, Command]:

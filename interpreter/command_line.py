@@ -100,12 +100,12 @@ def _bind_entry(call: Call, arrange: _Arrange, *, reads_arguments: bool) -> Hash
         name = signature.parameters[key].name
         arguments.put(*((CREDENTIAL_ASSET + name, assets[key]) if key in assets else (name, value)))
     if call.command.kind == "Workflow":
-        from interpreter.workflow.options import require_this_computer
+        from interpreter.workflow.options import check_workflow_targets
 
         settings = {key: value for key, value in call.bound.items() if signature.parameters[key].is_common}
         if settings.get("asjob"):
             raise ArgumentError("-AsJob is for a script that calls a workflow. This is a job already.")
-        require_this_computer(call, settings | {"pscredential": None})
+        check_workflow_targets(call, settings)
     if call.arguments and signature.has_args:
         if not reads_arguments:
             hint = nearest(call.arguments[0].lstrip("-"), (each.name for each in signature.declared), "-{}".format)

@@ -122,6 +122,8 @@ class PSError(Exception):
     """By a `throw` statement."""
     leaves_branch = False
     """Thrown by the statements of the workflow or branch that it is in, so that it ends a parallel block."""
+    passes_branches = False
+    """It comes of what a resume has lost, so it ends each parallel block around it, and not just its branch."""
     from_workflow = False
     """It came out of a workflow, so that uncaught it suspends the job."""
 

@@ -5,7 +5,11 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from interpreter.hosted import Hosting
+    from interpreter.session import Job
 
 
 class Stream(Enum):
@@ -100,6 +104,10 @@ class Host(ABC):
     def outermost(self) -> Host:
         """The job's own host, where this one stands in for it in a background job."""
         return self
+
+    def hosting(self, job: Job) -> Hosting | None:
+        """What gives the job real PowerShells and other computers. It is asked for when one is first needed."""
+        return None
 
     def waiting(self, reason: str | None) -> None:  # noqa: B027
         """Hear which branch a checkpoint is waiting for, or None when the wait is over."""

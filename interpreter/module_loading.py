@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from interpreter.commands.call import Call
+from interpreter.commands.elsewhere import SUPPLY_POWERSHELL, module_needs_powershell
 from interpreter.commands.functions import ScriptFile
 from interpreter.dialect import CORE
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
@@ -62,7 +63,7 @@ def import_module(
     if loaded is None:
         table.append(module)  # first, so that modules which import each other come to an end
         try:
-            if module.path:
+            if module.path and not _load_in_host(session, scope, module):
                 _load(session, module, into, arguments)
         except BaseException:
             table.remove(module)
@@ -75,6 +76,29 @@ def import_module(
     if scope.realm.is_body:  # A workflow's body does not see the job's global variables.
         module.import_variables(scope.realm.script, wanted.variables)
     return module
+
+
+def _load_in_host(session: Session, scope: Scope, module: Module) -> bool:
+    """It is then listed here with no commands, and each of its own goes to the host as it is reached."""
+    if not module_needs_powershell(module):
+        return False
+    from interpreter.hosted.commands import run_for_engine
+
+    return run_for_engine(session, scope, "Import-Module", Name=module.path)
+
+
+def is_in_host(session: Session, scope: Scope, wanted: Wanted) -> bool:
+    """For a module that is in none of our folders: import it in the job's real PowerShell, if that has it."""
+    from interpreter.hosted.commands import run_for_engine
+
+    versions = {"MinimumVersion": wanted.lowest, "MaximumVersion": wanted.highest}
+    try:
+        given = {name: version.to_string() for name, version in versions.items() if version}
+        return run_for_engine(session, scope, "Import-Module", Name=wanted.name, **given)
+    except PSError as error:
+        if error.record.exception.net_type.name != "System.IO.FileNotFoundException":
+            raise
+        return False
 
 
 def is_same(one: Module, other: Module) -> bool:
@@ -118,6 +142,8 @@ def _load(session: Session, module: Module, importer: Scope, arguments: Sequence
     check_demands(module, depth)
     for wanted in wanted_by(manifest, "RequiredModules"):
         required = locate(session, importer, wanted, os.path.dirname(module.path) * is_path(wanted.name))
+        if required is None and is_in_host(session, importer, wanted):
+            continue
         if required is None:
             raise invalid_manifest(
                 f"The required module '{wanted.name}' is not loaded. "
@@ -189,5 +215,5 @@ def part_of(session: Session, module: Module, name: str, field: str) -> str:
 def _binary(module: Module, path: str) -> PSError:
     return unsupported(
         f"the module '{module.exporter().name}', which needs the compiled file '{os.path.basename(path)}'",
-        "Only modules that are written in PowerShell can be imported.",
+        f"That takes a real PowerShell. {SUPPLY_POWERSHELL}",
     )

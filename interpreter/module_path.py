@@ -42,12 +42,16 @@ def _module_files(folder: str) -> Iterator[str]:
             yield os.path.join(place, found)
 
 
-def installed_files(session: Session, is_wanted: NameTest) -> Iterator[str]:
+def module_folders(session: Session) -> list[str]:
+    folders = []
     for entry in re.findall(_ENTRY, session.job.environment.get("PSModulePath") or ""):
-        try:
-            root = resolve_path(session, entry)
-        except PSError:  # A drive that is not mapped holds no modules.
-            continue
+        with suppress(PSError):  # A drive that is not mapped holds no modules.
+            folders.append(resolve_path(session, entry))
+    return folders
+
+
+def installed_files(session: Session, is_wanted: NameTest) -> Iterator[str]:
+    for root in module_folders(session):
         for name in filter(is_wanted, _entries(root)):
             yield from _module_files(os.path.join(root, name))
 
@@ -118,7 +122,9 @@ def find_in_modules(session: Session, scope: Scope, name: str) -> Command | None
         return None
     if not owner and not session.job.environment.get("PSModulePath"):
         return None
+    from interpreter.commands.elsewhere import module_needs_powershell
     from interpreter.commands.lookup import find_defined
+    from interpreter.hosted import available
     from interpreter.module_loading import import_module
     from interpreter.modules import loaded_modules
 
@@ -129,7 +135,7 @@ def find_in_modules(session: Session, scope: Scope, name: str) -> Command | None
         candidates = available_modules(session, scope, lambda entry: owner in ("", entry.lower()))
         fresh = (module for module in candidates if module.name.lower() not in loaded)
         found = next((each for each in fresh if owner or key in map(str.lower, promised_commands(each))), None)
-        if found is None:
+        if found is None or (module_needs_powershell(found) and available(session)):
             return None
         loaded[owner] = import_module(session, scope, found, into=scope.realm.globals)
     module = loaded[owner]

@@ -113,6 +113,8 @@ class BlockCode(Frozen):
     """The keys of its `$using:` variables."""
     works_on_scopes = False
     """Whether it dot-sources or uses a variable cmdlet, so that PowerShell would give its variables no local slots."""
+    has_needs = False
+    """Whether it is a workflow's plain code that names what smaflow lacks, as `hosted.needs` finds."""
     heading = ""
     """Parameters that are written after a function's name, as the `param` block with which its text begins."""
     _signature: Signature | None = None

@@ -85,13 +85,13 @@ def wanted_module(session: Session, written: str) -> Wanted:
 
 def _import(session: Session, scope: Scope, written: str, folder: str) -> str:
     """Returns the module's name if it is missing."""
-    from interpreter.module_loading import import_module, locate
+    from interpreter.module_loading import import_module, is_in_host, locate
     from interpreter.module_path import is_path
 
     wanted = wanted_module(session, written)
     module = locate(session, scope, wanted, folder * is_path(wanted.name))
     if module is None:
-        return wanted.name
+        return "" if is_in_host(session, scope, wanted) else wanted.name
     import_module(session, scope, module)
     return ""
 

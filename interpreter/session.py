@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 MAX_REMEMBERED_ERRORS = 256
 MAX_TRACED_CALLS = 100
+SESSION_STEPS = "<session steps>"
+"""The variable in which a job or a branch keeps the imports and sign-ins that its real PowerShell must have had."""
 _HOST_STREAMS = (Stream.ERROR, Stream.WARNING, Stream.VERBOSE, Stream.DEBUG, Stream.HOST)
 
 
@@ -67,6 +69,8 @@ class Job:
         """Before a checkpoint or the end: write the rows that are held back, and sync the files that were changed."""
         with self.host_lock:
             self.display.close() if closing else self.display.flush()
+        if "hosting" in self.transient and not closing:
+            self.transient["hosting"].settle()
         if "changed files" in self.transient or "open writers" in self.transient:
             from interpreter.file_access import make_durable
 
@@ -77,6 +81,8 @@ class Job:
         if "background jobs" in self.transient:
             self.transient.pop("background jobs")()
         self.cancel.cancel(Abort("The job has ended."))
+        if "hosting" in self.transient:
+            self.transient["hosting"].release()
 
     def learn_spellings(self, program: Program) -> None:
         self.spellings = program.compiled.spellings | self.spellings
@@ -164,6 +170,11 @@ class Session:
     def own_globals(self, scope: Scope) -> Scope:
         """Where to keep what PowerShell keeps globally and parallel branches must not share, such as $LASTEXITCODE."""
         return (scope.realm.is_body and self.branch) or scope.realm.globals
+
+    @property
+    def lane(self) -> Scope:
+        """Where SESSION_STEPS is kept. Each branch starts with its parent's, and then has its own."""
+        return self.branch or self.job.globals
 
     def set_exit_code(self, scope: Scope, code: int) -> None:
         """$LASTEXITCODE, for code that runs in `scope`."""

@@ -41,7 +41,13 @@ class TypeRef:
 
     @lazy
     def type(self) -> NetType:
-        return require_type(self.name, self.program.namespaces, self.program.classes)
+        program = self.program
+        found = find_type(self.name, program.namespaces, program.classes)
+        if found is None:
+            from interpreter.hosted.types import hosted_type
+
+            found = hosted_type(self.name, program.namespaces)
+        return found or require_type(self.name, program.namespaces, program.classes)
 
     @property
     def may_be_thrown(self) -> bool:

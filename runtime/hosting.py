@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Protocol
 from interpreter.host import Effect, Host, Progress, Snapshot, Stream
 
 if TYPE_CHECKING:
+    from interpreter.hosted import Hosting
+    from interpreter.session import Job as RunningJob
     from runtime.foreground import Foreground
     from runtime.installation import Installation
     from runtime.model import Actor, Job
@@ -89,6 +91,11 @@ class ServiceHost(Host):
 
     def admit(self, effect: Effect, target: str) -> None:
         """With no job there is no lease to lose."""
+
+    def hosting(self, job: RunningJob) -> Hosting:
+        from runtime.hosts.job_hosts import JobHosts
+
+        return JobHosts(job)
 
     def progress(self, progress: Progress) -> None:
         self._screen.progress(progress)

@@ -12,7 +12,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
         "Write-Progress",
         "Read-Host",
     ),
-    "running": ("Start-Sleep", "Invoke-Expression", "Invoke-Command", "Set-StrictMode", "Get-PSCallStack", "Add-Type"),
+    "running": ("Start-Sleep", "Invoke-Expression", "Set-StrictMode", "Get-PSCallStack", "Add-Type"),
     "workflow_data": ("Get-PSWorkflowData", "Set-PSWorkflowData"),
 }
 
@@ -21,6 +21,5 @@ ALIASES: dict[str, str] = {
     "write": "Write-Output",
     "sleep": "Start-Sleep",
     "iex": "Invoke-Expression",
-    "icm": "Invoke-Command",
     "gcs": "Get-PSCallStack",
 }

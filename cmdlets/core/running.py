@@ -6,26 +6,19 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from interpreter.commands.arguments import binding_error
-from interpreter.commands.declaring import Call, Param, Sink, cmdlet
-from interpreter.commands.functions import run_block
+from interpreter.commands.declaring import Call, Param, cmdlet
+from interpreter.commands.elsewhere import SUPPLY_POWERSHELL, is_built_in_assembly
 from interpreter.conversion import convert, to_str
 from interpreter.dotnet.names import require_type
 from interpreter.errors import unsupported
 from interpreter.members import get_member
 from interpreter.scope import STRICT_MODE
-from interpreter.scriptblock import ScriptBlock
 from interpreter.values.arrays import Array
 from interpreter.values.objects import PSObject
 
 _LONGEST_SLEEP_SECONDS = 2_147_483
 _NOTICEABLE_SECONDS = 0.3
 """Before a pause this long, the rows that a table is holding back are shown."""
-_REMOTING = (
-    "ComputerName Session Credential Port UseSSL ConfigurationName ApplicationName ThrottleLimit ConnectionUri AsJob "
-    "InDisconnectedSession SessionName HideComputerName JobName FilePath AllowRedirection SessionOption Authentication "
-    "EnableNetworkAccess RunAsAdministrator HostName UserName KeyFilePath Subsystem ConnectingTimeout SSHTransport "
-    "SSHConnection Options RemoteDebug VMId VMName ContainerId CertificateThumbprint"
-)
 
 
 @cmdlet("Start-Sleep", default_set="Seconds")
@@ -59,26 +52,6 @@ def invoke_expression(call: Call, *, command: Annotated[str, Param(position=0, p
     from interpreter.evaluation import create_block
 
     create_block(command).dot(call.session, call.block_scope, call.emit)
-
-
-@cmdlet("Invoke-Command", input=Param(name="InputObject"), lacks=_REMOTING)
-def invoke_command(
-    call: Call,
-    *,
-    script_block: Annotated[ScriptBlock, Param(position=0, aliases="Command")],
-    argument_list: Annotated[list[Any] | None, Param(aliases="Args")] = None,
-    no_new_scope: bool = False,
-) -> Sink:
-    """Runs a script block on this computer."""
-    piped: list[Any] = []
-
-    def run() -> None:
-        scope = script_block.home(call.block_scope) if no_new_scope else script_block.new_scope(call.block_scope)
-        if not no_new_scope:
-            scope.update(call.preferences)
-        run_block(script_block, call.session, scope, call.emit, argument_list or (), piped)
-
-    return Sink(piped.append, run)
 
 
 @cmdlet("Set-StrictMode", default_set="Version")
@@ -121,21 +94,32 @@ def get_call_stack(call: Call) -> Iterator[PSObject]:
         place = caller.place or place
 
 
-@cmdlet(
-    "Add-Type",
-    lacks="TypeDefinition Name MemberDefinition Namespace UsingNamespace Path LiteralPath Language "
-    "ReferencedAssemblies OutputAssembly OutputType PassThru IgnoreWarnings CompilerOptions",
-)
+@cmdlet("Add-Type")
 def add_type(
     call: Call,
     *,
-    source: Annotated[Any, Param(position=0, name="Source")] = None,
+    type_definition: Annotated[str, Param(position=0)] = "",
+    member_definition: Annotated[list[str] | None, Param(position=1)] = None,
+    name: str = "",
+    namespace: Annotated[str, Param(aliases="NS")] = "",
+    using_namespace: Annotated[list[str] | None, Param(aliases="Using")] = None,
+    path: list[str] | None = None,
+    literal_path: Annotated[list[str] | None, Param(aliases="PSPath LP")] = None,
     assembly_name: Annotated[list[str] | None, Param(aliases="AN")] = None,
+    language: str = "",
+    referenced_assemblies: Annotated[list[str] | None, Param(aliases="RA")] = None,
+    output_assembly: Annotated[str, Param(aliases="OA")] = "",
+    output_type: Annotated[str, Param(aliases="OT")] = "",
+    compiler_options: list[str] | None = None,
+    pass_thru: bool = False,
+    ignore_warnings: bool = False,
 ) -> None:
-    """Accepts the assemblies whose types are built in. It cannot compile or load .NET code."""
-    from interpreter.dotnet.io.machine import load_assembly
+    """Compiles or loads .NET code in the job's real PowerShell. Assemblies whose types are built in need none."""
+    if assembly_name and all(map(is_built_in_assembly, assembly_name)) and not pass_thru:
+        return
+    from interpreter.hosted.commands import hand_over
 
-    if source is not None or not assembly_name:
-        raise unsupported("compiling C# with Add-Type")
-    for name in assembly_name:
-        load_assembly(name)
+    is_member = member_definition is not None and not name
+    if not hand_over(call, **{"name": type_definition, "typedefinition": None} if is_member else {}):
+        what = f"loading the .NET assembly '{assembly_name[0]}'" if assembly_name else "compiling C# with Add-Type"
+        raise unsupported(f"{what} without a real PowerShell", SUPPLY_POWERSHELL)

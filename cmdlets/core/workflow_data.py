@@ -13,7 +13,7 @@ from interpreter.errors import nearest, runtime_error
 from interpreter.scope import Scope
 from interpreter.values.base import MISSING
 from interpreter.values.tables import Hashtable
-from interpreter.workflow.options import require_this_computer, workflow_parameters
+from interpreter.workflow.options import check_workflow_targets, workflow_parameters
 
 _COMMON = ("Verbose", "Debug", "ErrorAction", "WarningAction", "InformationAction", "Input")
 
@@ -63,6 +63,6 @@ def set_workflow_data(
     settings = {key: given for key, given in call.bound.items() if key.startswith("ps")}
     if other_variable_name:
         settings[other_variable_name.lower()] = value
-    require_this_computer(call, settings)
+    check_workflow_targets(call, settings)
     for key, given in settings.items():
         scope.assign(key, given)

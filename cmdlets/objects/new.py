@@ -7,12 +7,14 @@ from typing import Annotated, Any
 
 from cmdlets.objects.common import argument_error, operation_error
 from interpreter.commands.declaring import Call, Param, cmdlet
+from interpreter.commands.elsewhere import SUPPLY_WINDOWS
 from interpreter.conversion import to_str, try_convert
 from interpreter.dotnet import core
 from interpreter.dotnet.names import find_type, require_type
 from interpreter.dotnet.types import NetType
 from interpreter.errors import ErrorRecord, PSError, unsupported
 from interpreter.formatting.failures import is_refusal
+from interpreter.hosted import available
 from interpreter.intrinsics import has_method
 from interpreter.members import call_method, construct, find_property, set_member
 from interpreter.values.base import MISSING
@@ -31,8 +33,11 @@ def new_object(
 ) -> None:
     """Makes an instance of a .NET type or of a script's class."""
     if com_object:
-        remedy = "COM exists only on Windows: run this step there, in an InlineScript with -PSComputerName."
-        raise unsupported(f"the COM object '{com_object}'", remedy)
+        from interpreter.hosted.commands import hand_over
+
+        if available(call.session, windows=True) and hand_over(call):
+            return
+        raise unsupported(f"the COM object '{com_object}'", f"COM exists only on Windows. {SUPPLY_WINDOWS}")
     net_type = _find(type_name, call.place.program.namespaces if call.place else ())
     is_custom = net_type is core.PSOBJECT and not argument_list
     made = PSObject({}, {}) if is_custom else _construct(net_type, argument_list or ())
@@ -43,6 +48,10 @@ def new_object(
 
 def _find(name: str, namespaces: tuple[str, ...]) -> NetType:
     found = find_type(name, namespaces)
+    if found is None:
+        from interpreter.hosted.types import hosted_type
+
+        found = hosted_type(name, namespaces)
     if found is not None:
         return found
     try:

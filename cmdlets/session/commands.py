@@ -13,6 +13,7 @@ from interpreter.commands import lookup
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.commands.programs import find_program
 from interpreter.dotnet.session.commands import COMMAND_TYPES, CommandInfo, PromisedCommand, command_info
+from interpreter.hosted import available
 from interpreter.members import get_member
 from interpreter.module_path import available_modules, promised_commands
 from interpreter.modules import loaded_modules
@@ -51,6 +52,18 @@ def matching_commands(call: Call, fits: Callable[[str], bool], *, installed: boo
             if name.lower() not in catalog:
                 found.setdefault(("Function", name), PromisedCommand(name, module))
     return sorted(found.values(), key=lambda info: (COMMAND_TYPES[info.kind].number, text_key(info.name)))
+
+
+def _is_told_by_host(call: Call, name: str) -> bool:
+    """Names with no dash are taken for programs', so that a test for one starts no PowerShell."""
+    hosting = (
+        available(call.session) if "-" in name and not lookup.find_command(call.session, call.scope, name) else None
+    )
+    if not (hosting and hosting.find_command(call, name)):
+        return False
+    from interpreter.hosted.commands import hand_over
+
+    return hand_over(call, name=name)
 
 
 def _has_parameter(info: CommandInfo, names: Patterns) -> bool:
@@ -109,7 +122,7 @@ def get_command(
             installed = not (list_imported or parameter_name)
             return filter(admits, matching_commands(call, wildcard(pattern), installed=installed, programs=programs))
         found = list(islice(filter(admits, named_commands(call, pattern)), None if all else 1))
-        if not found:
+        if not found and not _is_told_by_host(call, pattern):
             error = lookup.not_found(call.session, call.scope, pattern)
             error.record.error_id = "CommandNotFoundException"
             call.error(error)

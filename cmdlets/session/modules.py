@@ -9,9 +9,11 @@ from typing import Annotated, Any
 from cmdlets.session.verbs import is_approved
 from interpreter import module_loading, module_path
 from interpreter.commands.declaring import Call, Param, cmdlet
+from interpreter.commands.elsewhere import module_needs_powershell
 from interpreter.commands.lookup import find_alias, find_function
 from interpreter.dotnet.session.modules import as_custom_object
 from interpreter.errors import PSError, net_error
+from interpreter.hosted import HOSTING
 from interpreter.manifests import Wanted, texts
 from interpreter.modules import (
     BUILT_IN,
@@ -26,6 +28,7 @@ from interpreter.modules import (
 from interpreter.operators.comparison import text_key
 from interpreter.patterns.wildcard import has_wildcard
 from interpreter.scriptblock import ScriptBlock
+from interpreter.session import SESSION_STEPS
 
 Patterns = list[str] | None
 Arguments = Annotated[list[Any] | None, Param(aliases="Args")]
@@ -47,6 +50,20 @@ def _to_import(call: Call, wanted: Wanted) -> list[Module]:
     if module is None:
         raise module_loading.not_found(wanted)
     return [module]
+
+
+def _is_imported_in_host(call: Call, wanted: Wanted) -> bool:
+    """One that needs a real PowerShell goes there with the call's arguments, and so does one that is not here."""
+    if has_wildcard(wanted.name):
+        return False
+    module = module_loading.locate(call.session, call.scope, wanted)
+    if module is not None and not module_needs_powershell(module):
+        return False
+    from interpreter.hosted.commands import hand_over
+
+    is_named = call.bound.get("name") is not None
+    name = module.path if module and (module_path.is_path(wanted.name) or not is_named) else wanted.name
+    return hand_over(call, name=name, fullyqualifiedname=None, moduleinfo=None, scope=None)
 
 
 def _is_defined(call: Call, name: str) -> bool:
@@ -109,7 +126,7 @@ def import_module(
     no_clobber: Annotated[bool, Param(aliases="NoOverwrite")] = False,
     scope: Annotated[str, Param(choices=("Local", "Global"))] = "",
 ) -> None:
-    """Loads a script module, and makes what it exports available."""
+    """Loads a module, and makes what it exports available. A compiled one is loaded in the job's real PowerShell."""
     session, caller = call.session, call.scope
     into = caller.realm.globals if global_ or scope == "Global" else caller if scope else None
     is_partial = any(patterns is not None for patterns in (function, cmdlet, variable, alias))
@@ -121,6 +138,8 @@ def import_module(
     for each in asked:
         before = own_modules(caller).copy()
         try:
+            if isinstance(each, Wanted) and _is_imported_in_host(call, each):
+                continue
             imported = [
                 module_loading.import_module(
                     session,
@@ -177,6 +196,18 @@ def _available(call: Call, wanted: Wanted) -> Iterator[Module]:
     yield from filter(None, map(built_in, filter(fits, BUILT_IN) if has_wildcard(wanted.name) else [wanted.name]))
 
 
+def _has_host(call: Call) -> bool:
+    """Whether a real PowerShell may have modules loaded for this job."""
+    hosting = call.session.job.transient.get(HOSTING)
+    return SESSION_STEPS in call.session.lane or bool(hosting and hosting.is_running)
+
+
+def _ask_host(call: Call) -> bool:
+    from interpreter.hosted.commands import hand_over
+
+    return hand_over(call)
+
+
 @cmdlet("Get-Module", lacks=_REMOTE)
 def get_module(
     call: Call,
@@ -194,12 +225,16 @@ def get_module(
     if list_available:
         found = {module.path or module.name: module for wanted in asked for module in _available(call, wanted)}
         editions = {module: texts(module.manifest, "CompatiblePSEditions") for module in found.values()}
+        if not found and name:
+            _ask_host(call)
         return [module for module, listed in editions.items() if not edition or edition.title() in listed]
     loaded = [module for module in loaded_modules(call.scope) if all or module.is_listed or call.scope.realm.module]
     listed = {module.name for module in loaded}
     loaded += [module for wanted in asked if (module := built_in(wanted.name)) and module.name not in listed]
     loaded += [nested for module in loaded for nested in module.nested if all]
-    meant = (module for module in loaded if any(_is_meant(call, wanted, module) for wanted in asked))
+    meant = [module for module in loaded if any(_is_meant(call, wanted, module) for wanted in asked)]
+    if not meant and name and _has_host(call):
+        _ask_host(call)
     return sorted(meant, key=lambda module: text_key(module.name))
 
 
@@ -216,7 +251,9 @@ def remove_module(
     asked = [*map(Wanted.of, (*(name or ()), *(fully_qualified_name or ())))]
     loaded = own_modules(call.scope)
     doomed = [each for each in loaded if each in (module_info or ()) or any(_is_meant(call, w, each) for w in asked)]
-    if not doomed and not any(has_wildcard(wanted.name) or built_in(wanted.name) for wanted in asked):
+    if not doomed and name and _has_host(call):
+        _ask_host(call)
+    elif not doomed and not any(has_wildcard(wanted.name) or built_in(wanted.name) for wanted in asked):
         message = (
             "No modules were removed. Verify that the specification of modules to remove is correct "
             "and those modules exist in the runspace."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from interpreter.commands.model import Command, Sink
     from interpreter.commands.signature import Parameter
     from interpreter.dialect import Dialect
+    from interpreter.hosted.targets import Target
     from interpreter.program import Place
     from interpreter.snapshot.copying import Copier
     from interpreter.values.arrays import Array
@@ -68,6 +69,8 @@ class Call:
     """Where -PipelineVariable puts each object, until the pipeline ends."""
     stage = (1, 1)
     """Its position among the commands of its pipeline, and their number."""
+    targets: Sequence[Target | None] = ()
+    """For a command that reaches other computers by itself, those that its activity names. None is this one."""
     failed = False
     _block_scope: Scope | None = None
 

@@ -26,7 +26,7 @@ _QUIET_SECONDS = 0.25
 
 # If this process dies, even by SIGKILL, the guard's input ends with no line in it. The kernel's own parent-death
 # signal would not do: it spares grandchildren, and setting it is unsafe in a process with threads.
-_GUARD = 'read -r released || kill -s KILL -- "-$1"'
+_GUARD = 'read -r released || { kill -s KILL -- "-$1"; [ -z "$2" ] || { sleep 1; rm -rf -- "$2"; }; }'
 
 
 def spawn(session: Session, command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
@@ -36,6 +36,19 @@ def spawn(session: Session, command: Sequence[str], **options: Any) -> subproces
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
     session.admit(Effect.PROGRAM, command[0])
     return subprocess.Popen(command, start_new_session=True, **options)
+
+
+def start_guard(process: subprocess.Popen[bytes], folder: str = "") -> subprocess.Popen[bytes]:
+    """What kills the process's group, and removes its folder, if this process dies first. Kill it to call it off."""
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _GUARD, "smaflow-guard", str(process.pid), folder],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd="/",
+        env={"PATH": os.defpath},
+        start_new_session=True,
+    )
 
 
 def exit_code(process: subprocess.Popen[bytes]) -> int:
@@ -76,15 +89,7 @@ class Child:
     def start(self) -> None:
         process = self.process
         if sys.platform != "win32":
-            self._guard = subprocess.Popen(
-                ["/bin/sh", "-c", _GUARD, "smaflow-guard", str(process.pid)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                cwd="/",
-                env={},
-                start_new_session=True,
-            )
+            self._guard = start_guard(process)
         for which, pipe in (OUTPUT, process.stdout), (ERROR, process.stderr):
             if pipe is not None:
                 self._open.add(which)

@@ -8,6 +8,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from interpreter.modules import Module
 
+SUPPLY_POWERSHELL = (
+    "Install PowerShell 7 so that pwsh is on the PATH or SMA_PWSH names it, "
+    "or run the step on another computer with -PSComputerName or SMA_WINDOWS_HOST."
+)
+SUPPLY_WINDOWS = "Run the step there with -PSComputerName, or name a Windows computer in SMA_WINDOWS_HOST."
+
 _WINDOWS = re.compile(
     r"""\w+-(acl|authenticodesignature|cim\w+|computer(info)?|counter|eventlog|hotfix|local(group(member)?|user)
     |psremoting|pssessionconfiguration|pssnapin|recyclebin|scheduled(job|task)\w*|service|winevent|wmi\w+|wsman\w*)
@@ -63,7 +69,5 @@ def module_needs_powershell(module: Module) -> bool:
 def why_elsewhere(name: str) -> str:
     """A sentence to follow "not recognized", or nothing."""
     if needs_windows(name):
-        return " It needs Windows, and is not built into smaflow."
-    if name.lower().endswith(("-pssession", "-pssessionoption")):
-        return " It needs PowerShell remoting, and is not built into smaflow."
+        return f" It needs Windows, and is not built into smaflow. {SUPPLY_WINDOWS}"
     return ""

@@ -53,6 +53,11 @@ class Function(Command, tag="function"):
         return None
 
     def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
+        if self.block.code.has_needs and call.scope.realm.is_body and self.kind != "Script" and not self.block.module:
+            from interpreter.workflow.plain import open_in_host
+
+            if hosted := open_in_host(self, call, shape, values):
+                return hosted
         signature = self.signature(call)
         if self.block.code.dynamic_parameters:
             from interpreter.commands.dynamic import with_dynamic_parameters

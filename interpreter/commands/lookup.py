@@ -66,6 +66,8 @@ def _find_on_disk(session: Session, scope: Scope, name: str) -> Command | None:
 
         if program := session.job.stored_scripts.get(stored_script(name) or ""):
             return ScriptFile(program.path, ScriptBlock(program.main, scope.realm.module), "ExternalScript")
+    if "hosting" in session.job.transient and session.job.transient["hosting"].knows(name):
+        return None
     if "/" in name or "\\" in name:
         path = resolve_path(session, name)
         for candidate in (path, f"{path}.ps1"):
@@ -95,6 +97,10 @@ def resolve(session: Session, scope: Scope, target: Any) -> Command:
     command = find_command(session, scope, name) or _find_by_short_name(session, scope, name)
     command = session.job.catalog.stand_in(name, command)
     if command is None:
+        from interpreter.hosted.commands import hosted_command
+
+        command = hosted_command(session, find_defined(session, scope, name)[1])
+    if command is None:
         raise not_found(session, scope, name)
     return command
 
@@ -108,13 +114,18 @@ def _find_by_short_name(session: Session, scope: Scope, name: str) -> Command | 
 
 
 def not_found(session: Session, scope: Scope, name: str) -> PSError:
-    from interpreter.commands.elsewhere import why_elsewhere
+    from interpreter.commands.elsewhere import SUPPLY_POWERSHELL, why_elsewhere
+    from interpreter.hosted import available
 
     catalog = session.job.catalog
     known = [*catalog.names.values(), *(each.name for each in (*catalog.plug_ins.values(), *visible_functions(scope)))]
-    hint = (
-        why_elsewhere(name) or nearest(name, known) or " Check its spelling, or that its runbook is in the same folder."
-    )
+    hint = why_elsewhere(name) or nearest(name, known)
+    if not hint:
+        hint = " Check its spelling, or that its runbook is in the same folder."
+        if "/" not in name:
+            has_host = available(session) is not None
+            hint += " If a module has it, install that or add its folder to $env:PSModulePath."
+            hint += "" if has_host else f" A compiled module also needs a real PowerShell. {SUPPLY_POWERSHELL}"
     message = (
         f"The term '{name}' is not recognized as a name of a cmdlet, function, script file, or executable program."
         f"{hint}"

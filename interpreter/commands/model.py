@@ -82,6 +82,8 @@ class Command(Tracked):
     kind: str
     """A member of CommandTypes: Cmdlet, Function, Filter, Workflow, ExternalScript, Script or Application."""
     module_name = ""
+    stands_in = False
+    """Whether it takes another's place in a rehearsal, on whatever computer that would have run."""
 
     def signature(self, call: Call) -> Signature | None:
         """None for a program, which takes any arguments."""

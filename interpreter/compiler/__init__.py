@@ -32,9 +32,8 @@ def compile_source(source: Source, neighbours: Neighbours, checked: bool) -> Com
     definitions.file(unit, script, hoisting=bool(summary.workflows))
     code = compile("\n".join(text for text, _ in unit.lines), "<runbook>", "exec")
     offsets = tuple(offset for _, offset in unit.lines)
-    namespaces = tuple(using.name for using in script.usings if using.kind == "namespace")
     return Compiled(
-        code, offsets, summary, namespaces, unit.spellings, imports_of(code), _calls_outside_workflows(script)
+        code, offsets, summary, unit.namespaces, unit.spellings, imports_of(code), _calls_outside_workflows(script)
     )
 
 

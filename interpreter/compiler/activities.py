@@ -58,6 +58,8 @@ def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda
                 _label(node.commands[0], g),
             )
         elif not node.commands or node.head_redirections or _must_stream(node):
+            if node.commands and g.owner.in_body:
+                g.line("require_no_workflow_target(s)")
             statements.plain_pipeline(node, g)
             request = g.hold("persists(s)")
         else:

@@ -8,6 +8,7 @@ from grammar import nodes
 from grammar.queries import command_name
 from interpreter.compiler import activities, commands, expressions, statements
 from interpreter.compiler.emitter import Emitter, Owner, Unit, tuple_of
+from interpreter.hosted.needs import needs_of
 from interpreter.program import WHOLE_FILE
 
 _OWN_TO_EACH_BLOCK = frozenset({"args", "input"})
@@ -42,7 +43,7 @@ def file(unit: Unit, script: nodes.Script, *, hoisting: bool) -> None:
 def literal(node: nodes.ScriptBlock, g: Emitter) -> str:
     """The name of a script block's code. What it mentions and cannot have itself, its surroundings must."""
     if node not in g.unit.blocks:
-        _block(node, g.unit, Owner(), {}, is_literal=True)
+        _block(node, g.unit, Owner(), _needs(node, g.unit) if g.owner.in_body else {}, is_literal=True)
     name, owner = g.unit.blocks[node]
     g.owner.mentions |= {key for key in owner.mentions if key in _SEEN_FROM_INNER_BLOCKS or key.startswith("using:")}
     return name
@@ -52,11 +53,16 @@ def function(node: nodes.FunctionDefinition, unit: Unit) -> str:
     if node.body not in unit.blocks:
         parameters = node.body.params.parameters if node.body.params else []
         keys = frozenset(parameter.name.lower() for parameter in parameters)
-        _block(node.body, unit, Owner(in_body=node.kind == "workflow", parameters=keys), {})
+        parts = _needs(node.body, unit) if unit.workflows and node.kind != "workflow" else {}
+        _block(node.body, unit, Owner(in_body=node.kind == "workflow", parameters=keys), parts)
     attributes = node.body.params.attributes if node.body.params else []
     named = (argument for each in attributes if _attribute_name(each) == "alias" for argument in each.positional)
     aliases = tuple(argument.value for argument in named if isinstance(argument, nodes.String))
     return unit.constant(f"Definition({node.kind.title()!r}, {node.name!r}, {unit.blocks[node.body][0]}, {aliases})")
+
+
+def _needs(node: nodes.ScriptBlock, unit: Unit) -> dict[str, str]:
+    return {"has_needs": "True"} if any(needs_of(node, unit.namespaces)) else {}
 
 
 def _block(

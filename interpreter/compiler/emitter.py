@@ -31,6 +31,7 @@ class Unit:
         self.workflows = workflows
         """The lower-case names that mean a workflow here."""
         self.functions = functions
+        self.namespaces = tuple(using.name for using in script.usings if using.kind == "namespace")
         self.lines: list[tuple[str, int]] = []
         self.spellings: dict[str, str] = {}
         self.blocks: dict[nodes.ScriptBlock, tuple[str, Owner]] = {}

@@ -45,6 +45,7 @@ _NAMES = {
     "variables": "read_drive write_drive",
     "workflow.activities": "perform",
     "workflow.branches": "run_detached run_items run_parallel run_sequence",
+    "workflow.options": "require_no_workflow_target",
     "workflow.frames": "Request pause persists reenter",
 }
 _MODULES = {name: f"interpreter.{module}" for module, names in _NAMES.items() for name in names.split()}

@@ -21,7 +21,8 @@ from interpreter.values.base import CLASSES_BY_TAG, MISSING, NOTHING, Value
 from interpreter.values.scalars import Char
 
 _OWN_CLASSES = (
-    "workflow.branches workflow.activities commands.validation modules classes snapshot.remnant snapshot.copying"
+    "workflow.branches workflow.activities commands.validation modules classes snapshot.remnant snapshot.copying "
+    "hosted.objects"
 )
 """The modules whose classes have tags that are not the names of .NET types."""
 
@@ -47,6 +48,7 @@ class Decoder:
             "array type": lambda element, rank: decode(element).array(rank),
             "generic type": lambda definition, *arguments: decode(definition).of_arguments(*map(decode, arguments)),
             "script type": lambda program, name: decode(program).classes[name.lower()],
+            "hosted type": lambda description: import_module("interpreter.hosted.types").stored_type(description),
             "pinned source": pinned.__getitem__,
             "source": self._program,
             "code": lambda program, key: decode(program).blocks[key],

@@ -90,6 +90,8 @@ class Encoder:
             return ["array type", self._type(net_type.element), net_type.rank]
         if net_type.definition:
             return ["generic type", self._type(net_type.definition), *map(self._type, net_type.arguments)]
+        if description := getattr(net_type, "description", None):
+            return ["hosted type", description]
         program = getattr(net_type, "program", None)
         return ["script type", self._program(program), net_type.name] if program else ["type", net_type.name]
 

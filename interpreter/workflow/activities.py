@@ -27,10 +27,11 @@ from interpreter.values.arrays import Array
 from interpreter.values.base import Out, Value, each, write
 from interpreter.workflow.calling import Workflow, run_frame
 from interpreter.workflow.frames import Frame, Request, Steps, persists
-from interpreter.workflow.options import STREAM_COLLECTIONS, require_this_computer, take_options
+from interpreter.workflow.options import STREAM_COLLECTIONS, other_computers, take_options, with_workflow_target
 
 _NOT_ACTIVITIES = ("Start-Sleep", "New-Object")
 """They neither block a thread nor get a checkpoint from $PSPersistPreference."""
+_NO_TARGET = "-PSCredential is ignored, because no other computer is named. This runs as the job's own user."
 _SUSPEND = ACTION_PREFERENCE["Suspend"]
 
 
@@ -92,6 +93,9 @@ def perform(
         except PSError as refusal:
             probe.claim(refusal.record)
             raise
+        given = scope.realm.script
+        if ("pscomputername" in given or "psconnectionuri" in given or step.options) and scope.realm.is_body:
+            step.options = with_workflow_target(probe, step.options)
     activity = _Activity(session, scope, out, frame, site, command, step)
     frame.appends = bool(step.options.get("appendoutput"))
     try:
@@ -115,7 +119,7 @@ def _slot(site: Site) -> tuple[int, int, str]:
 
 
 class _Activity:
-    __slots__ = ("command", "frame", "out", "scope", "session", "site", "step")
+    __slots__ = ("command", "frame", "is_remote", "out", "scope", "session", "site", "step")
 
     def __init__(
         self, session: Session, scope: Scope, out: Out, frame: Frame, site: Site, command: Command, step: Step
@@ -127,6 +131,7 @@ class _Activity:
         self.site = site
         self.command = command
         self.step = step
+        self.is_remote = False
 
     def suspends_on_error(self) -> bool:
         own = self.step.options.get("erroraction")
@@ -147,12 +152,12 @@ class _Activity:
 
     def with_options(self) -> Steps[None]:
         options, session, call = self.step.options, self.session, self._new_call()
-        try:
-            require_this_computer(call, options)
-        except PSError as error:
-            call.claim(error.record)
-            raise
-        if options.get("psrequiredmodules"):
+        self.is_remote = bool(other_computers(options)) and not self.command.stands_in
+        if options.get("pscredential") is not None and not other_computers(options):
+            call.warning(
+                "-PSCredential is ignored, because no other computer is named. This runs as the job's own user."
+            )
+        if options.get("psrequiredmodules") and not self.is_remote:
             invoke(call, "Import-Module", {"Name": options["psrequiredmodules"], "ErrorAction": "Stop"})
         if "input" in options or to_bool(options.get("usedefaultinput")):
             self.step.piped = list(each(options.get("input", self.scope.realm.script.get("input", ()) or None)))
@@ -257,10 +262,14 @@ class _Activity:
         if step.options:
             self._apply_options(call)
         call.sleep = None if call.piped else naps.append
+        if self.is_remote:
+            from interpreter.hosted.remote import RemoteActivity
+
+            call.command = RemoteActivity(self.command, step.options)
         sink = open_call(call, step.shape, step.values, self.site.redirects, step.files)
         items = call.copies_input.copy(step.piped) if call.copies_input else step.piped
         try:
-            if self.command.name in _NOT_ACTIVITIES and not call.piped:
+            if self.command.name in _NOT_ACTIVITIES and not (call.piped or self.is_remote):
                 _run(call, sink, items)
             else:
                 yield from self._work(partial(_run, call, sink, items))

@@ -14,7 +14,7 @@ from interpreter.handling import script_error
 from interpreter.host import Abort
 from interpreter.program import Program
 from interpreter.scope import Scope
-from interpreter.session import Session
+from interpreter.session import SESSION_STEPS, Session
 from interpreter.streams import ERROR
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out, Value, write
@@ -155,6 +155,8 @@ class _Block:
     def _start(self, index: int, cancel: Cancellation) -> None:
         session = self.session.fork(self.fork.active[index].scope, cancel)
         session.branch = session.scope
+        if SESSION_STEPS in self.session.lane:
+            session.scope.setdefault(SESSION_STEPS, self.session.lane[SESSION_STEPS])
         self.scheduler.spawn(session, partial(self._steps, index), partial(self._ended, index, cancel))
 
     def _steps(self, index: int, branch: Branch) -> Steps[None]:
@@ -168,7 +170,7 @@ class _Block:
             pass
         except Exception as failure:
             error = script_error(failure)
-            if error.leaves_branch:
+            if error.leaves_branch or error.passes_branches:
                 error.leaves_branch = False
                 raise error from None
             self.session.remember(error.record)

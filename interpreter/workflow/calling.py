@@ -27,7 +27,7 @@ from interpreter.streams import ACTION_PREFERENCE
 from interpreter.values.arrays import Array
 from interpreter.values.base import Value, each, write
 from interpreter.workflow.frames import Frame, Steps
-from interpreter.workflow.options import require_this_computer
+from interpreter.workflow.options import REMOTING_KEYS, check_workflow_targets
 from interpreter.workflow.scheduler import Branch, Scheduler, cannot_checkpoint
 
 _CLOCK = "<clock>"
@@ -63,7 +63,7 @@ class Workflow(Command, tag="workflow"):
         call.piped = False
         bind(call, signature, shape, values)
         settings = {key: value for key, value in call.bound.items() if signature.parameters[key].is_common}
-        require_this_computer(call, settings)
+        check_workflow_targets(call, settings)
         return settings
 
     def new_frame(self, call: Call, settings: dict[str, Any], piped: Sequence[Any]) -> Frame:
@@ -72,6 +72,9 @@ class Workflow(Command, tag="workflow"):
         scope.realm = Realm(scope, session.job.globals, self.block.module, is_body=True)
         if caller.realm.is_body:
             scope.update({key: caller.realm.script[key] for key in _PASSED_DOWN if key in caller.realm.script})
+            if "pscomputername" in caller.realm.script or "psconnectionuri" in caller.realm.script:
+                keys = REMOTING_KEYS[2 * ("pscomputername" in settings or "psconnectionuri" in settings) :]
+                scope.update({key: caller.realm.script[key] for key in keys if key in caller.realm.script})
         scope.update({key: value for key, value in settings.items() if value is not None})
         scope[WORKFLOW] = self
         if settings.get("erroraction") == ACTION_PREFERENCE["Suspend"]:  # It is for terminating errors only.

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -15,6 +16,7 @@ from interpreter.commands.validation import Validator
 from interpreter.conversion import to_str
 from interpreter.dotnet.core import BOOLEAN, INT32, NULLABLE, OBJECT, STRING, SWITCH
 from interpreter.errors import PSError, unsupported
+from interpreter.scope import Scope
 from interpreter.values.base import each
 from interpreter.values.scalars import INT32_MAX, ON
 
@@ -22,6 +24,15 @@ _REMOTING = (
     "PSCredential PSPort PSUseSSL PSAllowRedirection PSApplicationName PSConfigurationName PSAuthentication "
     "PSCertificateThumbprint PSSessionOption PSConnectionRetryCount PSConnectionRetryIntervalSec"
 )
+REMOTING_KEYS = ("pscomputername", "psconnectionuri", *_REMOTING.lower().split())
+_ALWAYS_HERE = re.compile(
+    r"""(Write|Out|Format|ConvertTo|ConvertFrom)-(Output|Host|Error|Warning|Verbose|Debug|Progress
+    |Information|Null|String|Default|Table|List|Wide|Csv|Json|Html|Xml|StringData|SecureString)
+    |\w+-(Object|Member|Variable|PSWorkflowData|PSSession(Option)?|Automation\w+|Sma[A-Z]\w+)
+    |Start-Sleep|Get-(Random|Unique|Host)|New-TimeSpan|Measure-Command|Invoke-Command""",
+    re.VERBOSE,
+)
+"""The commands that a workflow's own -PSComputerName leaves alone: they work on values, or on the job."""
 _THIS_COMPUTER = ("", ".", "localhost")
 STREAM_COLLECTIONS = ("pserror", "pswarning", "psverbose", "psdebug", "psinformation")
 
@@ -133,14 +144,36 @@ def _option_named(signature: Signature | None, name: str) -> Parameter | None:
     return options.names.get(name) if signature else None
 
 
-def require_this_computer(call: Call, settings: dict[str, Any]) -> None:
-    """Work that is meant for another computer must never run on this one."""
-    names = [to_str(name) for name in each(settings.get("pscomputername"))]
-    targets = [name for name in names if name.strip().lower() not in _THIS_COMPUTER]
-    targets += filter(None, map(to_str, each(settings.get("psconnectionuri"))))
-    if settings.get("psparametercollection") is not None:
-        targets.append("-PSParameterCollection")
-    if targets:
-        raise unsupported(f"running on another computer ({', '.join(targets)})", f"'{call.command.name}' was not run.")
-    if settings.get("pscredential") is not None:
-        call.warning("-PSCredential is ignored, because no other computer is named. This runs as the job's own user.")
+def is_this_computer(name: Any) -> bool:
+    return to_str(name).strip().lower() in _THIS_COMPUTER
+
+
+def other_computers(settings: Mapping[str, Any]) -> list[str]:
+    names = [to_str(name) for name in each(settings.get("pscomputername")) if not is_this_computer(name)]
+    return names + [uri for each_uri in each(settings.get("psconnectionuri")) if (uri := to_str(each_uri))]
+
+
+def check_workflow_targets(call: Call, settings: Mapping[str, Any]) -> None:
+    """A workflow's computer is where its activities run. With several, its conditions would mix their answers."""
+    names = [*(settings.get("pscomputername") or ()), *(settings.get("psconnectionuri") or ())]
+    if settings.get("psparametercollection") is not None or (len(names) > 1 and other_computers(settings)):
+        remedy = f"Call '{call.command.name}' once for each, as in a foreach -parallel."
+        raise unsupported("running one call of a workflow on several computers", remedy)
+
+
+def with_workflow_target(call: Call, options: dict[str, Any]) -> dict[str, Any]:
+    """An activity's options, with the remoting ones that its workflow was called with."""
+    command, given = call.command, call.scope.realm.script
+    is_aimed = "pscomputername" in options or "psconnectionuri" in options
+    if command.kind == "Workflow" or (
+        not is_aimed and command.kind == "Cmdlet" and _ALWAYS_HERE.fullmatch(command.name)
+    ):
+        return options
+    return {key: given[key] for key in REMOTING_KEYS[2 * is_aimed :] if given.get(key) is not None} | options
+
+
+def require_no_workflow_target(scope: Scope) -> None:
+    """For a pipeline that cannot run as activities do. Work that is meant for another computer must never run here."""
+    if targets := other_computers(scope.realm.script):
+        what = f"splatting or -PipelineVariable before a pipe, in a workflow that runs on {targets[0]}"
+        raise unsupported(what, "Assign the command's output to a variable, and pipe that.")

@@ -26,6 +26,18 @@ def open_isolated(function: Function, call: Call, signature: Signature, plan: Pl
     return sink.within(lambda: isolated(call.session, catching=catching))
 
 
+def open_in_host(function: Function, call: Call, shape: Shape, values: Sequence[Any]) -> Sink | None:
+    """None if it is to run here after all."""
+    from interpreter.hosted.commands import open_script
+    from interpreter.hosted.scripts import packed_for_host
+
+    packed = packed_for_host(call, function.block.code, is_filter=function.kind == "Filter")
+    if packed is None:
+        return None
+    variables, values = Copier().copy([packed.variables(call.scope, call), list(values)])
+    return open_script(call, packed.script, variables, shape, values)
+
+
 class InlineScript(Command):
     name = "InlineScript"
     kind = "Cmdlet"
@@ -37,6 +49,8 @@ class InlineScript(Command):
     def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
         bind(call, self._signature, shape, values)
         block: ScriptBlock = call.bound["scriptblock"]
+        if block.code.has_needs and (hosted := open_in_host(Function(self.name, block), call, (), ())):
+            return hosted
         signature = block.code.signature(call.session, call.scope)
         plan = bind(call, signature, (), ())
         call.dotted = True  # Its variables are the activity's global ones.

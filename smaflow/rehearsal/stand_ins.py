@@ -33,12 +33,13 @@ from smaflow.rehearsal.director import Director
 from smaflow.rehearsal.guard import Uncontainable
 
 _WEB_COMMANDS = ("invoke-restmethod", "invoke-webrequest")
+_ONLY_ELSEWHERE = ("Restart-Computer", "Stop-Computer")
 
 
 class StandIns(Catalog):
     def __init__(self, director: Director) -> None:
         vars(self).update(vars(CATALOG))
-        self.overrides = {}
+        self.overrides = {name.lower(): Recorder(name, self, "Cmdlet") for name in _ONLY_ELSEWHERE}
         self.director = director
 
     def load_mocks(self, execution: Execution, program: Program) -> None:
@@ -50,7 +51,7 @@ class StandIns(Catalog):
         for command in defined.values():
             if not isinstance(command, Function):
                 raise Uncontainable(f"The mock {command.name} in {program.path} is a workflow. Make it a function.")
-        self.overrides = {key: Mock(own, self) for key, own in defined.items() if isinstance(own, Function)}
+        self.overrides |= {key: Mock(own, self) for key, own in defined.items() if isinstance(own, Function)}
 
     def stand_in(self, name: str, found: Command | None) -> Command | None:
         if found is None and (mock := self.overrides.get(name.lower().rpartition("\\")[2])):
@@ -75,6 +76,8 @@ class StandIns(Catalog):
 
 
 class Mock(Function):
+    stands_in = True
+
     def __init__(self, function: Function, stand_ins: StandIns) -> None:
         super().__init__(function.name, function.block, function.kind)
         self._stand_ins = stand_ins
@@ -96,6 +99,8 @@ class Mock(Function):
 
 class Recorder(Command):
     """Succeeds, and writes nothing."""
+
+    stands_in = True
 
     def __init__(self, name: str, stand_ins: StandIns, kind: str, plug_in: PlugIn | None = None) -> None:
         self.name, self.kind = name, kind

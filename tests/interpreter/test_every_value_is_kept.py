@@ -34,6 +34,7 @@ function Show($Number, $Value) {
 """
 SHOW_ALL = "0..($values.Count - 1) | ForEach-Object { Show $_ $values[$_] }"
 OF_THE_ENGINE = {"frame", "fork", "step", "clock", "remnant", "copier", "alias", "script file"}
+OF_THE_ENGINE |= {"hosted command", "hosted object"}  # These need a real PowerShell, and tests/hosts has them.
 """These are no script's values. The workflow cases take them through checkpoints."""
 OF_THE_SERVICE = {"job parameters"}
 """It needs an installation. The tests of the SMA cmdlets take it through a checkpoint."""

@@ -254,7 +254,7 @@ def test_command_line_arguments_are_data(argv, expected, tmp_path):
         (["a", "-Cuont", "1"], "Did you mean -Count"),
         (["a", "-Count", "many"], "parameter 'Count'"),
         (["a", "-Force", "maybe"], "not a Boolean"),
-        (["a", "-PSComputerName", "web01"], "another computer"),
+        (["a", "-PSParameterCollection", "web01"], "several computers"),
     ],
 )
 def test_bad_arguments_are_refused_before_anything_runs(argv, message, tmp_path):

@@ -55,9 +55,10 @@ EXCEPTIONS = {
     "System.OperationCanceledException": _exceptions(System_Threading_Tasks="TaskCanceled"),
     "System.TimeoutException": _exceptions(System_Text_RegularExpressions="RegexMatchTimeout"),
     f"{_PS}.RuntimeException": _exceptions(
+        System_Management_Automation_Remoting="PSRemotingTransport",
         PS="ActionPreferenceStop ApplicationFailed CmdletInvocation CommandNotFound ExtendedTypeSystem Metadata "
         "NativeCommandExit ParameterBinding Parse PipelineStopped PropertyNotFound Remote ScriptRequires "
-        "SessionState WildcardPattern"
+        "SessionState WildcardPattern",
     ),
     f"{_PS}.ExtendedTypeSystemException": _exceptions(PS="GetValue Method SetValue"),
     f"{_PS}.GetValueException": _exceptions(PS="GetValueInvocation"),
@@ -89,6 +90,7 @@ LACKING = {
     "Microsoft.PowerShell.Commands.ProcessCommandException": "ProcessName",
     "System.ComponentModel.Win32Exception": "ErrorCode NativeErrorCode",
     "System.Globalization.CultureNotFoundException": "InvalidCultureId InvalidCultureName",
+    f"{_PS}.Remoting.PSRemotingTransportException": "ErrorCode TransportMessage",
     "System.Net.Mail.SmtpException": "StatusCode",
     "System.Net.Sockets.SocketException": "SocketErrorCode",
     "System.OperationCanceledException": "CancellationToken",

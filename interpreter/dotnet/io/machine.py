@@ -216,5 +216,7 @@ ASSEMBLY.lacks(
 def load_assembly(name: str) -> Assembly:
     short = name.partition(",")[0].strip()
     if not is_built_in_assembly(name):
-        raise unsupported(f"loading the .NET assembly '{name}'", "Run this step in a real PowerShell.")
+        from interpreter.hosted.commands import load_in_host
+
+        load_in_host(ambient.session(), name)
     return Assembly(short)

@@ -28,6 +28,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "parameters": _types(
         "CommandParameterInfo CommandParameterSetInfo ParameterMetadata ParameterSetMetadata PSTypeName"
     ),
+    "remoting": _types("Runspaces.PSSession"),
     "runspaces": _types(
         "PowerShell PowerShellAsyncResult PSDataStreams Runspaces.LocalRunspace Runspaces.RunspaceFactory "
         "Runspaces.RunspacePool Runspaces.SessionStateProxy"

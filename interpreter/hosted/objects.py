@@ -1,0 +1,106 @@
+"""An object that lives in a real PowerShell. Its properties are known here, and its methods run there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from interpreter.errors import PSError, net_error
+from interpreter.hosted.types import ForeignType
+from interpreter.values.arrays import Array
+from interpreter.values.base import MISSING, NOTHING, Tracked
+
+
+class Home(Protocol):
+    """Where an object lives, together with those that it holds."""
+
+    @property
+    def is_open(self) -> bool: ...
+
+    def freshen(self, target: HostedObject) -> None:
+        """Read the object again if anything may have changed it."""
+
+    def use(self, target: HostedObject, how: str, member: str, arguments: Sequence[Any]) -> list[Any]: ...
+
+
+class HostedObject(Tracked, tag="hosted object"):
+    saved = ("net_type", "names", "values", "text", "type_names", "items")
+    is_shared = True
+    net_type: ForeignType
+    names: dict[str, str]
+    """Each property's spelling, by key."""
+    values: dict[str, Any]
+    """Those that have been read. Reading a computed property may cost or do anything, so it waits until asked for."""
+    text: str
+    type_names: Array
+    items: list[Any] | None = None
+    """What it unrolled into, when it last did."""
+    home: Home | None = None
+    place = 0
+    """Its number in that home."""
+
+    @property
+    def is_live(self) -> bool:
+        return self.home is not None and self.home.is_open
+
+    def _freshen(self) -> None:
+        if self.home is not None:
+            self.home.freshen(self)
+
+    def to_string(self) -> str:
+        self._freshen()
+        return self.text
+
+    def elements(self) -> Iterable[Any] | None:
+        if "enumerable" not in self.net_type.traits:
+            return None
+        self._freshen()
+        if self.items is None:
+            self.items = self._ask("items", "", (), "Its items were not kept")
+            self.touch()
+        return self.items
+
+    def dynamic_names(self) -> Iterable[str]:
+        return self.names.values()
+
+    def get_dynamic(self, name: str) -> Any:
+        self._freshen()
+        key = name.lower()
+        if key not in self.values and key in self.names:
+            self.values[key] = self._ask("get", name, (), f"Its property '{name}' was not kept")[0]
+            self.touch()
+        return self.values.get(key, MISSING)
+
+    def set_dynamic(self, name: str, value: Any) -> bool:
+        key = name.lower()
+        if key not in self.names:
+            return False
+        if self.is_live:
+            self.use("set", name, [value])
+        else:
+            self.values[key] = value
+            self.touch()
+        return True
+
+    def forward_call(self, name: str, arguments: Sequence[Any]) -> Any:
+        return self.use("call", name, arguments)
+
+    def use(self, how: str, member: str, arguments: Sequence[Any]) -> Any:
+        if how == "getItem" and not self.is_live and self.items is not None and type(arguments[0]) is int:
+            return self.items[arguments[0]] if -len(self.items) <= arguments[0] < len(self.items) else None
+        results = self._ask(how, member, arguments, f"Its method '{member}' cannot be called")
+        return results[0] if results else NOTHING
+
+    def _ask(self, how: str, member: str, arguments: Sequence[Any], otherwise: str) -> list[Any]:
+        if self.home is None or not self.home.is_open:
+            raise self._gone(otherwise)
+        return self.home.use(self, how, member, arguments)
+
+    def _gone(self, consequence: str) -> PSError:
+        message = (
+            f"The [{self.net_type}] lived in a PowerShell session that has ended, as it does when a job is resumed. "
+            f"{consequence}. Get the object again after the checkpoint."
+        )
+        error = net_error("System.InvalidOperationException", message, "NotKeptByCheckpoint")
+        error.fatal = error.passes_branches = True
+        return error
