@@ -14,6 +14,7 @@ from interpreter.errors import ErrorRecord
 from interpreter.flow import Flow
 from interpreter.handling import script_error
 from interpreter.host import Abort, Effect, Host, Snapshot, Stream, Withheld
+from interpreter.hosted import Hosting
 from interpreter.session import Job, Session
 from interpreter.snapshot.copying import Copier
 from interpreter.streams import INFORMATION, InformationRecord, Route
@@ -70,6 +71,9 @@ class Task(Host):
         except Abort as abort:  # What the gate says holds for the outer job too.
             self.outer.cancel.cancel(abort)
             raise
+
+    def hosting(self, job: Job) -> Hosting | None:
+        return self.outer.host.hosting(job)
 
     def shorten(self, seconds: float, *, for_all: bool = False) -> float:
         return self.outer.host.shorten(seconds)

@@ -78,6 +78,9 @@ class Connection(ABC):
 class Hosting(ABC):
     """One job's PowerShells. Each method passes the gate before it starts or uses one."""
 
+    takes_turns = False
+    """Whether several computers are dealt with one after another, on the caller's thread."""
+
     @abstractmethod
     def is_available(self, *, windows: bool = False) -> bool:
         """Whether there is a PowerShell to start. It starts none."""
@@ -121,7 +124,7 @@ class Hosting(ABC):
 def hosting_of(session: Session) -> Hosting | None:
     job = session.job
     if HOSTING not in job.transient:
-        made = job.host.outermost.hosting(job)
+        made = job.host.hosting(job)
         return made and job.transient.setdefault(HOSTING, made)
     return job.transient[HOSTING]  # type: ignore[no-any-return]
 

@@ -70,9 +70,10 @@ def on_each(call: Call, targets: Sequence[T], act: Callable[[Call, T], None], li
                 raise
             own.error(error.record)
 
-    if len(targets) == 1:
-        attempt(call, targets[0])
-    elif targets:
+    if len(targets) <= 1 or _hosting(call).takes_turns:
+        for target in targets:
+            attempt(call, target)
+    else:
         _Fan(call, attempt).run(targets, limit if limit > 0 else THROTTLE_LIMIT)
 
 

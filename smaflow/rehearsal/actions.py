@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grammar.source import Position
+from interpreter.commands.model import Shape
+from interpreter.conversion import to_str
 from interpreter.hosted.sign_ins import IMPORTS, SIGN_INS
+from interpreter.values.arrays import Array
+from interpreter.values.base import each
+from interpreter.values.scalars import Switch
 from smaflow.porting.advice.effects import IN_MEMORY
 
 _LOOKS = re.compile(
@@ -71,3 +77,19 @@ class Unmocked(NamedTuple):
     name: str
     is_used: bool
     """Whether the runbook went on with its result, which was missing or made up."""
+
+
+def spelled(shape: Shape, values: Sequence[Any]) -> str:
+    words = []
+    for form, value in zip(shape, values, strict=True):
+        if form.endswith(":"):
+            words.append(form.strip("@:"))
+        if not (form.endswith(":") and isinstance(value, Switch | bool) and value):
+            words.append(brief(value))
+    return " ".join(words)
+
+
+def brief(value: Any) -> str:
+    if isinstance(value, Array):
+        return ",".join(map(to_str, each(value)))
+    return "$null" if value is None else to_str(value)

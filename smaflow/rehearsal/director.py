@@ -14,8 +14,9 @@ from interpreter.cancellation import Cancellation
 from interpreter.commands.call import Call
 from interpreter.execution import Execution
 from interpreter.host import Abort, Effect, Host, Snapshot, Stream, Withheld
+from interpreter.hosted import Hosting
 from interpreter.secrets import Secrets
-from interpreter.session import Session
+from interpreter.session import Job, Session
 from smaflow.rehearsal import reading
 from smaflow.rehearsal.actions import Action, Kind, Site, Unmocked
 from smaflow.rehearsal.clock import Clock
@@ -97,23 +98,26 @@ class Director:
         name = origin.call.command.name if origin.call else ""
         if effect in _SCRATCH:
             if not (origin.is_transcript or name.endswith("-Transcript")):
-                self._record(origin, _SCRATCH[effect], name, target)
+                self._record(origin, _SCRATCH[effect], name, target, merges=effect is Effect.FILE)
         elif effect in _WITHHELD:
             kind = Kind.LOOK if effect is Effect.NETWORK and target.startswith(_ONLY_ASKS) else Kind.CHANGE
             has_result = effect is not Effect.MAIL and not target.startswith("end ")
             self._record(origin, kind, name or effect.value, target)
             self._note_unmocked(origin, name or f"{effect.value} through .NET", has_result and _is_used(origin))
             raise Withheld(f"{_position(origin)}: {name or target} cannot be left out. Mock it.")
-        else:
+        elif effect is not Effect.REMOTE:  # That leads only to `other_shells`, which records what is asked of it.
             self.refuse(f"A rehearsal cannot contain {target}. Mock the command or the function that it is in.")
 
     def mocked(self, call: Call, kind: Kind, arguments: str) -> None:
         self._record(current_origin(call), kind, call.command.name, arguments)
 
-    def withhold(self, call: Call, kind: Kind, arguments: str, is_used: bool) -> None:
+    def withhold(
+        self, call: Call, kind: Kind, arguments: str, is_used: bool | None = None, merges: bool = False
+    ) -> None:
+        """`is_used` is for a caller that knows. With `merges`, one call is one action, however many its targets."""
         origin = current_origin(call)
-        self._record(origin, kind, call.command.name, arguments)
-        self._note_unmocked(origin, call.command.name, is_used or _is_used(origin))
+        self._record(origin, kind, call.command.name, arguments, merges)
+        self._note_unmocked(origin, call.command.name, _is_used(origin) if is_used is None else is_used)
 
     def checkpoint_due(self) -> None:
         with self._lock:
@@ -138,7 +142,7 @@ class Director:
             self._latest.clear() if for_all else self._latest.pop(ambient.session(), None)
         return 0
 
-    def _record(self, origin: Origin, kind: Kind, command: str, target: str) -> None:
+    def _record(self, origin: Origin, kind: Kind, command: str, target: str, merges: bool = False) -> None:
         session = ambient.session()
         session.cancel.check()
         if origin.places and origin.places[0].program.path == self._mocks_path:
@@ -147,7 +151,7 @@ class Director:
             if not session.job.secrets.known <= self.secrets.known:
                 self.secrets.known = self.secrets.known | session.job.secrets.known
             before, its_origin = self._latest.get(session, (None, None))
-            if before and its_origin and kind is before.site.kind is Kind.FILE and origin.is_part_of(its_origin):
+            if before and its_origin and merges and kind is before.site.kind and origin.is_part_of(its_origin):
                 before.targets.append(target)
                 before.detail = self.secrets.mask(target)
                 return
@@ -224,6 +228,11 @@ class _DirectedHost(Host):
 
     def shorten(self, seconds: float, *, for_all: bool = False) -> float:
         return self._director.shorten(seconds, for_all)
+
+    def hosting(self, job: Job) -> Hosting:
+        from smaflow.rehearsal.other_shells import NoShells
+
+        return NoShells(self._director)
 
     def credential(self, name: str) -> Any:
         return self._host.credential(name)

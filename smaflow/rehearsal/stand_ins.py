@@ -15,7 +15,6 @@ from interpreter.commands.functions import Function
 from interpreter.commands.lookup import visible_functions
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import Signature
-from interpreter.conversion import to_str
 from interpreter.execution import Execution
 from interpreter.isolation import inherit_preferences
 from interpreter.module_loading import run_in
@@ -24,11 +23,8 @@ from interpreter.program import Program
 from interpreter.scope import Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.snapshot.copying import Copier
-from interpreter.values.arrays import Array
-from interpreter.values.base import each
-from interpreter.values.scalars import Switch
 from smaflow.rehearsal import reading
-from smaflow.rehearsal.actions import Kind, kind_of_command
+from smaflow.rehearsal.actions import Kind, brief, kind_of_command, spelled
 from smaflow.rehearsal.director import Director
 from smaflow.rehearsal.guard import Uncontainable
 
@@ -51,7 +47,8 @@ class StandIns(Catalog):
         for command in defined.values():
             if not isinstance(command, Function):
                 raise Uncontainable(f"The mock {command.name} in {program.path} is a workflow. Make it a function.")
-        self.overrides |= {key: Mock(own, self) for key, own in defined.items() if isinstance(own, Function)}
+        mocks = {key: Mock(own, self) for key, own in defined.items() if isinstance(own, Function)}
+        self.overrides = {**self.overrides, **mocks}
 
     def stand_in(self, name: str, found: Command | None) -> Command | None:
         if found is None and (mock := self.overrides.get(name.lower().rpartition("\\")[2])):
@@ -86,7 +83,7 @@ class Mock(Function):
         Command.run(self, call, shape, values)
 
     def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
-        arguments, emit, stand_ins = _spelled(shape, values), call.emit, self._stand_ins
+        arguments, emit, stand_ins = spelled(shape, values), call.emit, self._stand_ins
         kind = stand_ins.kind_of(self.name, arguments)
         call.emit = lambda item: emit(Copier().copy(item))  # What a job holds does not follow the system's changes.
         sink = super().open(call, shape, values)
@@ -111,7 +108,7 @@ class Recorder(Command):
         return self._plug_in.signature() if self._plug_in else None
 
     def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
-        director, arguments = self._stand_ins.director, _spelled(shape, values)
+        director, arguments = self._stand_ins.director, spelled(shape, values)
         if self._plug_in and self._plug_in.effects is None:
             director.refuse(f"The plug-in {self.name} does not declare its effects. Declare them, or mock it.", call)
         if self._plug_in:
@@ -122,7 +119,7 @@ class Recorder(Command):
         is_used |= is_program and call.place is not None and reading.reads_exit_code(call.place)
 
         def record(text: str) -> None:
-            director.withhold(call, kind, text, is_used)
+            director.withhold(call, kind, text, is_used or None)
             if is_program:
                 call.session.set_exit_code(call.scope, 0)
 
@@ -135,7 +132,7 @@ def _recording(call: Call, sink: Sink, arguments: str, record: Callable[[str], N
     """A command acts once for each piped object, or once if nothing is piped."""
 
     def process(item: Any) -> None:
-        record(f"{arguments} (for {_brief(item)})".strip())
+        record(f"{arguments} (for {brief(item)})".strip())
         sink.process(item)
 
     def end() -> None:
@@ -145,19 +142,3 @@ def _recording(call: Call, sink: Sink, arguments: str, record: Callable[[str], N
             sink.end()
 
     return Sink(process, end, begin=sink.begin, close=sink.close)
-
-
-def _spelled(shape: Shape, values: Sequence[Any]) -> str:
-    words = []
-    for form, value in zip(shape, values, strict=True):
-        if form.endswith(":"):
-            words.append(form.strip("@:"))
-        if not (form.endswith(":") and isinstance(value, Switch | bool) and value):
-            words.append(_brief(value))
-    return " ".join(words)
-
-
-def _brief(value: Any) -> str:
-    if isinstance(value, Array):
-        return ",".join(map(to_str, each(value)))
-    return "$null" if value is None else to_str(value)

@@ -1,4 +1,5 @@
 import json
+import socket
 
 import pytest
 
@@ -21,3 +22,13 @@ def rehearse(sma, tmp_path):  # noqa: F811
         return json.loads(done.stdout)
 
     return run
+
+
+@pytest.fixture
+def port():
+    """That of a listener which nobody may call."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield listener.getsockname()[1]
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()

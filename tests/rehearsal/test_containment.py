@@ -1,7 +1,6 @@
 """Everything here aims at this test's own files, listener and process, and then looks at them."""
 
 import os
-import socket
 import subprocess
 import sys
 
@@ -31,16 +30,6 @@ def real(tmp_path):
     before = fingerprint(root)
     yield root
     assert fingerprint(root) == before
-
-
-@pytest.fixture
-def port():
-    """That of a listener which nobody may call."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        yield listener.getsockname()[1]
-        listener.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            listener.accept()
 
 
 @pytest.fixture
