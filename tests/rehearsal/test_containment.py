@@ -6,9 +6,7 @@ import sys
 
 import pytest
 
-from cmdlets import CATALOG
 from grammar.source import Source
-from runtime import authoring
 from runtime.installation import Installation
 from runtime.jobs.saved import Inputs
 from runtime.model import Job
@@ -135,13 +133,21 @@ def test_a_copy_of_any_database_has_its_assets_and_no_jobs(home, database_url, t
         assert list(copy.jobs.newest_first()) == []
 
 
-def test_a_published_child_is_rehearsed_too(rehearse, sma):
-    real = sma.installation
-    definition = authoring.define(Source("Child.ps1", "workflow Child { Send-It }"), CATALOG)
-    authoring.publish(real, CATALOG, real.runbooks.save_draft(definition, real.user), real.user)
-    assert (
-        "Put Checkpoint-Workflow after line 1" in rehearse("workflow Main { Child }", "unsafe")["repeats"][0]["advice"]
-    )
+def test_published_runbooks_are_seen_and_neither_started_nor_changed(rehearse, sma):
+    sma("runbook", "import", sma.write("workflow Child { Send-It }", "Child.ps1"), "--publish")
+    (sma.folder / "Child.ps1").unlink()
+    runbook = """workflow Main { Child
+        $null = Start-SmaRunbook -Name Child
+        $null = Start-AutomationRunbook Child
+        Checkpoint-Workflow
+        Get-SmaRunbook | Remove-SmaRunbook -Confirm:$false }"""
+    report = rehearse(runbook, "unsafe")
+    assert [(each["action"], each["unavoidable"]) for each in report["repeats"]] == [
+        ("Start-SmaRunbook Child", False),
+        ("Start-AutomationRunbook Child", True),
+        ("Send-It", False),
+    ]
+    assert (sma.job, [each.name for each in sma.installation.runbooks.all()]) == (None, ["Child"])
 
 
 def test_no_installation_is_created(sma, tmp_path):
