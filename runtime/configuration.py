@@ -26,6 +26,7 @@ SETTINGS = {
     "JobMemoryLimitInMB": Setting(2_048, "The most that one job's process may hold", 1 << 20, least=128),
     "PurgeJobsOlderThanCountDays": Setting(30, "How long a finished job is kept. 0 is for ever", 36_500),
     "MaxJobRecords": Setting(120_000, "Above this many jobs, the oldest finished ones go. 0 is no limit", 2**31 - 1),
+    "FailureRunbook": Setting("", "The runbook to start when a job fails, or suspends on an error"),
     "EndpointAliases": Setting([], "Other servers' names that -WebServiceEndpoint may give for this installation"),
     "AutomationAccountAliases": Setting([], "The Azure Automation accounts that mean this installation"),
     "ChartTimeSliceSampleSize": Setting(

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from runtime.model import Actor
     from runtime.runbooks import Runbooks
     from runtime.schedules.store import Schedules
+    from runtime.webhooks.store import Webhooks
     from runtime.workers import Workers
 
 ASSETS = ("variables", "credentials", "certificates", "connections", "connection_types", "modules")
@@ -57,7 +58,7 @@ class Installation:
                 self.jobs.close()
             self._database.close()
             self._database = None
-            for name in (*STORES, "keys", "queue", "users", "passes", "audit"):
+            for name in (*STORES, "keys", "queue", "users", "passes", "audit", "webhooks"):
                 vars(self).pop(name, None)
 
     @property
@@ -176,6 +177,12 @@ class Installation:
         from runtime.access.audit import Audit
 
         return Audit(self.database)
+
+    @lazy
+    def webhooks(self) -> Webhooks:
+        from runtime.webhooks.store import Webhooks
+
+        return Webhooks(self.database, self.keys)
 
     @lazy
     def cache(self) -> Path | None:

@@ -42,6 +42,8 @@ def step(database: Database, job: Job, state: State, actor: Actor, reason: str =
         job = _release(database, job, reason or f"{state}.")
     job = job._replace(state=state, reason=reason, modified_at=now, ended_at=now if state in FINAL else None)
     record(database, job, EventKind.STATE, actor, reason)
+    if job.exception is not None and not job.is_test:  # For runtime.failures.
+        database.write("note_failure", job._asdict() | {"job": job.number, "job_id": job.id, "status": job.status})
     if state is State.QUEUED and not job.foreground:
         database.notify(Topic.WORK)
     elif state is State.STOPPING or (state in FINAL and job.awaited):

@@ -78,8 +78,12 @@ class Jobs:
     def refresh(self, job: Job) -> Job:
         return self._settled(read(self.database, job))
 
-    def newest_first(self, wanted: Filter = ALL) -> Iterator[Job]:
+    def settle(self) -> None:
+        """For whoever is about to read many jobs."""
         bury_the_dead(self.database, self._presence, [owner for (owner,) in self.database.rows("list_owners")])
+
+    def newest_first(self, wanted: Filter = ALL) -> Iterator[Job]:
+        self.settle()
         lists = [
             self._pages(dict(zip(JOB_FILTERS, (state, name, wanted.parent, wanted.context_id), strict=True)), wanted)
             for state in set(wanted.states) or [None]

@@ -11,9 +11,9 @@ workers = Table(
     metadata,
     Column("owner", Str, primary_key=True),
     *required(Str, "name", "machine"),
-    *required(BigInteger, "process_id", "slots"),
+    *required(BigInteger, "process_id", "slots", "checkpoints"),
     *required(Boolean, "draining"),
-    *required(Double, "started_at", "lease_until"),
+    *required(Double, "started_at", "lease_until", "checkpoint_seconds"),
 )
 
 deployment = Table(

@@ -15,7 +15,12 @@ _MONTH = 30 * 86_400
 
 STATEMENTS: Statements = {
     "now": select(NOW),
-    "report_worker": upsert(workers, "draining", "lease_until", started_at=NOW, lease_until=NOW + bindparam("seconds")),
+    "report_worker": upsert(
+        workers,
+        *("draining", "lease_until", "checkpoints", "checkpoint_seconds"),
+        started_at=NOW,
+        lease_until=NOW + bindparam("seconds"),
+    ),
     "list_workers": columns(workers, *Worker._fields[: Worker._fields.index("running")])
     .add_columns(select(func.count()).where(is_owned, jobs.c.owner == workers.c.owner).scalar_subquery(), NOW)
     .order_by(workers.c.name, workers.c.started_at),

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 
-from runtime.errors import Unreadable
+from runtime.errors import NotFound, Refused, Unreadable
+from runtime.failures import report_some
 from runtime.installation import Installation
 from runtime.jobs.dependencies import announce_some_endings
 from runtime.jobs.purging import purge_some
@@ -24,6 +25,7 @@ class Chores:
         self.settings = installation.configuration.read()
         self._purge_at = 0.0
         self._recover_from = 0.0
+        self._complaint = ""
 
     def excuse_the_silent(self, seconds: float) -> None:
         """After an outage every lease has lapsed, and the other workers need a moment to win theirs again."""
@@ -35,7 +37,7 @@ class Chores:
         if settings != self.settings:
             self._purge_at = 0.0
         self._recover()
-        return self.announce_endings() | self._fire_schedules() | self._purge()
+        return self.announce_endings() | self._fire_schedules() | self._report_failures() | self._purge()
 
     def announce_endings(self) -> bool:
         return announce_some_endings(self._database)
@@ -66,6 +68,19 @@ class Chores:
                 level = "warning" if run.reason else "info"
                 self._log.event(f"schedule.{run.outcome.lower()}", level, **{k: v for k, v in facts.items() if v})
         return bool(fired)
+
+    def _report_failures(self) -> bool:
+        try:
+            started = report_some(self._installation)
+        except (NotFound, Refused, Unreadable) as error:
+            if str(error) != self._complaint:
+                self._complaint = str(error)
+                self._log.event("failures.unreported", "error", message=f"FailureRunbook cannot start. {error}")
+            return False
+        self._complaint = ""
+        for job in started or ():
+            self._log.job("failure.reported", job)
+        return started is not None
 
     def _purge(self) -> bool:
         if time.monotonic() < self._purge_at:

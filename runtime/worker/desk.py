@@ -7,6 +7,7 @@ slots which that frees. So the busier a worker is, the less each checkpoint cost
 from __future__ import annotations
 
 import signal
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -48,6 +49,8 @@ class Desk:
         self.unstored: list[Parting] = []
         """Those that the database has refused, as on a full disk."""
         self.calls = 0
+        self.tally = {"checkpoints": 0, "checkpoint_seconds": 0.0}
+        """For the metrics. It goes out with the heartbeat."""
 
     def hear(self, sandbox: Sandbox) -> None:
         try:
@@ -112,7 +115,10 @@ class Desk:
                     states += self._ledger.save_each([entry for _, entry in kind])
                 return states, self._ledger.finish_each(partings) if partings else [], claim() if claim else [], lease
 
+        began = time.perf_counter()
         states, ended, claimed, lease = self._database.insist(write)
+        self.tally["checkpoints"] += len(checkpoints)
+        self.tally["checkpoint_seconds"] += len(checkpoints) * (time.perf_counter() - began)
         for saved in claimed:
             self._pool.assign(saved, lease)
         for (sandbox, entry), state in zip(checkpoints + outputs, states, strict=True):

@@ -149,7 +149,7 @@ class _Supervisor:
     def _renew(self) -> None:
         lease = Lease(self._lease.seconds)
         with self._database:
-            self._database.write("report_worker", self._report | {"draining": bool(self._signals)})
+            self._database.write("report_worker", self._report | self._desk.tally | {"draining": bool(self._signals)})
             self._database.write("renew_leases", self._report)
         if self._lease.spent() > 1:
             self._log.event("lease.lapsed", "warning", seconds=round(self._lease.spent() * lease.seconds, 1))

@@ -31,6 +31,7 @@ _MODULES = {
     "runbook": "runbooks",
     "serve": "serve",
     "user": "users",
+    "webhook": "webhooks",
     "worker": "workers",
 }
 """Each of these commands is imported from its module when it is used."""

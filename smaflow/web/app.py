@@ -5,7 +5,7 @@ from __future__ import annotations
 from starlette.routing import Router
 from starlette.types import ASGIApp
 
-from smaflow.web import monitoring
+from smaflow.web import monitoring, webhooks
 from smaflow.web.headers import with_safe_headers
 from smaflow.web.passwords import Passwords
 from smaflow.web.pool import Pool
@@ -16,7 +16,7 @@ from smaflow.web.visit import Site
 
 def route_table() -> list[Route]:
     """Nothing else is served. The portal has no prefix, so it comes last."""
-    return [route for part in (monitoring.health, portal.routes) for route in part.table()]
+    return [*monitoring.routes.declared, *webhooks.routes.declared, *portal.routes.table()]
 
 
 def make_app(pool: Pool) -> ASGIApp:

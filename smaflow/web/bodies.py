@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import anyio
+from python_multipart.multipart import parse_options_header
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message
 
+from grammar.decoding import decode
 from smaflow.web.problems import Problem
 
 _SLOWEST_SECONDS = 60
@@ -29,6 +33,15 @@ async def read_body(request: Request, most_bytes: int) -> bytes:
     except (TimeoutError, ClientDisconnect):
         raise Problem(408, "The request's body did not arrive.") from None
     return bytes(body)
+
+
+def text_of(request: Request, body: bytes) -> str:
+    """In the character set that it names, if that fits. Otherwise it is read as a file would be."""
+    charset = parse_options_header(request.headers.get("content-type"))[1].get(b"charset", b"")
+    if charset.lower().startswith((b"utf-", b"iso-", b"windows-")):
+        with suppress(LookupError, ValueError):
+            return body.decode(charset.decode()).removeprefix("\ufeff")
+    return decode(body)
 
 
 async def parse_form(request: Request, body: bytes) -> FormData:

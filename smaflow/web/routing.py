@@ -135,7 +135,7 @@ class Routes:
 
     def __init__(self, prefix: str, door: Door, refuse: Refuse = refuse_in_json) -> None:
         self.prefix, self._door, self._refuse = prefix, door, refuse
-        self._declared: list[Route] = []
+        self.declared: list[Route] = []
 
     def get(self, path: str, role: Role | Anyone) -> Callable[[Handler], Handler]:
         return lambda handler: self.add(["GET"], path, role, handler)
@@ -156,18 +156,18 @@ class Routes:
         action = action or handler.__name__.strip("_").replace("_", " ")
         for method in methods:
             route = Route(method, self.prefix + path, role, self._door, handler, self._refuse, action, most_bytes)
-            self._declared.append(route)
+            self.declared.append(route)
         return handler
 
     def table(self) -> list[Route]:
         """With a last route for each method, which takes whatever else is under the prefix."""
         rest = Routes(self.prefix, self._door, self._refuse)
         rest.add(METHODS, "/{rest:path}", Role.READER, self._unknown_request)
-        return self._declared + rest._declared
+        return self.declared + rest.declared
 
     def _unknown_request(self, visit: Visit) -> Response:
         path, method = visit.request.scope["path"], visit.request.method
-        allowed = {route.method for route in self._declared if routing.compile_path(route.path)[0].match(path)}
+        allowed = {route.method for route in self.declared if routing.compile_path(route.path)[0].match(path)}
         if allowed:
             raise Problem(405, f"{method} is not supported at this address.", {"Allow": ", ".join(sorted(allowed))})
         raise Problem(404, "There is nothing at this address.")

@@ -1,0 +1,1 @@
+"""Webhooks: addresses whose token starts one runbook, as in Azure Automation."""
