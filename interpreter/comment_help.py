@@ -16,6 +16,7 @@ _KEYWORDS = (
 _HEADING = re.compile(rf"^[ \t]*\.({_KEYWORDS})(?:[ \t]+(\S.*?))?[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(r"\s*(?:<#(?P<block>.*?)#>|(?P<lines>(?:[ \t]*#[^\n]*\n?)+))", re.DOTALL)
 _FUNCTION_LINE = re.compile(r"\b(?:function|filter|workflow)\s+[^\s({]+\s*(?:\(.*\)\s*)?\{$", re.IGNORECASE | re.DOTALL)
+_DEFINITION = re.compile(r"(?im)^[ \t]*(?:function|filter|workflow)[ \t]+(?:script:|global:)?([^\s({]+)(?=\s*[({])")
 
 
 class Section(NamedTuple):
@@ -30,7 +31,21 @@ def read_help(code: BlockCode) -> list[Section]:
     comments = [*_leading(text)]
     if code.key != WHOLE_FILE:
         comments += _trailing(_before_definition(code))
-    for comment in (*comments, *_trailing(text)):
+    return _sections([*comments, *_trailing(text)])
+
+
+def synopses(source: str) -> dict[str, str]:
+    """Those before or at the head of a file's functions, by lower-case name. The file need not compile."""
+    between = _DEFINITION.split(source.replace("\r\n", "\n"))
+    found = {}
+    for before, name, after in zip(between[::2], between[1::2], between[2::2], strict=False):
+        sections = _sections([*_leading(after.partition("{")[2]), *_trailing(before)])
+        found[name.lower()] = next((section.text for section in sections if section.keyword == "synopsis"), "")
+    return {name: text for name, text in found.items() if text}
+
+
+def _sections(comments: list[str]) -> list[Section]:
+    for comment in comments:
         before, *parts = _HEADING.split(comment)
         if parts and not before.strip():
             return [

@@ -7,6 +7,8 @@ import os
 from interpreter import ambient
 from interpreter.values.base import Tracked
 
+_MODULE_PATH = "psmodulepath"
+
 
 def _windows_habits() -> dict[str, str]:
     """The variables that runbooks count on, for systems that lack them."""
@@ -28,6 +30,7 @@ class Environment(Tracked, tag="environment"):
 
     saved = ("changes",)
     _inherited: dict[str, tuple[str, str]] | None = None
+    _module_folders: list[str] | None = None
 
     def __init__(self) -> None:
         self.changes: dict[str, tuple[str, str] | None] = {}
@@ -42,8 +45,22 @@ class Environment(Tracked, tag="environment"):
 
     def get(self, name: str) -> str | None:
         key = name.lower()
-        pair = self.changes[key] if key in self.changes else self._base().get(key)
+        if key in self.changes:
+            pair = self.changes[key]
+        else:
+            pair = self._module_path() if key == _MODULE_PATH else self._base().get(key)
         return pair[1] if pair else None
+
+    def _module_path(self) -> tuple[str, str] | None:
+        if self._module_folders is None and (session := ambient.current()) and session.job.environment is self:
+            self._module_folders = session.job.host.outermost.module_folders()
+        inherited = self._base().get(_MODULE_PATH)
+        if not self._module_folders:
+            return inherited
+        return "PSModulePath", os.pathsep.join([*self._module_folders, *(inherited[1:] if inherited else ())])
+
+    def forget_module_folders(self) -> None:
+        self._module_folders = None
 
     def set(self, name: str, value: str | None) -> None:
         key = name.lower()
@@ -51,7 +68,12 @@ class Environment(Tracked, tag="environment"):
         self.changes[key] = None if value is None else (known[0] if known else name, value)
         self.touch()
 
+    def listed(self) -> dict[str, str]:
+        """All of them, as a script sees them."""
+        module_path = None if _MODULE_PATH in self.changes else self._module_path()
+        return self.variables() | dict(filter(None, [module_path]))
+
     def variables(self) -> dict[str, str]:
-        """All of them, as a program gets them. Inherited names that differ only in case are all passed on."""
+        """As a program gets them, without the host's module folders. Names that differ only in case are all kept."""
         twins = {name: value for name, value in os.environ.items() if name.lower() not in self.changes}
         return twins | dict(filter(None, (self._base() | self.changes).values()))

@@ -85,6 +85,10 @@ class Host(ABC):
         """The credential asset of this name, or None."""
         return None
 
+    def module_folders(self) -> list[str]:
+        """Those that go in front of the inherited `$env:PSModulePath`. It is asked for only when that is read."""
+        return []
+
     @abstractmethod
     def write(self, stream: Stream, text: str) -> None:
         """Take one record: formatted, masked, with its line end, and with no `WARNING:` or like prefix."""

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Protocol
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Protocol
 
 from interpreter.host import Effect, Host, Progress, Snapshot, Stream
+from runtime.errors import NotFound
 
 if TYPE_CHECKING:
     from interpreter.hosted import Hosting
     from interpreter.session import Job as RunningJob
+    from runtime.assets.modules import Archive
     from runtime.foreground import Foreground
     from runtime.installation import Installation
     from runtime.model import Actor, Job
@@ -82,6 +85,28 @@ class ServiceHost(Host):
         from runtime import launching
 
         return launching.resume(self, job, label, repairs, note)
+
+    def credential(self, name: str) -> Any:
+        from runtime.assets.values import as_script_errors, read_credential
+
+        with as_script_errors(), suppress(NotFound):
+            return read_credential(self.installation, name) if self.installation.exists else None
+        return None
+
+    def module_folders(self) -> list[str]:
+        if not self.installation.exists:
+            return []
+        from runtime.assets.values import as_script_errors
+
+        with as_script_errors():
+            return self._unpack(self.installation.modules.pin(self.actor))
+
+    def _unpack(self, archives: list[Archive]) -> list[str]:
+        if not archives:
+            return []
+        from runtime.assets.unpacking import module_folders
+
+        return module_folders(self.installation, archives)
 
     def write(self, stream: Stream, text: str) -> None:
         self._screen.write(stream, text)

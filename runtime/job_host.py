@@ -134,6 +134,9 @@ class JobHost(ServiceHost):
         try:
             if self._abort is not None:
                 raise self._abort
+            if (job := self._attempt.job).checkpoint:  # It may hold paths into modules that this machine lacks.
+                with self._using_store():
+                    self._unpack(self.installation.modules.pinned(job.number))
             outcome = run()
         except Abort as abort:
             return Conclusion(State.SUSPENDED, str(abort))

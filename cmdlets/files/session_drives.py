@@ -72,7 +72,7 @@ class EnvironmentEntry(Entry):
     def listing(cls, call: Call) -> Iterable[Any]:
         drive = session_drive("env")
         shared = [("PSDrive", drive), ("PSProvider", drive.provider), ("PSIsContainer", False)]
-        for name, value in call.session.job.environment.variables().items():
+        for name, value in call.session.job.environment.listed().items():
             pair = Pair(ENTRY, name, value)
             pair.extended = PSObject.of([("PSPath", f"{drive.provider.to_string()}::{name}"), *shared])
             yield pair

@@ -4,32 +4,31 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-from cmdlets.sma.service import date, entity, reporting, script_error, service, service_cmdlet
-from interpreter.commands.declaring import Call, Param, cmdlet
-from interpreter.conversion import to_str
-from interpreter.dotnet.text.guids import Guid
+from cmdlets.sma.assets import (
+    FirstName,
+    Name,
+    Names,
+    activity,
+    asset_entity,
+    emit_each,
+    keep_secret,
+    may_change,
+    remove,
+)
+from cmdlets.sma.service import script_error, service, service_cmdlet
+from interpreter.commands.declaring import Call, Param
 from interpreter.host import Effect
-from interpreter.secrets import secrets_in
 from interpreter.snapshot import decode_value, encode_value
-from interpreter.values.base import elements
 from interpreter.values.objects import PSObject
-from interpreter.values.tables import Hashtable
 from runtime.assets.model import Variable
 from runtime.errors import ServiceError
 
-_SHORTEST_SECRET_NUMBER = 4
-"""Masking a port or a count would garble all other output, and hide nothing."""
-
 
 @service_cmdlet("Get-SmaVariable")
-def get_sma_variable(
-    call: Call, *, name: Annotated[list[str] | None, Param(pipeline=True, by_name=True)] = None
-) -> None:
+def get_sma_variable(call: Call, *, name: Names = None) -> None:
     """Gets variable assets. The value of an encrypted one is withheld."""
     variables = service(call).installation.variables
-    for each in [variable.name for variable in variables.all()] if name is None else name:
-        with reporting(call):
-            call.emit(_variable_object(*variables.read(each)))
+    emit_each(call, variables, name, lambda variable: _variable_object(call, *variables.shown(variable.name)))
 
 
 @service_cmdlet("Set-SmaVariable", should_process=True)
@@ -47,38 +46,33 @@ def set_sma_variable(
     SMA asks before it stores a SecureString as text, unless -Force is given. Here one stays a SecureString.
     """
     host = service(call)
-    if call.should_process(name, call.command.name):
-        call.admit(Effect.ASSET, name)
+    if may_change(call, name):
         data = encode_value(value)
         variable = host.installation.variables.set(name, data, host.actor, description=description, encrypted=encrypted)
-        _keep_secret(call, variable, value)
-        call.emit(_variable_object(variable, data))
+        keep_secret(call, value, encrypted=variable.encrypted)
+        call.emit(_variable_object(call, variable, None if variable.encrypted else data))
 
 
 @service_cmdlet("Remove-SmaVariable", should_process=True)
-def remove_sma_variable(call: Call, *, name: Annotated[str, Param(pipeline=True, by_name=True)]) -> None:
+def remove_sma_variable(call: Call, *, name: Name) -> None:
     """Deletes a variable asset."""
-    host = service(call)
-    if call.should_process(name, call.command.name):
-        call.admit(Effect.ASSET, name)
-        host.installation.variables.remove(name, host.actor)
+    remove(call, service(call).installation.variables, name)
 
 
-@cmdlet("Get-AutomationVariable", lacks="DoNotDecrypt", error_source="RunbookConstructs.GetAutomationVariable")
-def get_automation_variable(call: Call, *, name: Annotated[str, Param(position=0)]) -> None:
+@activity("Get-AutomationVariable")
+def get_automation_variable(call: Call, *, name: FirstName, do_not_decrypt: bool = False) -> None:
     """Gets the value of a variable asset, with its type."""
+    variables = service(call).installation.variables
     try:
-        variable, data = service(call).installation.variables.read(name)
+        variable, data = (variables.shown if do_not_decrypt else variables.read)(name)
     except ServiceError as error:
         raise script_error(error) from error
-    value = decode_value(data)
-    _keep_secret(call, variable, value)
-    call.emit_all(value)
+    call.emit_all(_value(call, variable, data))
 
 
-@cmdlet("Set-AutomationVariable", error_source="RunbookConstructs.SetAutomationVariable")
+@activity("Set-AutomationVariable")
 def set_automation_variable(
-    call: Call, *, name: Annotated[str, Param(position=0)], value: Annotated[Any, Param(position=1, allow_empty=True)]
+    call: Call, *, name: FirstName, value: Annotated[Any, Param(position=1, allow_empty=True)]
 ) -> None:
     """Changes a variable asset that exists. The change stands whatever becomes of the job."""
     host = service(call)
@@ -87,39 +81,17 @@ def set_automation_variable(
         variable = host.installation.variables.update(name, encode_value(value), host.actor)
     except ServiceError as error:
         raise script_error(error) from error
-    _keep_secret(call, variable, value)
+    keep_secret(call, value, encrypted=variable.encrypted)
 
 
-def _variable_object(variable: Variable, data: bytes) -> PSObject:
-    return entity(
-        "Variable",
-        VariableID=Guid.parse(variable.id),
-        Name=variable.name,
-        Value=None if variable.encrypted else decode_value(data),
-        Description=variable.description,
-        IsEncrypted=variable.encrypted,
-        CreationTime=date(variable.created_at),
-        LastModifiedTime=date(variable.modified_at),
+def _value(call: Call, variable: Variable, data: bytes | None) -> Any:
+    value = None if data is None else decode_value(data)
+    keep_secret(call, value, encrypted=variable.encrypted)
+    return value
+
+
+def _variable_object(call: Call, variable: Variable, data: bytes | None) -> PSObject:
+    value = _value(call, variable, data)
+    return asset_entity(
+        "Variable", variable, Value=value, Description=variable.description, IsEncrypted=variable.encrypted
     )
-
-
-def _keep_secret(call: Call, variable: Variable, value: Any) -> None:
-    """Have the job mask every password in the value and, if the variable is encrypted, all other text in it too."""
-    secrets = call.session.job.secrets
-    seen: set[int] = set()
-    unseen = [value]
-    while unseen:
-        part = unseen.pop()
-        if part is None or id(part) in seen:
-            continue
-        seen.add(id(part))
-        if (password := next(secrets_in([part]), None)) is not None:
-            secrets.add(password)
-        elif isinstance(part, Hashtable | PSObject):
-            unseen.extend(part.values.values())
-        elif (items := elements(part)) is not None:
-            unseen.extend(items)
-        elif variable.encrypted and not isinstance(part, bool):
-            text = to_str(part)
-            if isinstance(part, str) or len(text) >= _SHORTEST_SECRET_NUMBER:
-                secrets.add(text)

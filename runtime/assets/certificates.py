@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from grammar.decoding import decode
 from runtime.assets.model import Certificate
 from runtime.assets.store import MAX_VALUE_BYTES, Assets
 from runtime.errors import Refused
 from runtime.model import Actor
 
 _LENGTH_BYTES = 4
+
+
+class WrongPassword(Refused):
+    """Or else the file is damaged: the two look alike."""
 
 
 class Contents(NamedTuple):
@@ -25,19 +30,27 @@ class Contents(NamedTuple):
 
 def read_certificate(file: bytes, password: str = "") -> Contents:
     """From DER, PEM or PKCS #12. Deriving a key from a password is slow, so no store does this."""
+    from cryptography.exceptions import UnsupportedAlgorithm
+
     from interpreter.dotnet.security import certificates
     from interpreter.errors import PSError
 
     if len(file) > MAX_VALUE_BYTES:
         raise Refused(f"A certificate's file can be at most {MAX_VALUE_BYTES >> 20} MiB.")
+    if file.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf")):  # PEM, as Windows saves text.
+        file = decode(file).encode(errors="replace")
     held = certificates.Certificate()
     try:
         held.read(file, password)
         held.read_pem_key(file, password)
+        subject = "".join(filter(str.isprintable, held.subject))
+    except (UnsupportedAlgorithm, ValueError):
+        raise Refused("The certificate is damaged, or uses an algorithm that is not supported.") from None
     except PSError as error:
-        raise Refused(f"{error.record.to_string()} Give a .cer, .pem or .pfx file, and its password.") from None
+        if (problem := error.record.exception.message) == certificates.WRONG_PASSWORD:
+            raise WrongPassword("The certificate's file cannot be read. Check its password.") from None
+        raise Refused(f"{problem} Give a .cer, .pem or .pfx file.") from None
     expires_at = held.parsed.not_valid_after_utc.timestamp()
-    subject = "".join(filter(str.isprintable, held.subject))
     return Contents(held.data, held.key, certificates.thumbprint(held), subject, expires_at)
 
 

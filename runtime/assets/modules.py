@@ -84,6 +84,10 @@ class Modules(Assets[Module]):
             super().remove(name, actor)
             self._purge()
 
+    def digests(self) -> list[str]:
+        """Of all the archives that are stored."""
+        return [digest for (digest,) in self._database.rows("list_module_digests")]
+
     def pinned(self, job: int) -> list[Archive]:
         return [Archive(*row) for row in self._database.rows("list_job_modules", job=job)]
 

@@ -50,6 +50,7 @@ STATEMENTS: Statements = {
     "add_module_part": upsert(module_parts, "stored_at", "data", stored_at=NOW),
     "get_module_part": select(module_parts.c.data).where(*given(module_parts, "digest", "place")),
     "count_module_parts": select(func.count()).where(*given(module_parts, "digest")),
+    "list_module_digests": select(module_parts.c.digest).distinct(),
     "list_module_archives": columns(modules, *_ARCHIVE).order_by(modules.c.folded_name),
     "list_job_modules": columns(job_modules, *_ARCHIVE)
     .where(*given(job_modules, "job"))

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from interpreter.linking import Runbook
 
 _MODULES = {
+    "asset": "assets",
     "check": "check",
     "config": "workers",
     "job": "jobs",

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from functools import cache
 
 from grammar.source import Source
+from runtime.assets.unpacking import module_folders
 from runtime.installation import Installation
 from smaflow.porting.checking import check_source
 from smaflow.porting.model import Kind, Report
@@ -17,7 +19,11 @@ def surroundings_in(installation: Installation) -> Surroundings:
         assets = getattr(installation, f"{kind}s").all() if installation.exists else ()
         return {asset.name.lower() for asset in assets}
 
-    return Surroundings(lambda kind, name: name.lower() in names(kind))
+    surroundings = Surroundings(lambda kind, name: name.lower() in names(kind))
+    if installation.exists and (folders := module_folders(installation, installation.modules.pin(installation.user))):
+        environment = surroundings.session.job.environment
+        environment.set("PSModulePath", os.pathsep.join([*folders, environment.get("PSModulePath") or ""]))
+    return surroundings
 
 
 def check_stored(installation: Installation, source: Source) -> Report:

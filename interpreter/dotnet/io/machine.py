@@ -49,7 +49,7 @@ def get_variable(name: str, target: Target = _PROCESS) -> str | None:
 
 @ENVIRONMENT.method("GetEnvironmentVariables", static=True)
 def get_variables(target: Target = _PROCESS) -> Hashtable:
-    return Hashtable(ambient.session().job.environment.variables().items() if _has_variables(target) else ())
+    return Hashtable(ambient.session().job.environment.listed().items() if _has_variables(target) else ())
 
 
 @ENVIRONMENT.method("SetEnvironmentVariable", static=True)

@@ -1,0 +1,75 @@
+"""The cache of unpacked modules: `modules/DIGEST/Name`. Each `modules/DIGEST` is an entry of a module path."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from runtime.errors import StoreError
+from runtime.files import make_private_folder
+from runtime.keys import damaged
+
+if TYPE_CHECKING:
+    from runtime.assets.modules import Archive
+    from runtime.installation import Installation
+
+_DIGITS = 24
+_SPARED_SECONDS = 86_400
+
+
+def module_folders(installation: Installation, archives: list[Archive]) -> list[str]:
+    """Fetch and unpack those that this machine lacks."""
+    return [str(_unpacked(installation, archive)) for archive in archives]
+
+
+@contextmanager
+def scratch_folder(installation: Installation) -> Iterator[Path]:
+    make_private_folder(root := _root(installation))
+    try:
+        with tempfile.TemporaryDirectory(prefix=".", dir=root, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+    except OSError as error:
+        raise StoreError(f"Cannot unpack a module in {root}: {error.strerror}.") from error
+
+
+def _root(installation: Installation) -> Path:
+    return installation.settings.cache / "modules"
+
+
+def _unpacked(installation: Installation, archive: Archive) -> Path:
+    folder = _root(installation) / archive.digest[:_DIGITS]
+    with suppress(OSError):
+        os.utime(folder)
+    if (target := folder / archive.name).is_dir():
+        return folder
+    from runtime.assets.archives import ModuleZip
+
+    data = b"".join(installation.modules.part(archive, place) for place in archive.places)
+    if hashlib.sha256(data).hexdigest() != archive.digest:
+        raise damaged(f"The module '{archive.name}'", "its archive has been altered")
+    with scratch_folder(installation) as scratch:
+        ModuleZip(f"{archive.name}.zip", data).unpack(draft := scratch / archive.name, durably=True)
+        make_private_folder(folder)
+        try:
+            draft.rename(target)  # So that it appears whole.
+        except OSError:
+            if not target.is_dir():  # Another job may have been quicker.
+                raise
+    _tidy(installation)
+    return folder
+
+
+def _tidy(installation: Installation) -> None:
+    """Delete what the database no longer has, and what a killed process left, once it has lain unused for a while."""
+    stored = {digest[:_DIGITS] for digest in installation.modules.digests()}
+    with suppress(OSError):
+        for folder in _root(installation).iterdir():
+            if folder.name not in stored and folder.stat().st_mtime < time.time() - _SPARED_SECONDS:
+                shutil.rmtree(folder.rename(folder.with_name(f".{os.urandom(8).hex()}")), ignore_errors=True)
