@@ -93,7 +93,9 @@ def test_a_rehearsal_sees_every_kind_and_changes_none(sma):
         Send-It (Get-AutomationCertificate Signer).Subject
         Remove-SmaCertificate -Name Signer }"""
     shown = sma("rehearse", sma.write(runbook), "-As", "Admin", status=1).stdout
-    assert all(text in shown for text in ("***", "smtp", "edition one", "CN=signer", "no certificate asset named")), shown
+    assert all(text in shown for text in ("***", "smtp", "edition one", "CN=signer", "no certificate asset named")), (
+        shown
+    )
     assert "hunter2" not in shown
     assert sma.installation.certificates.get("Signer")
 
