@@ -31,6 +31,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
         "Remove-SmaRunbook",
         "Set-SmaRunbookConfiguration",
     ),
+    "schedules": ("Get-SmaSchedule", "Remove-SmaSchedule", "Set-SmaSchedule"),
     "starting": ("Start-AutomationRunbook", "Start-SmaRunbook", "Wait-AutomationJob"),
     "variables": (
         "Get-AutomationVariable",

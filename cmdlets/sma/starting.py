@@ -21,15 +21,28 @@ from runtime.hosting import ServiceHost
 from runtime.jobs.submitting import NO_TERMS, Terms
 from runtime.jobs.watching import watch
 from runtime.model import Job, Runbook
+from runtime.schedules import linking
 
 Parameters = Annotated[Any, Param(type=core.IDICTIONARY)]
 
 
-@service_cmdlet("Start-SmaRunbook", default_set="Name", should_process=True, lacks="ScheduleName")
-def start_sma_runbook(call: Call, *, name: Name = None, id: Id = None, parameters: Parameters = None) -> None:
-    """Queues a job of a published runbook, and gives its id."""
+@service_cmdlet("Start-SmaRunbook", default_set="Name", should_process=True)
+def start_sma_runbook(
+    call: Call, *, name: Name = None, id: Id = None, parameters: Parameters = None, schedule_name: str | None = None
+) -> None:
+    """Queues a job of a published runbook, and gives its id.
+
+    With -ScheduleName it runs nothing now, and gives the JobContextId of the jobs that the schedule will start.
+    """
     runbook = find_runbook(call, name or id)
-    if call.should_process(runbook.name, call.command.name):
+    if not call.should_process(runbook.name, call.command.name):
+        return
+    if schedule_name is not None:
+        call.admit(Effect.ASSET, schedule_name)
+        given = values_by_name(parameters)
+        link = linking.link(_unattended(call), call.session.job.catalog, schedule_name, runbook.id, given)
+        call.emit(Guid.parse(link.id))
+    else:
         job_id = Guid.parse(_start(call, runbook, parameters).id)
         job_id.is_own_id = True  # SMA gives a bare Guid, but Microsoft's guides take it for a job.
         call.emit(job_id)
@@ -85,12 +98,16 @@ def values_by_name(parameters: Any) -> dict[str, Any]:
 def _start(call: Call, runbook: Runbook, parameters: Any, terms: Terms = NO_TERMS) -> Job:
     host = service(call)
     call.admit(Effect.JOB, runbook.name)
-    unattended = ServiceHost(host.installation, actor=host.actor)  # A missing parameter is refused, not asked for.
-    job = launching.start(unattended, call.session.job.catalog, runbook.name, values_by_name(parameters), terms)
+    job = launching.start(_unattended(call), call.session.job.catalog, runbook.name, values_by_name(parameters), terms)
     # Only for a person: in a job, $WarningPreference could turn this into an exception, and so into a second start.
     if host.actor.token is None and (obstacle := host.installation.workers.outlook().obstacle(job)):
         call.warning(f"The job will wait. {obstacle}")
     return job
+
+
+def _unattended(call: Call) -> ServiceHost:
+    """A missing parameter is refused, not asked for."""
+    return ServiceHost(service(call).installation, actor=service(call).actor)
 
 
 def _wait(call: Call, job: Job, deadline: float, delay: float) -> Job:

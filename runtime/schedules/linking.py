@@ -11,6 +11,7 @@ from runtime import launching
 if TYPE_CHECKING:
     from interpreter.commands.catalog import Catalog
     from runtime.hosting import ServiceHost
+    from runtime.runbooks import Bundle
     from runtime.schedules.model import Link
 
 
@@ -27,7 +28,7 @@ def link(
     """Each is given by name or id. Raises Refused if the published runbook would not take the parameters."""
     schedules = host.installation.schedules
     found, bundle = schedules.find(schedule), host.installation.runbooks.bundle(runbook)
-    parameters = _in_order(launching.encode_parameters(host, commands, bundle, given))
+    parameters = encode_parameters(host, commands, bundle, given)
     return schedules.link(found, bundle.runbook, parameters, host.actor, replace=replace, expired=expired)
 
 
@@ -35,6 +36,7 @@ def parameters_of(host: ServiceHost, link: Link) -> dict[str, Any]:
     return launching.decode_parameters(host.installation.schedules.parameters(link))
 
 
-def _in_order(parameters: bytes) -> bytes:
-    """So that the same values, however they were written, make the same link."""
-    return encode_value(Hashtable(sorted(decode_value(parameters).items(), key=lambda each: each[0].lower())))
+def encode_parameters(host: ServiceHost, commands: Catalog, bundle: Bundle, given: launching.Given) -> bytes:
+    """In the order of their names, so that the same values make the same link however they were written."""
+    bound = decode_value(launching.encode_parameters(host, commands, bundle, given))
+    return encode_value(Hashtable(sorted(bound.items(), key=lambda each: each[0].lower())))

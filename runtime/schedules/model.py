@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import islice
 from typing import Any, NamedTuple
 
 from runtime.schedules.timing import Kind, Timing
@@ -39,6 +40,11 @@ class Schedule(NamedTuple):
 
     def to_row(self) -> dict[str, Any]:
         return self._asdict() | self.timing._asdict() | {"folded_name": self.name.lower()}
+
+    def next_runs(self, count: int) -> list[float]:
+        if self.next_run is None:
+            return []
+        return [self.next_run, *islice(self.timing.occurrences(self.next_run), count)][:count]
 
     @property
     def state(self) -> str:

@@ -100,14 +100,11 @@ class Schedules:
             database.write("save_schedule" if old else "add_schedule", new.to_row())
             return self._lock(new)
 
-    def remove(self, schedule: Schedule, actor: Actor, *, force: bool = True) -> None:
-        """Its links and history go with it, and its jobs run on. Without `force`, it must have no links."""
+    def remove(self, schedule: Schedule, actor: Actor) -> None:
+        """Its links and history go with it, and its jobs run on."""
         with self._database:
             check_actor(self._database, actor)
-            if (links := self.links(self._lock(schedule))) and not force:
-                names = ", ".join(link.runbook_name for link in links)
-                raise Refused(f"The schedule '{schedule.name}' still starts {names}. Force removes it all the same.")
-            self._database.write("delete_schedule", {"id": schedule.id})
+            self._database.write("delete_schedule", {"id": self._lock(schedule).id})
 
     def link(
         self,

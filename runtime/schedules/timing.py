@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from enum import StrEnum
 from functools import cache
 from itertools import count
@@ -74,6 +74,44 @@ class Timing(NamedTuple):
         kind = Kind.CRON if cron is not None else Kind.ONCE if day_interval is None else Kind.DAILY
         return cls(kind, zone, local_start, start_at, expires_at, day_interval, cron if cron is None else _cron(cron))
 
+    @classmethod
+    def revised(
+        cls,
+        old: Timing | None,
+        *,
+        kind: Kind | None = None,
+        start: datetime | time | None = None,
+        expiry: datetime | None = None,
+        day_interval: int | None = None,
+        cron: str | None = None,
+        zone: str | None = None,
+    ) -> Timing:
+        """Like `of`, but what is not given stays as in `old`. A time of day alone is its next coming."""
+        if old and kind in (None, old.kind) and (start, expiry, day_interval, cron, zone) == (None,) * 5:
+            return old
+        implied = Kind.CRON if cron is not None else Kind.DAILY if day_interval is not None else None
+        if kind and implied not in (None, kind):
+            raise Refused(f"A {kind} has no {'cron expression' if implied is Kind.CRON else 'day interval'}.")
+        kind = kind or implied or (old.kind if old else Kind.ONCE)
+        if kind is Kind.DAILY and day_interval is None:
+            day_interval = (old and old.day_interval) or 1
+        if kind is Kind.CRON and cron is None and (cron := old and old.cron) is None:
+            raise Refused(f"A {kind} needs a cron expression.")
+        zone = old.zone if old and zone is None else _zone_name(zone)
+        if isinstance(start, time):
+            now = datetime.now(zone_rules(zone)).replace(tzinfo=None)
+            start = datetime.combine(now.date() + timedelta(start <= now.time()), start)
+        if old and start is None:
+            keeps_moment = kind is Kind.CRON or (kind is Kind.ONCE and zone == old.zone)
+            start = datetime.fromtimestamp(old.start_at, UTC) if keeps_moment else old.wall_start
+        if old and expiry is None and old.expires_at is not None:
+            expiry = datetime.fromtimestamp(old.expires_at, UTC)
+        return cls.of(start, expiry, day_interval=day_interval, cron=cron, zone=zone)
+
+    @property
+    def wall_start(self) -> datetime:
+        return datetime.fromisoformat(self.local_start)
+
     def after(self, moment: float) -> float | None:
         """The first occurrence later than the moment."""
         found: float | None = self.start_at
@@ -89,24 +127,24 @@ class Timing(NamedTuple):
             yield moment
 
     def latest(self, since: float, until: float) -> float:
-        """The last occurrence up to `until`, given that `since` is one. A long outage is not walked through."""
-        span, last = 60, since
-        until = until if self.expires_at is None else min(until, self.expires_at)
-        while last == since and (span := span * 2) < 4 * (until - since) + 240:
-            for each in self.occurrences(max(since, until - span)):
-                if each > until:
-                    break
-                last = each
-        return last
+        """The last occurrence up to `until`, given that `since` is one. It halves a long outage."""
+        low, high = since, until
+        while (following := self.after(low)) is not None and following <= until:
+            middle = (following + high) / 2
+            if (later := self.after(middle)) is not None and later <= until:
+                low = later
+            else:
+                low, high = following, middle
+        return low
 
     def shown(self, moment: float) -> str:
         return f"{datetime.fromtimestamp(moment, zone_rules(self.zone)):%F %T %Z}"
 
     def describe(self) -> str:
-        day, _, time = self.local_start.removesuffix(":00").partition("T")
+        day, _, clock = self.local_start.removesuffix(":00").partition("T")
         if self.kind is Kind.DAILY:
-            return f"{'daily' if self.day_interval == 1 else f'every {self.day_interval} days'} at {time}"
-        return f"once at {day} {time}" if self.kind is Kind.ONCE else f"cron {self.cron}"
+            return f"{'daily' if self.day_interval == 1 else f'every {self.day_interval} days'} at {clock}"
+        return f"once at {day} {clock}" if self.kind is Kind.ONCE else f"cron {self.cron}"
 
     def _recurrence_after(self, moment: float) -> float | None:
         rules = zone_rules(self.zone)
@@ -129,7 +167,7 @@ class Timing(NamedTuple):
 
                 yield from CronSim(self.cron, wall)
             else:
-                first, step = datetime.fromisoformat(self.local_start), timedelta(self.day_interval or 1)
+                first, step = self.wall_start, timedelta(self.day_interval or 1)
                 yield from (first + step * number for number in count(max((wall - first) // step + 1, 1)))
 
 
@@ -181,10 +219,10 @@ def _passes(wall: datetime, rules: ZoneInfo) -> list[float]:
     return [] if first > second else sorted({first, second})
 
 
-def _moment(time: datetime, rules: ZoneInfo) -> float:
+def _moment(given: datetime, rules: ZoneInfo) -> float:
     """A time that comes twice counts the first time, and one that is skipped comes when the gap ends."""
-    if time.tzinfo is not None:
-        return time.timestamp()
-    while not (passes := _passes(time, rules)):
-        time = time.replace(second=0) + timedelta(minutes=1)
+    if given.tzinfo is not None:
+        return given.timestamp()
+    while not (passes := _passes(given, rules)):
+        given = given.replace(second=0) + timedelta(minutes=1)
     return passes[0]

@@ -30,6 +30,7 @@ _MODULES = {
     "job": "jobs",
     "rehearse": "rehearse",
     "runbook": "runbooks",
+    "schedule": "schedules",
     "serve": "serve",
     "user": "users",
     "webhook": "webhooks",

@@ -204,8 +204,6 @@ def test_links_are_checked_sealed_and_never_doubled(service, schedules):
         link(service, given={"Name": "b"})
     assert link(service, given={"Name": "b"}, replace=True) == first == schedules.get_link(first.id)
     assert linking.parameters_of(service.host, first) == {"Name": "b"}
-    with pytest.raises(Refused, match="still starts Main"):
-        schedules.remove(schedule, service.user, force=False)
     schedules.unlink(schedule, runbook, service.user)
     with pytest.raises(NotFound, match="does not start"):
         schedules.unlink(schedule, runbook, service.user)
