@@ -22,13 +22,13 @@ if TYPE_CHECKING:
     from runtime.installation import Installation
 
 
-def define(source: Source, commands: Catalog) -> Definition:
+def define(source: Source, commands: Catalog, *, was_script: bool = False) -> Definition:
     """A workflow's runbook is named after the workflow, and a script's after its file. A draft need not parse."""
     stem = PurePath(source.name).stem
     try:
         return on_deep_stack(lambda: _define(source, stem, commands))
     except SourceError:
-        names = re.findall(WORKFLOW_DEFINITION, source.text)
+        names = [] if was_script else re.findall(WORKFLOW_DEFINITION, source.text)
         name = next((name for name in names if name.lower() == stem.lower()), names[-1] if names else stem)
         return Definition(name, bool(names), source.text)
 
@@ -37,7 +37,7 @@ def edit(
     installation: Installation, commands: Catalog, runbook: Runbook, text: str, actor: Actor, *, overwrite: bool = True
 ) -> Runbook:
     """Give a runbook that exists a new draft."""
-    definition = define(source_of(runbook.name, text), commands)
+    definition = define(source_of(runbook.name, text), commands, was_script=not runbook.is_workflow)
     if definition.name.lower() != runbook.name.lower():
         raise Refused(f"This text defines '{definition.name}', not '{runbook.name}'. A runbook's name never changes.")
     return installation.runbooks.save_draft(definition, actor, create=False, overwrite=overwrite)

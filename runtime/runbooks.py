@@ -22,6 +22,7 @@ MAX_TEXT_LENGTH = 512
 """Of a description, and of all tags together."""
 MAX_CONCURRENCY = 100_000
 _NAME = re.compile(r"[^\W\d_][\w-]{0,63}")
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 
 
 class Definition(NamedTuple):
@@ -97,9 +98,9 @@ class Runbooks:
 
     def bundle(self, name_or_id: str, *, draft: bool = False) -> Bundle:
         found = self._look_up([name_or_id], draft=draft)
-        if not (found := found or self._look_up([self.find(name_or_id).name], draft=draft)):
-            remedy = "'sma runbook import' makes one." if draft else "'sma runbook publish' publishes its draft."
-            raise Refused(f"The runbook '{name_or_id}' has no {'draft' if draft else 'published version'}. {remedy}")
+        if not (found := found or self._look_up([name := self.find(name_or_id).name], draft=draft)):
+            remedy = "'sma runbook edit' makes one." if draft else "'sma runbook publish' publishes its draft."
+            raise Refused(f"The runbook '{name}' has no {'draft' if draft else 'published version'}. {remedy}")
         main = found[0]
         seen = {_called_as(main.runbook)}
         while calls := sorted({call for each in found for call in each.version.calls} - seen):
@@ -137,6 +138,8 @@ class Runbooks:
         if not _NAME.fullmatch(name):
             raise Refused(f"'{name}' cannot name a runbook. Use a letter, then up to 63 letters, digits, _ or -.")
         _check({"tags": tags or ""})
+        if _NOT_TEXT.search(definition.text):
+            raise Refused(f"The text of '{name}' has a NUL or half a surrogate pair, so it cannot be stored.")
         with self._database:
             self._database.exclude(f"runbook {name.lower()}")
             check_actor(self._database, actor)
@@ -263,8 +266,8 @@ def _lane(runbook: Runbook) -> str:
 
 def _check(changes: Changes) -> None:
     for what, text in (("description", changes.get("description", "")), ("tags", changes.get("tags", ""))):
-        if len(text) > MAX_TEXT_LENGTH or "\0" in text:
-            raise Refused(f"A runbook's {what} can have {MAX_TEXT_LENGTH} characters at most, and no NUL.")
+        if len(text) > MAX_TEXT_LENGTH or _NOT_TEXT.search(text):
+            raise Refused(f"A runbook's {what} can have {MAX_TEXT_LENGTH} characters at most, and only text.")
     if changes.get("pinned_to"):
         check_worker_name(changes["pinned_to"])
     if (limit := changes.get("concurrency")) is not None and not 1 <= limit <= MAX_CONCURRENCY:

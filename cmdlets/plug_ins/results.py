@@ -36,7 +36,7 @@ def is_collection(value: Any) -> bool:
     return isinstance(value, Collection) and not is_single and field_names(type(value)) is None
 
 
-def to_script(value: Any, depth: int = 0) -> Any:
+def to_script(value: Any, depth: int = 0, table: type[Hashtable] = OrderedDictionary) -> Any:
     """Raises TypeError for what has no counterpart, and ValueError for what contains itself."""
     if value is None or type(value) in (str, bool, float) or isinstance(value, Value):
         return value
@@ -47,15 +47,17 @@ def to_script(value: Any, depth: int = 0) -> Any:
     if isinstance(value, Enum):
         return value.name
     if isinstance(value, Mapping):
-        return _table([(to_script(key, depth + 1), to_script(item, depth + 1)) for key, item in value.items()])
+        pairs = [(to_script(key, depth + 1), to_script(item, depth + 1, table)) for key, item in value.items()]
+        return _table(table, pairs)
     kind: type = type(value)
     if kind is not Credential and (shape := _shape(kind)):
         names, fields = shape
-        made = PSObject(names, {key: to_script(getattr(value, field), depth + 1) for key, field in fields.items()})
+        values = {key: to_script(getattr(value, field), depth + 1, table) for key, field in fields.items()}
+        made = PSObject(names, values)
         made.type_names = Array([kind.__name__, *_OBJECT_TYPES])
         return made
     if is_collection(value):
-        return Array([to_script(item, depth + 1) for item in value])
+        return Array([to_script(item, depth + 1, table) for item in value])
     return _scalar(value)
 
 
@@ -69,8 +71,8 @@ def _shape(kind: type) -> tuple[dict[str, str], dict[str, str]] | None:
     return {key: pascal_case(field) for key, field in public.items()}, public
 
 
-def _table(pairs: list[tuple[Any, Any]]) -> Hashtable:
-    table: Hashtable = OrderedDictionary(pairs)
+def _table(kind: type[Hashtable], pairs: list[tuple[Any, Any]]) -> Hashtable:
+    table = kind(pairs)
     if len(table) < len(pairs):  # Keys that differ only in case must all stay.
         table = Hashtable()
         table.case_sensitive = True
@@ -92,7 +94,8 @@ def _decimal(number: Decimal) -> Decimal:
 
 
 def _credential(credential: Credential) -> PSCredential:
-    ambient.session().job.secrets.add(credential.password)
+    if session := ambient.current():
+        session.job.secrets.add(credential.password)
     return PSCredential(credential.user_name, SecureString(credential.password))
 
 

@@ -9,6 +9,21 @@ COMMANDS: dict[str, tuple[str, ...]] = {
         "Set-SmaAdminConfiguration",
         "Set-SmaLicense",
     ),
+    "azure": (
+        *(
+            name.replace("*", spelling)
+            for name in (
+                "Get-*AutomationJob",
+                "Get-*AutomationJobOutput",
+                "Resume-*AutomationJob",
+                "Stop-*AutomationJob",
+                "Suspend-*AutomationJob",
+            )
+            for spelling in ("Az", "Azure", "AzureRm")
+        ),
+        "Get-AzAutomationJobOutputRecord",
+        "Get-AzureRmAutomationJobOutputRecord",
+    ),
     "certificates": ("Get-AutomationCertificate", "Get-SmaCertificate", "Remove-SmaCertificate", "Set-SmaCertificate"),
     "connections": (
         "Get-AutomationConnection",

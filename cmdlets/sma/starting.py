@@ -18,8 +18,8 @@ from interpreter.host import Effect
 from runtime import launching
 from runtime.errors import NotFound, Refused, ServiceError
 from runtime.hosting import ServiceHost
+from runtime.jobs import watching
 from runtime.jobs.submitting import NO_TERMS, Terms
-from runtime.jobs.watching import watch
 from runtime.model import Job, Runbook
 from runtime.schedules import linking
 
@@ -59,8 +59,7 @@ def start_automation_runbook(
 ) -> Guid:
     """Queues a job of a published runbook, and gives its id. A second start with the same -JobId is refused."""
     try:
-        workers = service(call).installation.workers
-        if run_on and run_on.lower() not in (each.name.lower() for each in (*workers.all(), *workers.deployment())):
+        if run_on and not _is_worker(call, run_on):
             raise NotFound(f"No worker is named '{run_on}'. 'sma worker --name' starts one of any name.")
         terms = Terms(worker=run_on or "", id=job_id.to_string() if job_id else None)
         return Guid.parse(_start(call, find_runbook(call, name), parameters, terms).id)
@@ -95,6 +94,12 @@ def values_by_name(parameters: Any) -> dict[str, Any]:
     return {} if parameters is None else {to_str(name): value for name, value in parameters.items()}
 
 
+def _is_worker(call: Call, name: str) -> bool:
+    workers = service(call).installation.workers
+    known = [each.name for each in workers.all()] + [each.name for each in workers.deployment()]
+    return name.lower() in map(str.lower, known)
+
+
 def _start(call: Call, runbook: Runbook, parameters: Any, terms: Terms = NO_TERMS) -> Job:
     host = service(call)
     call.admit(Effect.JOB, runbook.name)
@@ -118,6 +123,4 @@ def _wait(call: Call, job: Job, deadline: float, delay: float) -> Job:
     def sleep(pause: float) -> None:
         call.session.cancel.sleep(min(max(pause, delay), deadline - time.monotonic()))
 
-    return next(
-        seen for seen in watch(host.installation.jobs, job, sleep) if seen.at_rest or time.monotonic() >= deadline
-    )
+    return watching.wait(host.installation.jobs, job, sleep, deadline)

@@ -88,6 +88,7 @@ class Jobs:
             self._pages(dict(zip(JOB_FILTERS, (state, name, wanted.parent, wanted.context_id), strict=True)), wanted)
             for state in set(wanted.states) or [None]
             for name in {name.lower() for name in wanted.runbooks} or [None]
+            if name is None or name.isprintable()
         ]
         return heapq.merge(*lists, key=lambda job: job.number, reverse=True)
 

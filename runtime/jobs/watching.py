@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterator
 
@@ -26,9 +27,9 @@ def watch(jobs: Jobs, job: Job, sleep: Sleep = time.sleep) -> Iterator[Job]:
         sleep(pause)
 
 
-def wait(jobs: Jobs, job: Job, sleep: Sleep = time.sleep) -> Job:
-    """Return the job once it is at rest."""
-    return next(seen for seen in watch(jobs, job, sleep) if seen.at_rest)
+def wait(jobs: Jobs, job: Job, sleep: Sleep = time.sleep, deadline: float = math.inf) -> Job:
+    """Return the job once it is at rest, or as it is when `time.monotonic` passes the deadline."""
+    return next(seen for seen in watch(jobs, job, sleep) if seen.at_rest or time.monotonic() >= deadline)
 
 
 def follow(jobs: Jobs, job: Job, superseded: bool = False) -> Iterator[Record]:
