@@ -28,7 +28,7 @@ from smaflow.porting.origins import IN_POWERSHELL, Origin, origin_of_command
 from smaflow.porting.surroundings import Surroundings
 from smaflow.porting.survey import Link, Survey
 
-_FIRST_WORD = re.compile(r"\s*([\w.-]*[A-Za-z][\w.-]*)(?:\s|$)")
+_FIRST_WORD = re.compile(r"\s*+([A-Za-z][\w.-]*+)(?:\s|$)")
 _KEYWORDS = re.compile(r"(?i)if|for(each)?|while|do|switch|try|function|filter|workflow|param|return|throw|class|exit")
 
 
