@@ -11,13 +11,13 @@ from typing import TypeVar
 
 from grammar import nodes
 from interpreter.commands.model import Command
+from interpreter.workflow.options import is_this_computer
 from smaflow.porting import values
 from smaflow.porting.arguments import Arguments
 from smaflow.porting.documents import Document, Region, Written
 
 T = TypeVar("T")
 
-_THIS_COMPUTER = ("", ".", "localhost")
 _ACTIVITY_TARGET = re.compile(r"pscom\w*|psconnectionu\w*")
 _SESSION_TARGET = re.compile(r"com(p\w*)?|cn|session|connectionu\w*|uri|cu|hostname|vm(name|id)|containerid")
 _ALIAS_COMMANDS = ("set-alias", "new-alias", "sal", "nal")
@@ -60,9 +60,7 @@ class Call:
             given.append(arguments.positional[0])
         named = (value for value in given if not values.is_false(value, self.region))
         targets = (target for value in named for target in values.items(value, self.region))
-        return [
-            (text, node) for text, node in targets if is_invoke or text is None or text.lower() not in _THIS_COMPUTER
-        ]
+        return [(text, node) for text, node in targets if is_invoke or text is None or not is_this_computer(text)]
 
     def blocks(self) -> list[nodes.ScriptBlock]:
         """Those among its arguments, written there or in a variable."""

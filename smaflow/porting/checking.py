@@ -86,7 +86,7 @@ class _Neighbourhood:
         while self._unresolved:
             self._resolve(self._unresolved.pop())
         surveys = list(self._surveys.values())
-        adviser = Adviser(surveys)
+        adviser = Adviser(surveys, self.surroundings.hosts)
         self._find_faults(adviser)
         needs = CallGraph(_links(surveys)).spread(_unmet(surveys))
         faulty = self._faulty_children(surveys)

@@ -191,7 +191,7 @@ class Resolver:
 
     def _bind(self, call: Call) -> None:
         self._link(call)
-        if (call.is_remote and not call.targets) or call.key == "add-type":  # Its needs are among the types'.
+        if call.is_remote and not call.targets:
             return
         signature = self._signature_of(call.routine) if call.routine else self._built_in_signature(call)
         try:

@@ -20,6 +20,7 @@ from smaflow.porting import values
 from smaflow.porting.arguments import attribute_of
 from smaflow.porting.calls import Call, Spans
 from smaflow.porting.documents import Region
+from smaflow.porting.libraries import COMPUTED
 from smaflow.porting.model import Kind, Status
 from smaflow.porting.origins import IN_POWERSHELL, ON_WINDOWS
 from smaflow.porting.survey import Survey
@@ -51,16 +52,19 @@ def _note_hosted(survey: Survey) -> Iterator[nodes.Node]:
         parts = [part for part in re.split(r"[][,]", need.name.lower()) if part]
         if need.kind == "type" and not defined.isdisjoint(parts):
             continue
-        place = nodes.Node(need.offset, need.offset)
-        status, remedy = (
-            (Status.NEEDS_WINDOWS, ON_WINDOWS) if need.windows else (Status.NEEDS_POWERSHELL, IN_POWERSHELL)
-        )
+        place, region = nodes.Node(need.offset, need.offset), document.region_at(need.offset)
+        can_move = region.kind == "inlinescript" or (region.kind == "function" and bool(document.outline.workflows))
         if place in (survey.remote_commands if need.kind == "drive" else survey.remote):
             status, remedy = Status.REMOTE, ""
+        elif need.windows:
+            status, remedy = Status.NEEDS_WINDOWS, ON_WINDOWS
+        elif need.kind == "member" and not can_move:  # The type itself is smaflow's, so only a whole block can go.
+            status, remedy = Status.MISSING, "Check its spelling, or put it in an InlineScript, which PowerShell runs."
+        else:
+            status, remedy = Status.NEEDS_POWERSHELL, IN_POWERSHELL
         name = f"COM object {need.name}".strip() if need.kind == "com" else need.name
-        region = document.region_at(need.offset)
         survey.need(place, region, _KINDS[need.kind], name, status, remedy)
-        if region.kind in ("inlinescript", "function"):
+        if can_move:
             yield region.node
 
 
@@ -94,8 +98,7 @@ class _Members:
             if made is not core.PSOBJECT and not made.is_value_type:
                 self._overloads(constructors_of(made), f"[{made}]::new", _count(call), given, call.region)
         elif given and not isinstance(given, nodes.String):
-            status = Status.MISSING if name else Status.UNCHECKED
-            remedy = "Write the type's name after New-Object itself, so that it is seen before the block runs."
+            status, remedy = (Status.NEEDS_POWERSHELL, IN_POWERSHELL) if name else (Status.UNCHECKED, COMPUTED)
             self._survey.need(given, call.region, Kind.TYPE, name or self._survey.document.text(given), status, remedy)
 
     def _attribute(self, node: nodes.Attribute, region: Region) -> None:

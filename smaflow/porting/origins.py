@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from interpreter.commands.elsewhere import needs_windows
+from interpreter.commands.elsewhere import SUPPLY_WINDOWS, needs_windows
 from smaflow.porting.model import Status
 
 
@@ -22,7 +22,7 @@ class _Family(NamedTuple):
     nouns: re.Pattern[str]
 
 
-ON_WINDOWS = "Run this step on a Windows computer, with -PSComputerName."
+ON_WINDOWS = f"It needs Windows. {SUPPLY_WINDOWS}"
 IN_POWERSHELL = "Install PowerShell 7, in which smaflow runs what it lacks."
 _RETIRED = "This retired module was made for Windows PowerShell 5.1. Install it there, or move to {}."
 
@@ -82,8 +82,8 @@ _FAMILIES = (
 )
 _OF_POWERSHELL = re.compile(
     r"""\w+-(executionpolicy|clipboard|cmsmessage|event|eventsubscriber|(engine|object)event|formatdata|history|markdown
-    |psbreakpoint|psdebug|pssession|pssessionoption|runspace|tracesource)|get-(error|typedata)|(ex|im)port-alias
-    |invoke-item|set-date|trace-command|register-argumentcompleter|pause|[nrg]sn|gtz|ii""",
+    |psbreakpoint|psdebug|pssession|runspace|tracesource)|get-(error|typedata)|(ex|im)port-alias
+    |invoke-item|set-date|trace-command|register-argumentcompleter|pause|gtz|ii""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WINDOWS_PROGRAM = re.compile(

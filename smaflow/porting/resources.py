@@ -31,7 +31,7 @@ def survey_resources(survey: Survey, surroundings: Surroundings) -> None:
     for call in survey.calls:
         if call.key in _ASSET_COMMANDS and call.routine is None:
             _asset(survey, surroundings, call)
-        _computers(survey, call)
+        _computers(survey, surroundings, call)
     own_drives = {
         f"{values.constant_text(call.arguments.get('name'), call.region)}:".upper()
         for call in survey.calls
@@ -62,11 +62,11 @@ def _asset(survey: Survey, surroundings: Surroundings, call: Call) -> None:
             survey.need(node, call.region, kind, name, Status.TO_SET_UP, remedy)
 
 
-def _computers(survey: Survey, call: Call) -> None:
-    over_ssh = call.arguments.has("hostname")
-    status = Status.NEEDS_POWERSHELL if over_ssh else Status.NEEDS_WINDOWS
-    remedy = "Let each accept PowerShell remoting from here, over WinRM or SSH."
+def _computers(survey: Survey, surroundings: Surroundings, call: Call) -> None:
     for name, node in call.targets:
+        is_ssh = name is not None and (name.lower().startswith("ssh:") or surroundings.hosts.is_reached_by_ssh(name))
+        status = Status.NEEDS_POWERSHELL if is_ssh or call.arguments.has("hostname") else Status.NEEDS_WINDOWS
+        remedy = "Let each accept PowerShell remoting from here, over WinRM or SSH."
         survey.need(node, call.region, Kind.COMPUTER, name or survey.document.text(node), status, remedy)
     if not call.targets and call.routine is None:
         for name, node in values.items(call.arguments.get("computername"), call.region):

@@ -20,6 +20,8 @@ from interpreter.manifests import Wanted
 from interpreter.module_loading import locate
 from interpreter.modules import Module
 from interpreter.session import Job, Session
+from runtime.errors import BadSetting
+from runtime.hosts.settings import HostSettings
 from smaflow.porting.model import Kind
 
 HasAsset = Callable[[Kind, str], bool]
@@ -42,6 +44,10 @@ class Surroundings:
         self.published_script: Callable[[str], Source | None] = lambda file_name: None
         """What a stored runbook finds when it calls `.\\Name.ps1`."""
         self.session = _new_session()
+        try:
+            self.hosts = HostSettings.read()
+        except PSError as error:
+            raise BadSetting(error.cause.message) from None
         self._programs: dict[str, bool] = {}
 
     def at(self, folder: str) -> Session:

@@ -111,6 +111,11 @@ def test_a_comment_above_a_workflow_covers_all_of_it():
     assert check("# sma: allow repeated-action\nworkflow W {\n Restart-VM a\n Get-VM }").advice == ()
 
 
+def test_a_declared_sign_in_is_rebuilt(monkeypatch):
+    monkeypatch.setenv("SMA_SIGN_IN_COMMANDS", "Connect-Crm")
+    assert in_workflow("Connect-Crm; Checkpoint-Workflow; Get-CrmCase").advice == ()
+
+
 def test_a_script_gets_no_advice():
     assert check("Restart-VM a; Get-VM").advice == ()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from runtime.hosts.settings import HostSettings
 from smaflow.porting.advice import branches, repeats, sessions, variables
 from smaflow.porting.advice.effects import Effects, Trait
 from smaflow.porting.advice.flow import Flow
@@ -23,8 +24,8 @@ _RULES = (
 
 
 class Adviser:
-    def __init__(self, surveys: Sequence[Survey]) -> None:
-        self._effects = Effects(surveys)
+    def __init__(self, surveys: Sequence[Survey], hosts: HostSettings) -> None:
+        self._effects = Effects(surveys, hosts)
 
     def checkpoints(self, routine: Region) -> bool:
         return Trait.CHECKPOINTS in self._effects.of_routine(routine)

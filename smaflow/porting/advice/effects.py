@@ -8,7 +8,8 @@ from enum import Enum, auto
 
 from grammar import nodes
 from grammar.queries import CHECKPOINT_COMMANDS
-from interpreter.hosted.sign_ins import IMPORTS, SIGN_INS
+from interpreter.hosted.sign_ins import IMPORTS
+from runtime.hosts.settings import HostSettings
 from smaflow.porting import values
 from smaflow.porting.advice.guards import guarded
 from smaflow.porting.calls import Call, Spans
@@ -55,9 +56,10 @@ _SLOW_BUILT_INS = re.compile(
 
 
 class Effects:
-    def __init__(self, surveys: Sequence[Survey]) -> None:
+    def __init__(self, surveys: Sequence[Survey], hosts: HostSettings) -> None:
+        self.hosts = hosts
         calls = [call for survey in surveys for call in survey.calls]
-        self._own = {call: dict.fromkeys(_traits(call), call.name) for call in calls}
+        self._own = {call: dict.fromkeys(_traits(call, hosts), call.name) for call in calls}
         for survey in surveys:
             for call in guarded(survey):
                 self._own[call].pop(Trait.MUST_NOT_REPEAT, None)
@@ -91,7 +93,7 @@ def _of_statements(survey: Survey) -> Iterator[tuple[Region, Trait, str]]:
             yield document.region_at(statement.start).routine, Trait.THROWS, ""
 
 
-def _traits(call: Call) -> Iterator[Trait]:
+def _traits(call: Call, hosts: HostSettings) -> Iterator[Trait]:
     key, verb = call.key, call.key.partition("-")[0]
     if call.targets:
         yield Trait.REACHES_OUT
@@ -102,9 +104,9 @@ def _traits(call: Call) -> Iterator[Trait]:
         return
     declared = getattr(call.built_in, "effects", None)  # by a plug-in
     is_foreign = call.built_in is None and verb not in _IDLE_VERBS and not IN_MEMORY.fullmatch(key)
-    if is_foreign or key in SIGN_INS or declared in ("reads", "changes") or _SLOW_BUILT_INS.fullmatch(key):
+    if is_foreign or hosts.sign_in(key) or declared in ("reads", "changes") or _SLOW_BUILT_INS.fullmatch(key):
         yield Trait.REACHES_OUT
-    if call.arguments.has("whatif") or key in SIGN_INS or key in IMPORTS:
+    if call.arguments.has("whatif") or hosts.sign_in(key) or key in IMPORTS:
         return
     is_judged_by_verb = is_foreign or declared == "changes" or key == "restart-computer"
     if _adds(call) or (is_judged_by_verb and _acts_anew(call, verb)):

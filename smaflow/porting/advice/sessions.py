@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grammar import nodes, queries
 from interpreter.commands.elsewhere import needs_windows
-from interpreter.hosted.sign_ins import IMPORTS, SIGN_INS, is_rebuildable
+from interpreter.hosted.sign_ins import IMPORTS, is_rebuildable
 from smaflow.porting.advice.effects import Trait
 from smaflow.porting.advice.flow import Advice, Flow, Step, branches_of
 from smaflow.porting.calls import Call
@@ -47,7 +47,8 @@ def _lost(flow: Flow, session: _Session) -> Iterator[Advice]:
             f"this relies on {session.opener.name} at line {flow.line(opening.node)}, whose session is gone "
             f"if the job resumes from the checkpoint at line {flow.line(checkpoint.node)}"
         )
-        remedy = f"Run {session.opener.name} again after the checkpoint."
+        remedy = f"Run {session.opener.name} again after the checkpoint"
+        remedy += "." if session.is_handle else ", or name it in SMA_SIGN_IN_COMMANDS."
         yield Advice(Code.LOST_SESSION, session.using[relies[checkpoint]], message, remedy)
 
 
@@ -93,5 +94,6 @@ def _use(flow: Flow, step: Step, key: str, opener: Call) -> nodes.Node | None:
 def _keeps_state(flow: Flow, call: Call) -> bool:
     """Whether it is a command of a module whose state smaflow cannot restore."""
     is_hosted = not (call.built_in or call.routine or call.is_remote or needs_windows(call.key)) and "-" in call.key
-    is_known = call.key in SIGN_INS or call.key in IMPORTS or is_rebuildable(call.module)
+    hosts = flow.effects.hosts
+    is_known = hosts.sign_in(call.key) or call.key in IMPORTS or is_rebuildable(call.module, hosts.stateless_modules)
     return is_hosted and not is_known and Trait.REACHES_OUT in flow.effects.of_call(call)
