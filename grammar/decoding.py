@@ -37,6 +37,10 @@ def read_source(path: str | os.PathLike[str]) -> Source:
     except OSError as error:
         message = f"cannot read this file: {error.strerror}"
         raise _refusal(name, message, "Check the path and your right to read it.", "unreadable-file") from None
+    return source_from_bytes(name, data)
+
+
+def source_from_bytes(name: str, data: bytes) -> Source:
     check_size(name, len(data))
     text = decode(data)
     if "\0" in text:

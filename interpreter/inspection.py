@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from grammar.source import Position
@@ -27,7 +27,7 @@ from interpreter.workflow.durable import DurableRun
 
 T = TypeVar("T")
 
-_SECRET_NAME = re.compile(r"passw|pwd|secret|token|key$|connectionstring", re.IGNORECASE)
+SECRET_NAME = re.compile(r"passw|pwd|secret|token|key$|connectionstring", re.IGNORECASE)
 _LONGEST_VALUE = 200
 _MOST_ITEMS = 8
 
@@ -69,6 +69,11 @@ def inspect(runbook: Runbook, chunks: Sequence[bytes]) -> Inspection:
         return Inspection([frame.place.position for frame in run.leaves()], _labels(run), shown)
 
     return _look(runbook, chunks, describe)
+
+
+def describe_values(values: Mapping[str, Any]) -> dict[str, str]:
+    """Values from outside a checkpoint, such as a job's parameters, shown as `inspect` shows variables."""
+    return {name: _shorten(_show(name, value, str, 2)) for name, value in values.items()}
 
 
 def check_resume(runbook: Runbook, chunks: Sequence[bytes], label: str | None, repairs: dict[str, str]) -> None:
@@ -140,7 +145,7 @@ def _show(name: str, value: Any, mask: Callable[[str], str], depth: int) -> str:
     if value is None or type(value) is bool:
         return f"${to_str(value).lower() or 'null'}"
     if isinstance(value, str):
-        return MASK if _SECRET_NAME.search(name) else mask(value)
+        return MASK if SECRET_NAME.search(name) else mask(value)
     if isinstance(value, Array):
         parts = [_show(name, item, mask, depth - 1) for item in value[:_MOST_ITEMS]] if depth else []
         return f"@({', '.join(parts + ['...'] * (len(value) > len(parts)))})"

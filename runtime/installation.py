@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from runtime.jobs.store import Jobs
     from runtime.keys import KeyRing
     from runtime.model import Actor
+    from runtime.overview import Overview
     from runtime.runbooks import Runbooks
     from runtime.schedules.store import Schedules
     from runtime.webhooks.store import Webhooks
@@ -58,7 +59,7 @@ class Installation:
                 self.jobs.close()
             self._database.close()
             self._database = None
-            for name in (*STORES, "keys", "queue", "users", "passes", "audit", "webhooks"):
+            for name in (*STORES, "keys", "queue", "overview", "users", "passes", "audit", "webhooks"):
                 vars(self).pop(name, None)
 
     @property
@@ -183,6 +184,12 @@ class Installation:
         from runtime.webhooks.store import Webhooks
 
         return Webhooks(self.database, self.keys)
+
+    @lazy
+    def overview(self) -> Overview:
+        from runtime.overview import Overview
+
+        return Overview(self.database)
 
     @lazy
     def cache(self) -> Path | None:

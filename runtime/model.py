@@ -196,6 +196,8 @@ class AttemptRecord(NamedTuple):
     started_at: float
     ended_at: float | None
     reason: str
+    checkpoint: int | None
+    """How many the job had taken before it. None if it began under a release that did not say."""
 
 
 class Runbook(NamedTuple):

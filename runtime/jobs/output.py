@@ -67,12 +67,20 @@ def read_output(
         count = min(count * 2, _MOST_BATCHES_HELD)
         asked = {"slot": job.slot, "first": first, "streams": wanted, "superseded": superseded, "count": count}
         batches = database.rows("list_batches", **asked)
-        for slot, attempt, is_superseded, batch in batches:
-            try:
-                items = json.loads(batch)
-            except ValueError:
-                raise damaged(f"The output of job {job.id}", f"record {slot - job.slot} cannot be read") from None
-            for place, (bit, milliseconds, text) in enumerate(items, slot - job.slot):
-                if bit & wanted and place >= start:
-                    yield Record(place, _STREAMS[bit], text, milliseconds / 1000, attempt, bool(is_superseded))
+        for batch in batches:
+            yield from unpack(job, batch, wanted, start)
         first = batches[-1][0] + 1 if len(batches) == count else None
+
+
+def unpack(job: Job, row: tuple[int, int, bool, str], wanted: int, start: int = 0) -> Iterator[Record]:
+    """A stored batch's records from place `start` on, in the streams whose bits are `wanted`."""
+    slot, attempt, superseded, batch = row
+    first = slot - job.slot
+    try:
+        items = json.loads(batch)
+    except ValueError:
+        raise damaged(f"The output of job {job.id}", f"record {first} cannot be read") from None
+    skipped = max(start - first, 0)
+    for place, (bit, milliseconds, text) in enumerate(items[skipped:], first + skipped):
+        if bit & wanted:
+            yield Record(place, _STREAMS[bit], text, milliseconds / 1000, attempt, bool(superseded))

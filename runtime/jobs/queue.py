@@ -69,9 +69,8 @@ class Queue:
             started_at=job.started_at or now,
         )
         job = move(database, step(database, job, State.STARTING, actor), State.RUNNING, actor)
-        database.write(
-            "add_attempt", {"job": job.number, "number": job.attempt, "actor": actor.name, "started_at": now}
-        )
+        attempt = {"number": job.attempt, "actor": actor.name, "started_at": now, "checkpoint": job.checkpoint}
+        database.write("add_attempt", {"job": job.number, **attempt})
         return job
 
     def _supersede_output(self, job: Job) -> Job:

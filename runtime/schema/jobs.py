@@ -91,6 +91,7 @@ attempts = Table(
     *required(Str, "actor", "reason"),
     *required(Double, "started_at"),
     Column("ended_at", Double),
+    Column("checkpoint", BigInteger),
 )
 
 events = Table(

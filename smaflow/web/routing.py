@@ -55,6 +55,8 @@ class Route(NamedTuple):
     action: str
     """What the audit trail calls it."""
     most_bytes: int
+    audited: bool
+    """False only for a POST that changes nothing, and is one because of its size."""
 
     def mounted(self, site: Site) -> routing.Route:
         async def endpoint(request: Request) -> Response:
@@ -87,7 +89,7 @@ class Route(NamedTuple):
             return await run_in_threadpool(self._with_installation, visit, self.handler)
         if self.door is Door.PORTAL:
             authentication.check_csrf_token(visit)
-        return await run_in_threadpool(self._with_installation, visit, self._audited)
+        return await run_in_threadpool(self._with_installation, visit, self._audited if self.audited else self.handler)
 
     @staticmethod
     def _with_installation(visit: Visit, *steps: Callable[[Visit], Response | None]) -> Response:
@@ -152,10 +154,13 @@ class Routes:
         *,
         action: str | None = None,
         most_bytes: int = MOST_BYTES,
+        audited: bool = True,
     ) -> Handler:
         action = action or handler.__name__.strip("_").replace("_", " ")
         for method in methods:
-            route = Route(method, self.prefix + path, role, self._door, handler, self._refuse, action, most_bytes)
+            route = Route(
+                method, self.prefix + path, role, self._door, handler, self._refuse, action, most_bytes, audited
+            )
             self.declared.append(route)
         return handler
 

@@ -17,7 +17,7 @@ from smaflow.porting.model import Report, Verdict, rank
 from smaflow.porting.reports import graph
 from smaflow.porting.reports.text import counted
 
-_MEANINGS = {
+MEANINGS = {
     Verdict.READY: "Runs with what smaflow has",
     Verdict.NEEDS_POWERSHELL: "Runs once PowerShell and its modules are installed",
     Verdict.NEEDS_WINDOWS: "Has steps for a Windows computer",
@@ -41,7 +41,7 @@ def as_page(reports: Sequence[Report]) -> str:
         root=root,
         numbers={report.path: number for number, report in enumerate(reports)},
         by_path={report.path: report for report in reports},
-        meanings=_MEANINGS,
+        meanings=MEANINGS,
         verdicts=Counter(report.verdict for report in reports),
         codes=Counter(advice.code for report in reports for advice in report.advice).most_common(),
         summaries=SUMMARIES,
