@@ -29,6 +29,13 @@ def module_folders(installation: Installation, archives: list[Archive]) -> list[
     return [str(_unpacked(installation, archive)) for archive in archives]
 
 
+def fetch_archive(installation: Installation, archive: Archive) -> bytes:
+    data = b"".join(installation.modules.part(archive, place) for place in archive.places)
+    if hashlib.sha256(data).hexdigest() != archive.digest:
+        raise damaged(f"The module '{archive.name}'", "its archive has been altered")
+    return data
+
+
 @contextmanager
 def scratch_folder(installation: Installation) -> Iterator[Path]:
     make_private_folder(root := _root(installation))
@@ -51,9 +58,7 @@ def _unpacked(installation: Installation, archive: Archive) -> Path:
         return folder
     from runtime.assets.archives import ModuleZip
 
-    data = b"".join(installation.modules.part(archive, place) for place in archive.places)
-    if hashlib.sha256(data).hexdigest() != archive.digest:
-        raise damaged(f"The module '{archive.name}'", "its archive has been altered")
+    data = fetch_archive(installation, archive)
     with scratch_folder(installation) as scratch:
         ModuleZip(f"{archive.name}.zip", data).unpack(draft := scratch / archive.name, durably=True)
         make_private_folder(folder)

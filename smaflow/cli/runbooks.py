@@ -40,6 +40,7 @@ def runbook() -> None:
 
 
 runbook.add_command(transfer.import_runbooks)
+runbook.add_command(transfer.export)
 
 
 def _on_one_runbook(command: Callable[..., int | None]) -> Callable[..., int | None]:

@@ -28,7 +28,7 @@ def check_paths(
             seen.add(os.path.abspath(path))
             reports[path] = None
             try:
-                folders.setdefault(os.path.dirname(path), []).append(read_script(path, problem))
+                folders.setdefault(os.path.dirname(path), []).append(_read(path, problem))
             except SourceError as error:
                 reports[path] = refused(path, error.diagnostics)
     for folder, sources in folders.items():
@@ -49,7 +49,7 @@ def files_in(paths: Iterable[str], endings: tuple[str, ...] = (".ps1",)) -> Iter
         yield from ((error.filename, f"cannot list this folder: {error.strerror}") for error in errors)
 
 
-def read_script(path: str, problem: str) -> Source:
+def _read(path: str, problem: str) -> Source:
     require_file(path, problem)
     return read_source(path)
 

@@ -34,7 +34,7 @@ def copy_installation(real: Installation, home: Path) -> None:
 def _lasting_rows() -> Iterator[tuple[Table, Select[Any]]]:
     """Named by what is left out, so that a new kind of asset is taken in."""
     service, sources = schema.service, schema.jobs.sources
-    left_out = {service.workers, service.receipts}
+    left_out = {service.workers, service.receipts, schema.schedules.runs}
     left_out |= {table for table in vars(schema.jobs).values() if isinstance(table, Table)} - {sources}
     for table in schema.metadata.sorted_tables:
         if table is sources:

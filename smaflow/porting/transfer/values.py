@@ -49,18 +49,20 @@ def written(value: Any) -> Any:
     return {"encoded": base64.b64encode(encoded).decode()}
 
 
-def read(given: Any) -> Any:
+def read(given: Any, depth: int = _MAX_DEPTH) -> Any:
+    if depth < 0:
+        raise Refused(f"A value nests more than {_MAX_DEPTH} deep.")
     match given:
         case bool() | str() | float() | None:
             return given
         case int() if -(2**63) <= given < 2**63:
             return given if -(2**31) <= given < 2**31 else Int64(given)
         case list():
-            return Array(map(read, given))
+            return Array(read(each, depth - 1) for each in given)
         case {"hashtable": dict(entries), **more} if not more:
-            return Hashtable((key, read(each)) for key, each in entries.items())
+            return Hashtable((key, read(each, depth - 1)) for key, each in entries.items())
         case {"object": dict(properties), **more} if not more:
-            return PSObject.of((name, read(each)) for name, each in properties.items())
+            return PSObject.of((name, read(each, depth - 1)) for name, each in properties.items())
         case {"datetime": str(text), **more} if not more:
             with suppress(PSError):
                 return DateTime.parse(text).to_utc() if text.endswith("Z") else DateTime.parse(text)
