@@ -16,8 +16,11 @@ from smaflow.porting.surroundings import Surroundings
 def surroundings_in(installation: Installation) -> Surroundings:
     @cache
     def names(kind: Kind) -> set[str]:
-        assets = getattr(installation, f"{kind}s").all() if installation.exists else ()
-        return {asset.name.lower() for asset in assets}
+        if not installation.exists:
+            return set()
+        if kind is Kind.ACCOUNT:
+            return set(map(str.lower, installation.configuration.read()["AutomationAccountAliases"]))
+        return {asset.name.lower() for asset in getattr(installation, f"{kind}s").all()}
 
     surroundings = Surroundings(lambda kind, name: name.lower() in names(kind))
     if installation.exists and (folders := module_folders(installation, installation.modules.pin(installation.user))):

@@ -29,7 +29,7 @@ class Status(StrEnum):
     UNCHECKED = "unchecked"
     """Its name is computed while the runbook runs."""
     TO_SET_UP = "to-set-up"
-    """An asset or a drive: no fault of the runbook's, but this installation lacks it."""
+    """An asset, an account's alias or a drive: no fault of the runbook's, but this installation lacks it."""
     NEEDS_POWERSHELL = "needs-powershell"
     NEEDS_WINDOWS = "needs-windows"
     MISSING = "missing"
@@ -64,6 +64,7 @@ class Kind(StrEnum):
     CREDENTIAL = "credential"
     CONNECTION = "connection"
     CERTIFICATE = "certificate"
+    ACCOUNT = "account"
     DRIVE = "drive"
     COMPUTER = "computer"
 

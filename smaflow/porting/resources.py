@@ -5,6 +5,7 @@ from __future__ import annotations
 import ntpath
 import re
 
+from cmdlets.sma import COMMANDS
 from grammar import nodes
 from interpreter.errors import PSError
 from interpreter.paths import PATH_MAP, is_windows_path, locate
@@ -24,6 +25,7 @@ _ASSET_COMMANDS = {
     "get-automationconnection": Kind.CONNECTION,
     "get-automationcertificate": Kind.CERTIFICATE,
 }
+_AZURE_JOB_COMMANDS = frozenset(map(str.lower, COMMANDS["azure"]))
 _PATH_ON_DRIVE = re.compile(r"[A-Za-z]:(?:[\\/]|$)|\\\\[\w.$-]+\\[\w$]")
 
 
@@ -31,6 +33,8 @@ def survey_resources(survey: Survey, surroundings: Surroundings) -> None:
     for call in survey.calls:
         if call.key in _ASSET_COMMANDS and call.routine is None:
             _asset(survey, surroundings, call)
+        elif call.key in _AZURE_JOB_COMMANDS and call.routine is None:
+            _account(survey, surroundings, call)
         _computers(survey, surroundings, call)
     own_drives = {
         f"{values.constant_text(call.arguments.get('name'), call.region)}:".upper()
@@ -60,6 +64,17 @@ def _asset(survey: Survey, surroundings: Surroundings, call: Call) -> None:
         else:
             remedy = f"Create it with {'New' if kind is Kind.CONNECTION else 'Set'}-Sma{kind.title()}."
             survey.need(node, call.region, kind, name, Status.TO_SET_UP, remedy)
+
+
+def _account(survey: Survey, surroundings: Surroundings, call: Call) -> None:
+    remedy = "If it means this installation, add it to AutomationAccountAliases. Otherwise install Azure's module."
+    for name, node in values.items(call.arguments.get("automationaccountname"), call.region):
+        if name is None:
+            survey.need(node, call.region, Kind.ACCOUNT, survey.document.text(node), Status.UNCHECKED, remedy)
+        elif surroundings.has_asset(Kind.ACCOUNT, name):
+            survey.need(node, call.region, Kind.ACCOUNT, name, Status.PRESENT)
+        else:
+            survey.need(node, call.region, Kind.ACCOUNT, name, Status.TO_SET_UP, remedy)
 
 
 def _computers(survey: Survey, surroundings: Surroundings, call: Call) -> None:

@@ -8,6 +8,7 @@ import pytest
 from cmdlets import CATALOG
 from grammar.source import Source
 from runtime import authoring
+from tests.cli.driver import job_id
 
 GREET = """workflow Greet {
     param([Parameter(Mandatory)][string] $Name, [ValidateSet('en', 'fr')][string] $Language = 'en')
@@ -44,6 +45,12 @@ def test_a_runbook_from_draft_to_removal(sma):
     assert "Did you mean" in sma("runbook", "remove", "Greet", "Gret", status=2).stderr
     sma("runbook", "remove", "Greet")
     assert names(sma) == []
+
+
+def test_a_test_can_be_resumed_and_stays_out_of_the_history(sma):
+    draft(sma, "workflow Main { Suspend-Workflow; 'through' }")
+    id = job_id(sma("runbook", "test", "Main", status=75).stderr)
+    assert (sma("job", "resume", id).stdout, sma.job) == ("through\n", None)
 
 
 def test_settings_and_filters(sma):

@@ -71,6 +71,13 @@ def test_a_stored_text_finds_published_workflows_and_scripts(estate):
     assert [name for _, name, _ in unmet(report)] == ["Get-Service", "Restart-AzVM", "MailServer"]
 
 
+def test_an_automation_account_is_to_be_set_up_until_it_is_an_alias(sma):
+    sma.installation.configuration.change({"AutomationAccountAliases": "Ours"}, sma.installation.user)
+    text = "; ".join(f"Get-AzAutomationJob -AutomationAccountName {name}" for name in ("ours", "Theirs", "$args"))
+    report = check_stored(sma.installation, source_of("Draft", text))
+    assert unmet(report) == [("account", "Theirs", "to-set-up"), ("account", "$args", "unchecked")]
+
+
 def test_exit_statuses(estate):
     estate("check", "runbooks", "--strict", status=1)
     estate("check", "runbooks", "--strict", "--ignore", "repeated-action")

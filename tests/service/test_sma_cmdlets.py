@@ -196,6 +196,20 @@ def test_the_deployment_and_the_settings(service):
 
 
 @sqlite_only
+def test_a_credential_is_passed_by_the_name_of_its_asset(service):
+    service.publish("param([pscredential] $As) $As.UserName; $As.GetNetworkCredential().Password", "Child.ps1")
+    service.publish(
+        """$password = ConvertTo-SecureString correct-horse -AsPlainText -Force
+        $null = Set-SmaCredential -Name Admin -Value ([pscredential]::new('ana', $password))
+        $id = Wait-AutomationJob -Id (Start-SmaRunbook -Name Child -Parameters @{ As = 'Admin' })
+        (Get-SmaJobOutput -Id $id -Stream Output).StreamText.Trim()
+        (Get-SmaJob -Id $id).JobParameters.As"""
+    )
+    service.worker()
+    assert service.texts(service.when(service.queue(), "Completed")) == ["ana", "***", "Admin"]
+
+
+@sqlite_only
 def test_cmdlets_are_commands_too(service):
     service("Import-SmaRunbook", "-Path", service.write("workflow Main { param([Parameter(Mandatory)][int] $N) }"))
     assert "no published version" in service("Start-SmaRunbook", "-Name", "Main", status=1).stderr
