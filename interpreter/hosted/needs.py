@@ -18,7 +18,8 @@ from interpreter.dotnet.names import find_built_in_type
 if TYPE_CHECKING:
     from interpreter.dotnet.types import NetType
 
-_WINDOWS_DRIVE = re.compile(r"(HKLM|HKCU|Cert|WSMan):(?![^\\/])|(Microsoft\.PowerShell\.Core\\)?Registry::", re.I)
+_DRIVES = "HKLM|HKCU|Cert|WSMan|AD|IIS|SQLSERVER"
+_WINDOWS_DRIVE = re.compile(rf"({_DRIVES}):(?![^\\/])|(Microsoft\.PowerShell\.Core\\)?Registry::", re.I)
 _LOADERS = ("load", "loadfile", "loadfrom", "loadwithpartialname")
 
 

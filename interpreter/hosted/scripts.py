@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -25,8 +26,8 @@ from interpreter.values.base import MISSING
 
 _OWN_USING = ("invoke-command", "icm", "start-job", "sajb", "start-threadjob")
 """In a block that is given to one of these, `$using:` means a variable of the code around it."""
-_ONLY_HERE = frozenset({"invoke-command", "new-pssession"})
-"""PowerShell has no WinRM client except on Windows."""
+_ONLY_HERE = re.compile(r"invoke-command|new-pssession|\w+-az(ure(rm)?)?automationjob\w*")
+"""PowerShell has no WinRM client except on Windows, and Azure's job cmdlets may mean this installation."""
 
 
 class _Reading(NamedTuple):
@@ -129,7 +130,7 @@ def pack(call: Call, code: BlockCode, *, is_filter: bool = False, with_functions
                     functions[found.name] = readings[-1].text
             else:
                 calls.add(name)
-                stays |= found is not None or name in SIGN_INS or name in _ONLY_HERE
+                stays |= found is not None or name in SIGN_INS or bool(_ONLY_HERE.fullmatch(name))
         stays |= not reading.types.isdisjoint(reading.text.program.classes)
     windows = any(need.windows for reading in readings for need in reading.needs) or any(map(needs_windows, calls))
     assigned = frozenset().union(*(reading.globals for reading in readings))

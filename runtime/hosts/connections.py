@@ -47,7 +47,8 @@ def _windows_credential(session: Session, settings: HostSettings) -> PSCredentia
     if not (name := settings.windows_credential):
         return None
     call = Call(HostedCommand("SMA_WINDOWS_HOST"), session, session.scope, lambda item: None, None)
-    for found in invoke(call, "Get-AutomationPSCredential", {"Name": name}):
+    getter = session.job.catalog.find("get-automationpscredential")
+    for found in invoke(call, getter, {"Name": name}) if getter else ():
         if isinstance(found, PSCredential):
             return found
     message = f"SMA_WINDOWS_CREDENTIAL names the credential asset '{name}', and there is none."

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _STATEFUL = "stateful modules"
 """Among the job's statics: the modules that it has used whose state no new session would have."""
+_IN_EVERY_POWERSHELL = ("add-type", "get-command", "get-module", "import-module", "new-object", "remove-module")
 _SIGNS_IN = ("connect-", "login-")
 """A command with such a name is taken to give its module back what a resume lost. None is ever repeated for that."""
 
@@ -89,7 +90,7 @@ class JobHosts(Hosting):
         return self._commands.get(key)
 
     def _ask(self, pool: Pool, session: Session, what: str, question: str, **fields: Any) -> list[Any]:
-        from runtime.hosts.running import surroundings
+        from runtime.hosts.surroundings import surroundings
 
         pool.admit(session, what)
         with pool.lease(session, what) as shell:
@@ -99,7 +100,7 @@ class JobHosts(Hosting):
         try:
             if work.script is not None:
                 self._run_script(call, work)
-            elif work.name.lower() in call.session.job.catalog:
+            elif work.name.lower() in _IN_EVERY_POWERSHELL:
                 self._run_in(self._place_of_built_in(call.session, work), call, work, None, [])
             elif placed := self._place(call.session, work.name):
                 pool, found = placed
@@ -215,7 +216,7 @@ class JobHosts(Hosting):
         return None
 
     def use_type(self, session: Session, how: str, net_type: NetType, member: str, arguments: Sequence[Any]) -> Any:
-        from runtime.hosts.running import surroundings
+        from runtime.hosts.surroundings import surroundings
         from runtime.hosts.writing import hosted_in
 
         if net_type.name not in self._types:

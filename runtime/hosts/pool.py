@@ -15,9 +15,10 @@ from interpreter.streams import ACTION_PREFERENCE, PREFERENCE_KEYS
 from runtime.hosts import steps
 from runtime.hosts.channel import GLANCE_SECONDS
 from runtime.hosts.families import Family
-from runtime.hosts.running import Run, surroundings
+from runtime.hosts.running import Run
 from runtime.hosts.shell import Shell, admit
 from runtime.hosts.steps import Step, Steps
+from runtime.hosts.surroundings import surroundings
 
 _WHILE_REPEATING = {
     **dict.fromkeys(PREFERENCE_KEYS, ACTION_PREFERENCE["SilentlyContinue"]),

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any
@@ -13,7 +11,6 @@ from psrpcore.types import HostMethodIdentifier as HostMethod
 from psrpcore.types import ProgressRecordType, PSSecureString
 
 from interpreter.commands.call import Call
-from interpreter.commands.catalog import Catalog
 from interpreter.commands.model import Shape
 from interpreter.conversion import to_bool, to_str
 from interpreter.errors import AUTOMATION, ErrorRecord, PSError, net_error
@@ -21,9 +18,7 @@ from interpreter.handling import script_error
 from interpreter.host import Progress, Stream
 from interpreter.hosted import Text, Work
 from interpreter.hosted.sign_ins import IMPORTS
-from interpreter.module_path import module_folders
 from interpreter.program import Place
-from interpreter.session import Session
 from interpreter.streams import (
     ACTION_PREFERENCE,
     DEBUG,
@@ -39,43 +34,12 @@ from interpreter.streams import (
     WarningRecord,
 )
 from interpreter.values.arrays import Array
-from runtime.hosts.launching import PROFILE_VARIABLES
 from runtime.hosts.requests import Request
 from runtime.hosts.shell import Shell
+from runtime.hosts.surroundings import certificates_for, own_commands, surroundings
 from runtime.hosts.writing import ParameterName
 
-_OWN_COMMAND = re.compile(r"\w+-(Automation|Sma)[A-Z]\w*|(Restart|Stop)-Computer")
-"""Those that hosted code must leave to smaflow. PowerShell's own Restart-Computer would take the worker down."""
 _MESSAGES = {"W": (WARNING, WarningRecord), "V": (VERBOSE, VerboseRecord), "D": (DEBUG, DebugRecord)}
-_NOT_PASSED_ON = frozenset(name.lower() for name in PROFILE_VARIABLES)
-
-
-def own_commands(catalog: Catalog) -> list[str]:
-    return [name for name in catalog.names.values() if _OWN_COMMAND.fullmatch(name)]
-
-
-def surroundings(shell: Shell, session: Session, location: str = "") -> dict[str, Any]:
-    """What a shell of the job's own has yet to be told. Another computer has its own folders and variables."""
-    known, changes = shell.known, dict[str, Any]()
-    if "own" not in known:
-        known["own"] = changes["own"] = own_commands(session.job.catalog)
-    if shell.computer:
-        return changes
-    location, environment = location or session.location, session.job.environment
-    if known.get("location") != location:
-        known["location"] = changes["location"] = location
-    if known.get("changes") != environment.changes:
-        now = {name: value for name, value in environment.variables().items() if _is_passed_on(name)}
-        now["PSModulePath"] = os.pathsep.join(module_folders(session))
-        before = known.get("environment") or {name: None for name in os.environ if _is_passed_on(name)}
-        changed = [name for name in now | before if name not in now or now[name] != before.get(name)]
-        changes["environment"] = [[name, now.get(name)] for name in changed]
-        known["changes"], known["environment"] = dict(environment.changes), now
-    return changes
-
-
-def _is_passed_on(name: str) -> bool:
-    return name.lower() not in _NOT_PASSED_ON and not name.startswith("SMA_") and name.lower() != "psmodulepath"
 
 
 def arguments_of(call: Sequence[Any]) -> Work:
@@ -133,6 +97,7 @@ class Run(Request):
         named, rest = _split(work.shape, work.values)
         fields: dict[str, Any] = {"command": work.name, "named": named, "rest": rest}
         fields["before"] = surroundings(shell, session, location) if shell.is_live else {}
+        fields["before"]["certificates"] = certificates_for(shell, call, work)
         if not lasts:
             fields["before"]["preferences"] = self._preferences(shell)
         is_block = lasts or call.command.name == "InlineScript"

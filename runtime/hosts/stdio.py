@@ -66,7 +66,7 @@ class Stdio(Transport):
                 packet = _PACKET.search(line)
                 if stray := line[: packet.start()] if packet else line:
                     self._hand_on(stray.decode(errors="replace").removeprefix("\ufeff"))
-                if packet and packet[1] == b"CommandAck":
+                if packet and packet[1] in (b"CommandAck", b"DataAck"):
                     self._accepted.release()
                 elif packet and packet[2]:
                     self._hand_on(base64.b64decode(packet[2] + b"=="))
@@ -86,7 +86,7 @@ class Stdio(Transport):
             while (line := self._outgoing.get()) is not None:
                 pipe.write(line)
                 pipe.flush()
-                if line.startswith(b"<Command"):
+                if line.startswith((b"<Command", b"<Data")):  # PowerShell may take up lines in any order.
                     self._accepted.acquire()
 
     def _control(self, tag: str, pipeline: UUID) -> None:

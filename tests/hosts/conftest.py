@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.driver import home, migrated_home, sma  # noqa: F401
+from tests.hosts.machines import relay, sshd  # noqa: F401
 from tests.hosts.support import Cloud
 
 SOURCES = Path(__file__).parent / "modules"

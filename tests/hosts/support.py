@@ -1,6 +1,7 @@
 """Runs runbooks in this process, with real PowerShells behind them."""
 
 import os
+import subprocess
 import tempfile
 
 from interpreter.host import Ending
@@ -11,6 +12,15 @@ SIGN_IN = """
 $credential = [pscredential]::new('ops', (ConvertTo-SecureString 's3cret|~' -AsPlainText -Force))
 $null = Connect-AzAccount -Credential $credential
 """
+
+
+def make_certificate(folder):
+    """The files of a private key and of its self-signed certificate, which is for 127.0.0.1."""
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    subject = ["-subj", "/CN=sample", "-addext", "subjectAltName=IP:127.0.0.1"]
+    making = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate, *subject]
+    subprocess.run(making, check=True, capture_output=True)
+    return key, certificate
 
 
 class HostingHost(MemoryHost):

@@ -5,7 +5,7 @@ import signal
 import psutil
 
 from tests.cli.driver import posix_only, until
-from tests.hosts.support import SIGN_IN
+from tests.hosts.support import SIGN_IN, make_certificate
 
 pytestmark = posix_only
 
@@ -94,6 +94,21 @@ def test_a_stop_kills_a_host_that_is_blocked_and_the_next_job_inherits_nothing(s
     sma.finish(process, status=1)
     until(lambda: is_gone(pid) and not cloud.profiles)
     assert "Run Connect-AzAccount to login." in cloud.run('try { Get-AzVM } catch { "$_" }').lines
+
+
+def test_a_sign_in_finds_a_certificate_asset_by_its_thumbprint(sma, cloud):
+    sma.environment |= cloud.environment
+    key, certificate = make_certificate(cloud.folder)
+    sma("asset", "set", "certificate", "RunAs", sma.write(key.read_text() + certificate.read_text(), "both.pem"))
+    script = """
+    workflow Main {
+        $thumbprint = (Get-AutomationCertificate RunAs).Thumbprint
+        (Connect-AzAccount -CertificateThumbprint $thumbprint.ToLower()).Account
+        Suspend-Workflow
+        (Set-AzContext next).Account
+    }"""
+    assert sma("run", sma.write(script), status=75).stdout == "CN=sample\n"
+    assert sma("job", "resume", sma.job.id).stdout == "CN=sample\n"
 
 
 def test_a_job_that_needs_no_host_imports_nothing_of_one(sma):

@@ -108,6 +108,10 @@ function global:Sync-SmaSession($changes) {
     }
     foreach ($pair in $changes.preferences) { $ExecutionContext.SessionState.PSVariable.Set("global:$($pair[0])", $pair[1]) }
     foreach ($name in $changes.own) { $null = $ExecutionContext.InvokeProvider.Item.Set("function:global:$name", $Sma.CallBack) }
+    foreach ($certificate in $changes.certificates) {
+        $store = [Security.Cryptography.X509Certificates.X509Store]::new('My', 'CurrentUser')
+        $store.Open('ReadWrite'); $store.Add($certificate); $store.Close()
+    }
     if ($changes.location -and [IO.Directory]::Exists($changes.location)) {
         $null = $ExecutionContext.SessionState.Path.SetLocation([WildcardPattern]::Escape($changes.location))
         [Environment]::CurrentDirectory = $changes.location

@@ -5,6 +5,7 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Management.Automation;
+using System.Security.Cryptography.X509Certificates;
 
 namespace Sample.Compute
 {
@@ -91,10 +92,19 @@ namespace Sample.Compute
     [Cmdlet("Connect", "AzAccount"), Alias("Login-AzAccount")]
     public class ConnectAccount : AzCmdlet
     {
-        [Parameter(Mandatory = true)] public PSCredential Credential { get; set; }
+        [Parameter] public PSCredential Credential { get; set; }
+        [Parameter] public string CertificateThumbprint { get; set; }
 
         protected override void ProcessRecord()
         {
+            if (CertificateThumbprint != null)
+            {
+                var store = new X509Store("My", StoreLocation.CurrentUser, OpenFlags.ReadOnly);
+                var found = store.Certificates.Find(X509FindType.FindByThumbprint, CertificateThumbprint, false);
+                if (found.Count == 0 || !found[0].HasPrivateKey) Refuse("No such certificate is in the store.", 401);
+                Select(found[0].Subject, "default");
+                return;
+            }
             var password = Environment.GetEnvironmentVariable("CLOUD_PASSWORD") ?? "s3cret|~";
             if (Credential.GetNetworkCredential().Password != password) Refuse("The password is wrong.", 401);
             Note("connect");
