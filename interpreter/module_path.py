@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _ENDINGS = (".psd1", ".psm1", ".dll")
 # Scripts join entries with a semicolon on every system. A colon divides them too, unless it follows a drive letter.
 _ENTRY = r"(?:[A-Za-z]:(?=\\))?[^;:]+" if os.pathsep == ":" else r"[^;]+"
-_DEFINITION = r"(?im)(?:^|[;}])\s*(?:function|filter|workflow)\s+(?:script:|global:)?([^\s({]+)"
+_DEFINITION = r"(?im)(?:^|[;}])[^\S\n]*(?:function|filter|workflow)\s+(?:script:|global:)?([^\s({]+)"
 
 
 def _entries(folder: str) -> list[str]:

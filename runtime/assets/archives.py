@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 import re
 import stat
 import zipfile
@@ -57,7 +56,7 @@ class ModuleZip:
             raise self._refusal(f"{'/'.join(min(clashes))!r} is both a file and a folder")
         self.name, self._depth = self._find_module()
 
-    def unpack(self, folder: Path, *, durably: bool = False) -> None:
+    def unpack(self, folder: Path) -> None:
         """Write the module's own folder at this new path."""
         try:
             folder.mkdir()
@@ -67,9 +66,6 @@ class ModuleZip:
                 mode = 0o700 if entry.external_attr >> 16 & stat.S_IXUSR else 0o600
                 with open(path := folder.joinpath(*parts[self._depth :]), "xb") as file:
                     file.writelines(self._blocks(entry))
-                    if durably:
-                        file.flush()
-                        os.fsync(file.fileno())
                 path.chmod(mode)
         except OSError as error:
             raise StoreError(f"Cannot unpack the module '{self.name}' in {folder}: {error.strerror}.") from error

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from runtime.installation import Installation
 
 _DIGITS = 24
+_SYNCING_THREADS = 16
 _SPARED_SECONDS = 86_400
 
 
@@ -60,7 +61,8 @@ def _unpacked(installation: Installation, archive: Archive) -> Path:
 
     data = fetch_archive(installation, archive)
     with scratch_folder(installation) as scratch:
-        ModuleZip(f"{archive.name}.zip", data).unpack(draft := scratch / archive.name, durably=True)
+        ModuleZip(f"{archive.name}.zip", data).unpack(draft := scratch / archive.name)
+        _sync(draft)
         make_private_folder(folder)
         try:
             draft.rename(target)  # So that it appears whole.
@@ -69,6 +71,18 @@ def _unpacked(installation: Installation, archive: Archive) -> Path:
                 raise
     _tidy(installation)
     return folder
+
+
+def _sync(folder: Path) -> None:
+    """Or a power cut could leave a module of empty files. Side by side, the files share the disk's flushes."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    def sync(path: Path) -> None:
+        with open(path, "r+b") as file:
+            os.fsync(file.fileno())
+
+    with ThreadPoolExecutor(_SYNCING_THREADS) as pool:
+        list(pool.map(sync, filter(Path.is_file, folder.rglob("*"))))
 
 
 def _tidy(installation: Installation) -> None:

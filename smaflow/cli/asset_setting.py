@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,6 +23,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 _TYPES = ("string", "int", "long", "double", "bool", "datetime", "json")
+_WHOLE = r"[-+]?[0-9]+"
+_NUMERALS = {"int": _WHOLE, "long": _WHOLE, "double": rf"{_WHOLE}(\.[0-9]+)?([eE]{_WHOLE})?"}
+"""PowerShell's own conversions round, make 0 of an empty string, and make 15 of `1,5`."""
 
 complete_type = completing(lambda installation: (each.name for each in installation.connection_types.all()))
 _description = click.option("--description", metavar="TEXT", help="Say what it is for.")
@@ -102,7 +106,7 @@ def _typed(text: str, kind: str) -> Any:
         return text
     types = {"int": core.INT32, "long": core.INT64, "double": core.DOUBLE, "bool": core.BOOLEAN, "datetime": DATE_TIME}
     try:
-        if not text.strip() or (kind in ("int", "long") and "." in text):  # PowerShell would make 0 of it, or round.
+        if kind in _NUMERALS and not re.fullmatch(_NUMERALS[kind], text.strip()):
             raise ArgumentError
         return parse_json(text) if kind == "json" else value_from_text(text, types[kind], converted=True)
     except (ArgumentError, PSError):  # Their messages quote what may be a secret.

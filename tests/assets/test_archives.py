@@ -78,6 +78,11 @@ def test_limits(monkeypatch, limit, message):
         ModuleZip("Tools.zip", tools())
 
 
+def test_a_script_of_many_blank_lines_is_described(sma):
+    module = add_module(sma.installation, zipped({"Tools/Tools.psm1": "\n" * 500_000 + SCRIPT}))
+    assert module.activities == (("Get-Edition", "Tells the edition."),)
+
+
 def test_an_entry_that_understates_its_size_expands_no_further(tmp_path):
     data = zipped({"Tools/Tools.psm1": bytes(5_000_000)}).replace(struct.pack("<I", 5_000_000), struct.pack("<I", 10))
     with pytest.raises(Refused, match="damaged"):

@@ -60,7 +60,7 @@ def test_a_variable_keeps_its_type_and_any_value_can_be_listed(sma):
         $loop.Self = $loop; $null = Set-SmaVariable -Name Loop -Value $loop""",
     )
     sma("asset", "set", "variable", "Count", "2")
-    assert "not of the type int" in sma("asset", "set", "variable", "Count", "two", status=2).stderr
+    assert "not of the type int" in sma("asset", "set", "variable", "Count", "1,5", status=2).stderr
     assets = listed(sma)
     assert assets["Count"]["Value"] == 2
     days = [1, "2020-01-02T00:00:00.0000000"]
