@@ -11,7 +11,9 @@ from typing import Any
 from sqlalchemy import Select, Table, select
 
 from runtime import schema
+from runtime.assets.unpacking import module_folders
 from runtime.errors import NotFound
+from runtime.files import make_private_folder
 from runtime.installation import Installation
 from runtime.settings import Settings
 
@@ -29,12 +31,23 @@ def copy_installation(real: Installation, home: Path) -> None:
         for table, query in _lasting_rows():
             names, marks = ", ".join(f'"{name}"' for name in table.c.keys()), ", ".join("?" * len(table.c))  # noqa: SIM118
             copy.executemany(f'REPLACE INTO "{table.name}" ({names}) VALUES ({marks})', real.database.query(query))
+    _share_modules(real, settings)
+
+
+def _share_modules(real: Installation, settings: Settings) -> None:
+    """The copy is copied again for each run, so it has only a link to its modules, which are unpacked once."""
+    if archives := real.modules.pin(real.user):
+        shared = Installation(Settings(settings.home.with_name("modules")))
+        shared.modules = real.modules
+        [first, *_] = module_folders(shared, archives)
+        make_private_folder(settings.cache)
+        (settings.cache / "modules").symlink_to(Path(first).parent)
 
 
 def _lasting_rows() -> Iterator[tuple[Table, Select[Any]]]:
     """Named by what is left out, so that a new kind of asset is taken in."""
     service, sources = schema.service, schema.jobs.sources
-    left_out = {service.workers, service.receipts, schema.schedules.runs}
+    left_out = {service.workers, service.receipts, schema.schedules.runs, schema.assets.module_parts}
     left_out |= {table for table in vars(schema.jobs).values() if isinstance(table, Table)} - {sources}
     for table in schema.metadata.sorted_tables:
         if table is sources:

@@ -1,8 +1,9 @@
 import json
 import shutil
+import subprocess
 
 from runtime.states import State
-from tests.assets.support import add_module, add_one_of_each, run, thumbprint, tools
+from tests.assets.support import add_module, add_one_of_each, run, thumbprint, tools, zipped
 from tests.cli.driver import job_id, until
 from tests.service.driver import WAIT_FOR
 
@@ -107,3 +108,17 @@ def test_a_check_counts_every_kind(sma):
     [report] = json.loads(sma("check", sma.write(runbook), "--json").stdout)
     assert report["verdict"] == "ready"
     assert [need["name"] for need in report["needs"] if need["status"] != "present"] == ["Absent"]
+
+
+def test_real_powershell_finds_a_stored_binary_module(sma, pwsh):
+    source = """using System.Management.Automation;
+        [Cmdlet("Get", "Twice")] public class Twice : Cmdlet {
+            [Parameter] public int Number { get; set; }
+            protected override void EndProcessing() { WriteObject(Number * 2); } }"""
+    build = f"Add-Type -Path {sma.write(source, 'Twice.cs')} -OutputAssembly Twice.dll"
+    subprocess.run([pwsh, "-NoProfile", "-Command", build], cwd=sma.folder, check=True)
+    manifest = "@{ ModuleVersion = '1.0'; RootModule = 'Twice.dll'; CmdletsToExport = 'Get-Twice' }"
+    files = {"Twice/Twice.psd1": manifest, "Twice/Twice.dll": (sma.folder / "Twice.dll").read_bytes()}
+    assert add_module(sma.installation, zipped(files)).activities == (("Get-Twice", ""),)
+    runbook = sma.write("workflow Main { Get-Twice -Number 21 }")
+    assert sma("run", runbook, env=sma.environment | {"SMA_PWSH": pwsh}).stdout == "42\n"
