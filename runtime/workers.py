@@ -80,6 +80,13 @@ class Workers:
         """While it is empty, any worker serves."""
         return [Deployed(*row) for row in self._database.rows("list_deployment")]
 
+    def in_effect(self) -> list[Deployed]:
+        """The deployment or, while there is none, all that are running."""
+        running = {
+            worker.name.lower(): Deployed(worker.name, worker.started_at) for worker in self.all() if worker.is_alive
+        }
+        return self.deployment() or list(running.values())
+
     def deploy(self, names: Sequence[str], actor: Actor) -> list[Deployed]:
         """Replace the whole list. A worker that it leaves out finishes its jobs, and takes no more."""
         for name in names:

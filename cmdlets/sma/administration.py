@@ -12,7 +12,6 @@ from interpreter.errors import unsupported
 from interpreter.host import Effect
 from interpreter.values.arrays import Array
 from runtime.configuration import SETTINGS
-from runtime.workers import Deployed
 
 _TYPES = {bool: core.BOOLEAN, int: core.INT32, str: core.STRING, list: core.STRING.array()}
 _NO_LICENCE = "It has no licence key to show or set. Remove the call."
@@ -23,8 +22,7 @@ def get_sma_runbook_worker_deployment(call: Call) -> None:
     """Gets the workers that may take jobs: those of the deployment or, while there is none, all that are running."""
     store = service(call).installation.workers
     running = {worker.name.lower(): worker for worker in store.all() if worker.is_alive}
-    listed = store.deployment() or [Deployed(worker.name, worker.started_at) for worker in running.values()]
-    for place, (name, since) in enumerate(listed, 1):
+    for place, (name, since) in enumerate(store.in_effect(), 1):
         state = running[name.lower()].state if name.lower() in running else "Absent"
         call.emit(entity("Deployment", InstanceId=place, ComputerName=name, State=state, CreationTime=date(since)))
 

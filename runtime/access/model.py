@@ -10,7 +10,7 @@ class Role(StrEnum):
     """Each may do all that those before it may."""
 
     READER = "reader"
-    """Sees everything but secrets, users and the audit trail."""
+    """Sees everything but secrets, jobs' parameters, users and the audit trail."""
     OPERATOR = "operator"
     """Starts published runbooks, and suspends, resumes and stops jobs."""
     ADMIN = "admin"

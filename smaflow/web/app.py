@@ -7,6 +7,7 @@ from starlette.types import ASGIApp
 
 from smaflow.web import monitoring, webhooks
 from smaflow.web.headers import with_safe_headers
+from smaflow.web.odata import routes as odata
 from smaflow.web.passwords import Passwords
 from smaflow.web.pool import Pool
 from smaflow.web.portal import routes as portal
@@ -16,7 +17,7 @@ from smaflow.web.visit import Site
 
 def route_table() -> list[Route]:
     """Nothing else is served. The portal has no prefix, so it comes last."""
-    return [*monitoring.routes.declared, *webhooks.routes.declared, *portal.routes.table()]
+    return [*monitoring.routes.declared, *webhooks.routes.declared, *odata.routes.table(), *portal.routes.table()]
 
 
 def make_app(pool: Pool) -> ASGIApp:

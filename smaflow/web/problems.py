@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from http import HTTPStatus
 
 from grammar.diagnostics import SourceError
 from runtime.errors import NotFound, Refused, ServiceError, StoreError
@@ -17,6 +18,10 @@ class Problem(Exception):
         self.message = message
         """Complete, and fit to show as text."""
         self.headers = headers or {}
+
+    @property
+    def code(self) -> str:
+        return HTTPStatus(self.status).name.title().replace("_", "")
 
     @classmethod
     def of(cls, error: Exception) -> Problem:

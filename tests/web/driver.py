@@ -2,10 +2,16 @@
 
 import re
 import signal
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from ipaddress import ip_address
+from xml.etree import ElementTree
 
 import httpx
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
 
 from runtime.access.hashing import digest
 from runtime.access.model import PassKind, Role
@@ -13,6 +19,32 @@ from tests.cli.driver import PATIENCE
 from tests.service.driver import Service
 
 PASSWORD = "correct horse"
+TENANT = "00000000-0000-0000-0000-000000000000"
+
+
+def entries(reply):
+    """The properties of each entry of an Atom reply, as text."""
+    assert reply.status_code == 200, reply.text
+    found = ElementTree.fromstring(reply.content).findall(".//{*}properties")
+    return [{each.tag.partition("}")[2]: each.text for each in properties} for properties in found]
+
+
+def following(reply):
+    link = ElementTree.fromstring(reply.content).find("{*}link[@rel='next']")
+    return None if link is None else link.get("href")
+
+
+def pairs(**parameters):
+    return {"parameters": [{"Name": name, "Value": value} for name, value in parameters.items()]}
+
+
+def self_signed():
+    """A certificate for the loopback address, and its key."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=smaflow tests")
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+    addresses = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    return builder.add_extension(addresses, critical=False).sign(key, hashes.SHA256()), key
 
 
 class Web(Service):
@@ -48,6 +80,13 @@ class Web(Service):
     def program(self, role="admin"):
         """A client of the web service."""
         return self.stranger(auth=(self.account(role).name, PASSWORD))
+
+    def service(self, role="admin", *, verbose=False):
+        """One whose addresses begin at OData's root."""
+        client = self.program(role)
+        client.base_url = f"{self.url}/{TENANT}/"
+        client.headers["Accept"] = "application/json;odata=verbose" if verbose else "*/*"
+        return client
 
     def browser(self, role="admin"):
         """A client that is signed in to the portal, and sends the CSRF token with every request."""

@@ -1,0 +1,41 @@
+"""What the metrics and the web service ask about many jobs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sqlalchemy import func, literal_column, select, text
+
+from runtime.schema.jobs import IS_CLAIMABLE, jobs
+from runtime.schema.runbooks import runbooks
+from runtime.schema.schedules import links
+from runtime.schema.service import workers
+from runtime.statements.building import NOW, Statements, columns, given
+from runtime.states import State
+
+_UNCOMPLETED: list[Any] = [literal_column(f"'{state}'") for state in State if state is not State.COMPLETED]
+
+# Each step leaps to the next context in the index, past all the jobs of the last.
+_contexts = select(func.min(jobs.c.context_id).label("id")).where(jobs.c.context_id.is_not(None)).cte(recursive=True)
+_next_context = select(func.min(jobs.c.context_id)).where(jobs.c.context_id > _contexts.c.id).scalar_subquery()
+_contexts = _contexts.union_all(select(_next_context).where(_contexts.c.id.is_not(None)).select_from(_contexts))
+_last_version = select(jobs.c.version_id).where(jobs.c.context_id == _contexts.c.id).order_by(jobs.c.number.desc())
+
+STATEMENTS: Statements = {
+    # Most jobs have completed, and counting all rows is far quicker than counting those.
+    "count_all_jobs": select(func.count()).select_from(jobs),
+    "count_uncompleted_jobs": select(jobs.c.state, func.count())
+    .where(jobs.c.state.in_(_UNCOMPLETED))
+    .group_by(jobs.c.state),
+    "get_longest_wait": select(NOW - func.min(jobs.c.queued_at)).where(text(IS_CLAIMABLE)),
+    "count_runbook_jobs": select(jobs.c.state, func.count(), func.max(jobs.c.started_at))
+    .where(*given(jobs, "folded_name", "runbook_id"), ~jobs.c.is_test)
+    .group_by(jobs.c.state),
+    "list_shared_contexts": select(_contexts.c.id, _last_version.limit(1).scalar_subquery()).where(
+        _contexts.c.id.is_not(None)
+    ),
+    "list_link_contexts": select(links.c.id, runbooks.c.published_id, links.c.schedule_id).join_from(links, runbooks),
+    "list_checkpoint_times": columns(
+        workers, "name", "machine", "process_id", "checkpoints", "checkpoint_seconds"
+    ).where(workers.c.lease_until > NOW),
+}
