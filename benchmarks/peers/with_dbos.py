@@ -1,0 +1,93 @@
+"""DBOS's side of the benchmarks. It runs in the peers' own environment, and prints one figure.
+
+    python benchmarks/peers/with_dbos.py jobs|latency|steps|resume DATABASE_URL COUNT
+
+SQLite is switched to write-ahead mode, and the queue is polled every 10 ms for throughput and every 1 ms for latency.
+"""
+
+import sqlite3
+import statistics
+import sys
+import time
+from contextlib import closing
+
+from dbos import DBOS
+
+work, url, count = sys.argv[1], sys.argv[2], int(sys.argv[3])
+if url.startswith("sqlite"):
+    with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+DBOS(config={"name": "peer", "system_database_url": url, "log_level": "ERROR"})
+
+
+@DBOS.step()
+def add(total: int, amount: int) -> int:
+    return total + amount
+
+
+@DBOS.step()
+def clock() -> float:
+    return time.time()
+
+
+@DBOS.workflow()
+def three_steps(start: int) -> int:
+    return add(add(add(start, 1), 2), 3)
+
+
+@DBOS.workflow()
+def first_step() -> float:
+    return clock()
+
+
+@DBOS.workflow()
+def many_steps(count: int) -> tuple[int, float]:
+    total = 0
+    for _ in range(count):
+        total = add(total, 1)
+    return total, time.time()
+
+
+def jobs(count: int) -> float:
+    """Three-step jobs a second, through the queue."""
+    began = time.perf_counter()
+    handles = [queue.enqueue(three_steps, number) for number in range(count)]
+    results = [handle.get_result(polling_interval_sec=0.01) for handle in handles]
+    seconds = time.perf_counter() - began
+    assert results == [number + 6 for number in range(count)]
+    return count / seconds
+
+
+def latency(count: int) -> float:
+    """The median seconds from submitting to the first step."""
+    delays = []
+    for _ in range(count):
+        time.sleep(0.02)
+        began = time.time()
+        delays.append(queue.enqueue(first_step).get_result(polling_interval_sec=0.02) - began)
+    return statistics.median(delays)
+
+
+def steps(count: int) -> float:
+    """Durable steps a second, in one workflow."""
+    began = time.perf_counter()
+    assert many_steps(count)[0] == count
+    return count / (time.perf_counter() - began)
+
+
+def resume(count: int) -> float:
+    """The seconds that it takes to get back to where a workflow was after this many steps."""
+    handle = DBOS.start_workflow(many_steps, count)
+    handle.get_result(polling_interval_sec=0.01)
+    began = time.time()
+    total, reached = DBOS.fork_workflow(handle.workflow_id, count + 1, queue_name="jobs").get_result()
+    assert total == count
+    return reached - began
+
+
+DBOS.launch()
+queue = DBOS.register_queue("jobs", polling_interval_sec=0.001 if work in ("latency", "resume") else 0.01)
+measure = {"jobs": jobs, "latency": latency, "steps": steps, "resume": resume}[work]
+measure(min(count, 20))
+print(measure(count))
+DBOS.destroy()

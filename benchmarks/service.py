@@ -1,0 +1,181 @@
+"""Workers and the queue, on each database, beside DBOS.
+
+    python benchmarks/service.py [sqlite|postgresql] [jobs|latency|history|sleepers|failover]...
+
+Set TMPDIR to a folder on a real disk: in memory a sync is free. Exits 1 on a miss.
+"""
+
+from __future__ import annotations
+
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+import psutil
+from checkpoints import in_turns, report
+from rig import Kind, Rig, kinds, until
+from sqlalchemy import text
+
+from runtime.jobs.store import Filter
+from runtime.states import State
+
+JOBS = 2_000
+STORED_JOBS = 120_000
+SLEEPERS = 120
+
+THREE_STEPS = """workflow Three-Steps {
+    param([int] $Start)
+    $total = $Start + 1; Checkpoint-Workflow
+    $total += 2; Checkpoint-Workflow
+    $total += 3; Checkpoint-Workflow
+    $total
+}"""
+FIRST_STATEMENT = "workflow First { ([datetime]::UtcNow - [datetime]::UnixEpoch).TotalSeconds }"
+
+
+def jobs(kind: Kind) -> Iterator[bool]:
+    """One process submits them and reads each result, as DBOS's does."""
+
+    def rate(rig: Rig, count: int) -> float:
+        began = time.perf_counter()
+        started = [rig.start("Three-Steps", {"Start": number}) for number in range(count)]
+        results = [int(rig.output(job)) for job in started]
+        seconds = time.perf_counter() - began
+        assert results == [number + 6 for number in range(count)]
+        return count / seconds
+
+    def ours() -> float:
+        with kind.rig() as rig:
+            rig.publish(THREE_STEPS)
+            rig.worker()
+            rate(rig, 20)
+            return rate(rig, JOBS)
+
+    mine, theirs, ratio = in_turns(ours, lambda: kind.peer("dbos", "jobs", JOBS), 3)
+    target = 2 if kind.cluster else 3
+    figure = f"{mine:,.0f} a second, {ratio:.2f} times DBOS's {theirs:,.0f}"
+    yield report(f"{kind.name}: three-step jobs", figure, f"{target} or more", ratio >= target)
+
+
+def latency(kind: Kind) -> Iterator[bool]:
+    def ours() -> float:
+        delays = []
+        for _ in range(100):
+            began = time.time()
+            job = rig.start("First")
+            time.sleep(0.02)
+            delays.append(float(rig.output(job)) - began)
+        return statistics.median(delays)
+
+    with kind.rig() as rig:
+        rig.publish(FIRST_STATEMENT)
+        worker = psutil.Process(rig.worker().pid)
+        mine, theirs, ratio = in_turns(ours, lambda: kind.peer("dbos", "latency", 100), 3)
+        figure = f"{mine * 1000:.1f} ms, {ratio:.2f} of DBOS's {theirs * 1000:.1f} ms"
+        yield report(f"{kind.name}: to first statement", figure, "0.50 or less", ratio <= 0.5)
+        before = cpu_seconds(worker)
+        time.sleep(10)
+        share = (cpu_seconds(worker) - before) / 10
+        yield report(f"{kind.name}: an idle worker", f"{share:.1%} of a core", "under 1%", share < 0.01)
+
+
+def cpu_seconds(worker: psutil.Process) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in [worker, *worker.children(recursive=True)])
+
+
+class RolledBack(Exception):
+    pass
+
+
+def history(kind: Kind) -> Iterator[bool]:
+    """The stored jobs are newer than those that are looked for. A third of them wait for a worker that is away."""
+
+    def claim(rig: Rig) -> None:
+        queue = rig.installation.queue
+        with suppress(RolledBack), rig.installation.database:
+            assert len(queue.take(queue.next_for("bench", 1), rig.installation.user, "bench")) == 1
+            raise RolledBack
+
+    def listing(wanted: Filter) -> Callable[[Rig], None]:
+        def list_jobs(rig: Rig) -> None:
+            assert len(list(islice(rig.installation.jobs.newest_first(wanted), 50))) == 50
+
+        return list_jobs
+
+    with kind.rig() as empty, kind.rig() as full:
+        for rig in (empty, full):
+            rig.publish("workflow Wanted { }")
+            rig.publish("workflow Filler { }")
+            rig.start("Wanted", array_size=100)
+            rig.installation.jobs.stop(rig.start("Wanted", array_size=100), rig.installation.user)
+        with full.installation.database:
+            for _ in range(STORED_JOBS // 10_000):
+                full.start("Filler", array_size=10_000, worker="away")
+        done = "UPDATE jobs SET state = 'Completed', ended_at = created_at, awaited = false, pinned_to = ''"
+        full.installation.database.query(text(f"{done} WHERE pinned_to = 'away' AND array_index % 3 > 0"))
+        for what, work in [
+            ("claim", claim),
+            ("list", listing(Filter())),
+            ("list by state", listing(Filter(states=[State.STOPPED]))),
+            ("list by runbook", listing(Filter(runbooks=["Wanted"]))),
+            ("list by both", listing(Filter([State.QUEUED], ["Wanted"]))),
+        ]:
+            large, small, ratio = in_turns(timer(work, full), timer(work, empty), 201)
+            figure = f"{large * 1000:.2f} ms, {ratio:.2f} times an empty one's {small * 1000:.2f}"
+            yield report(f"{kind.name}: {what}, 120,000", figure, "2 or less", ratio <= 2)
+
+
+def timer(work: Callable[[Rig], None], rig: Rig) -> Callable[[], float]:
+    def seconds() -> float:
+        began = time.perf_counter()
+        work(rig)
+        return time.perf_counter() - began
+
+    return seconds
+
+
+def sleepers(kind: Kind) -> Iterator[bool]:
+    """Memory is the proportional set size, which counts a shared page once."""
+    with kind.rig() as rig:
+        rig.publish("workflow Sleeper { @(Get-SmaVariable).Count; Checkpoint-Workflow; Start-Sleep 600 }")
+        worker = psutil.Process(rig.worker().pid)
+        rig.start("Sleeper", array_size=SLEEPERS)
+        until(lambda: sum(job.checkpoint for job in rig.installation.jobs.owned()) == SLEEPERS)
+        family = [worker, *worker.children(recursive=True)]
+        gibibytes = sum(process.memory_full_info().pss for process in family) / (1 << 30)
+        if kind.cluster:
+            clients = "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_database() AND client_port > 0"
+            [(connections,)] = rig.installation.database.query(text(clients))
+        else:
+            connections = sum(file.path.endswith(".db") for process in family for file in process.open_files())
+        figure = f"{gibibytes:.2f} GiB, {connections} connection{'s' * (connections != 1)}"
+        yield report(f"{kind.name}: 120 sleeping jobs", figure, "under 2 GiB and 10", gibibytes < 2 and connections < 10)
+
+
+def failover(kind: Kind) -> Iterator[bool]:
+    """The second worker has a home of its own, as on another machine, so it must wait for the default lease."""
+    with kind.rig() as rig:
+        rig.publish("workflow Long { Checkpoint-Workflow; Start-Sleep 600 }")
+        job, store = rig.start("Long"), rig.installation.jobs
+        other_home = kind.folder / f"{kind.name} elsewhere"
+        other_home.mkdir()
+        (other_home / "key").write_bytes(rig.installation.settings.key_file.read_bytes())
+        first = rig.worker("first", SMA_HOME=str(other_home))
+        until(lambda: store.refresh(job).checkpoint)
+        rig.worker("second")
+        renewed = store.refresh(job).lease_until
+        until(lambda: store.refresh(job).lease_until > renewed)  # The worst moment to die.
+        first.kill()
+        began = time.monotonic()
+        until(lambda: store.refresh(job).worker == "second")
+        over = time.monotonic() - began - rig.installation.settings.lease_seconds
+        yield report(f"{kind.name}: failover", f"the lease {over:+.2f} s", "the lease +2 s", over <= 2)
+
+
+if __name__ == "__main__":
+    measures = [jobs, latency, history, sleepers, failover]
+    measures = [measure for measure in measures if measure.__name__ in sys.argv] or measures
+    sys.exit(0 if all([met for kind in kinds() for measure in measures for met in measure(kind)]) else 1)  # noqa: C419
