@@ -19,6 +19,7 @@ from grammar.diagnostics import SourceError
 from grammar.source import Source
 from interpreter.commands.catalog import Catalog
 from interpreter.execution import Execution
+from interpreter.host import Effect
 from interpreter.linking import link
 from interpreter.threads import start_thread
 from interpreter.values.tables import Hashtable
@@ -60,6 +61,17 @@ def warm_up(settings: Settings, commands: Catalog) -> None:
         import_module(module)
     runbook = link(Source("<warm-up>", _WARM_UP), commands)
     Execution(runbook, ServiceHost(Installation(settings)), commands, os.getcwd()).start(Hashtable())
+
+
+class _SupervisedHost(JobHost):
+    supervisor: socket.socket
+
+    def admit(self, effect: Effect, target: str) -> None:
+        """A dead worker's jobs are taken up at once on its own machine, so a fresh lease is not enough."""
+        super().admit(effect, target)
+        with suppress(BlockingIOError):
+            if not self.supervisor.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT):
+                os._exit(1)
 
 
 class JobProcess:
@@ -110,7 +122,8 @@ class JobProcess:
 
     def _run_job(self, saved: Saved, lease: Lease) -> tuple[JobHost, Conclusion]:
         job, directory = saved.job, saved.inputs.directory or self._directory
-        host = JobHost(self._installation, NO_SCREEN, Attempt(self._ledger, saved, lease))
+        host = _SupervisedHost(self._installation, NO_SCREEN, Attempt(self._ledger, saved, lease))
+        host.supervisor = self._orders.socket
         self._running = job.token, host
         try:
             if not os.path.isdir(directory):

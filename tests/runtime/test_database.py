@@ -32,9 +32,9 @@ with Installation(Settings.from_environment()) as installation:
 """
 
 
-def open_elsewhere(home, before="", after=""):
+def open_elsewhere(home, before="", after="", url=""):
     command = [sys.executable, "-c", OPEN.format(before=before, after=after)]
-    environment = os.environ | {"SMA_HOME": str(home), "SMA_DATABASE_URL": ""}
+    environment = os.environ | {"SMA_HOME": str(home), "SMA_DATABASE_URL": url}
     return subprocess.Popen(
         command, env=environment, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     )
