@@ -1,7 +1,6 @@
 """PostgreSQL: row locks, notifications and a clock that many machines share.
 
-A transaction's writes are held back and sent with its next read or its commit, as one libpq pipeline of prepared
-statements. Each then costs the client a few microseconds, where a cursor and a round trip would cost a hundred.
+A transaction's writes are held back, and sent in one exchange with its next read or its commit.
 """
 
 from __future__ import annotations
@@ -14,13 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import psycopg
-from psycopg.adapt import Transformer
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.pq import DiagnosticField, ExecStatus, Format, TransactionStatus
 from psycopg.pq.abc import PGresult
 
 from runtime.database.compiled import Compiled, load_statements
 from runtime.database.connection import Database, Listener, Parameters, Topic
+from runtime.database.pipeline import Pipeline, Rejection, Request
 from runtime.errors import BadSetting, Interrupted, StoreError
 
 if TYPE_CHECKING:
@@ -59,11 +57,8 @@ _CONTROL = {
     "commit": "COMMIT",
     **{f"notify_{topic}": f"NOTIFY {_CHANNEL}, '{topic}'" for topic in Topic},
 }
-_TRY_AGAIN = (b"40", b"08", b"57P", b"25P03", b"25006")
+_TRY_AGAIN = ("40", "08", "57P", "25P03", "25006")
 """SQLSTATEs: a deadlock, a lost connection, a shutdown, our own pause, and a server that has become a standby."""
-
-_Request = tuple[str, bytes, list[bytes | None], list[Format]]
-"""A statement's name, which is empty if it is not to be prepared, its SQL, and its values with their formats."""
 
 
 class PostgreSQL(Database):
@@ -78,7 +73,7 @@ class PostgreSQL(Database):
         self._session = _SESSION | {"idle_in_transaction_session_timeout": f"{pause * 1000:.0f}"}
         self._statements = load_statements("postgresql", cache)
         self._statements |= {name: Compiled(sql, {}, [], name.startswith("notify")) for name, sql in _CONTROL.items()}
-        self._held: list[_Request] = []
+        self._held: list[Request] = []
         self._has_begun = self._has_written = False
         self._adopt(self._connect())
         try:
@@ -106,13 +101,15 @@ class PostgreSQL(Database):
 
     def rows_each(self, name: str, parameter_sets: Sequence[Parameters]) -> list[list[Any]]:
         with self._lock:
-            return list(map(self._rows, self._send([self._request(name, each) for each in parameter_sets])))
+            results = self._send([self._request(name, each) for each in parameter_sets])
+            return list(map(self._pipeline.rows, results))
 
     def query(self, statement: ClauseElement) -> list[Any]:
         from runtime.statements.building import compile_statement
 
         with self._lock:
-            return self._rows(self._send([self._bind("", compile_statement(statement, "postgresql"), {})])[0])
+            [result] = self._send([self._bind("", compile_statement(statement, "postgresql"), {})])
+            return self._pipeline.rows(result)
 
     def exclude(self, activity: str) -> None:
         self._held.append(self._request("exclude", {"key": zlib.crc32(activity.encode())}))
@@ -134,10 +131,7 @@ class PostgreSQL(Database):
                 self._commit()
         finally:
             self._held, self._has_begun, self._has_written = [], False, False
-            status = self._connection.pgconn.transaction_status
-            if status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
-                with suppress(psycopg.Error):
-                    self._connection.pgconn.exec_(b"ROLLBACK")
+            self._roll_back()
 
     def _commit(self) -> None:
         """If the answer is lost, only the transaction's receipt can tell whether it took effect."""
@@ -154,10 +148,10 @@ class PostgreSQL(Database):
                 [result] = self._repeat(self._open_and_exchange, [self._request("close_receipts", receipt)])
             except StoreError as error:
                 raise StoreError(f"{error} It is not known whether the last change was stored.") from error
-            if self._rows(result) != [(receipt["serial"],)]:
+            if self._pipeline.rows(result) != [(receipt["serial"],)]:
                 raise
 
-    def _send(self, requests: list[_Request]) -> list[PGresult]:
+    def _send(self, requests: list[Request]) -> list[PGresult]:
         """Send what is held back, and then these. Until a transaction has seen anything, it can start again."""
         held, self._held = self._held, []
         if self._has_begun:
@@ -169,82 +163,37 @@ class PostgreSQL(Database):
 
     # The wire
 
-    def _request(self, name: str, parameters: Parameters) -> _Request:
+    def _request(self, name: str, parameters: Parameters) -> Request:
         return self._bind(name, self._statements[name], parameters)
 
-    def _bind(self, name: str, statement: Compiled, parameters: Parameters) -> _Request:
+    def _bind(self, name: str, statement: Compiled, parameters: Parameters) -> Request:
         sql, own, order, writes = statement
         self._has_written |= writes and self._depth > 0
-        values = [own[key] if key in own else parameters[key] for key in order]
-        formats = [Format.BINARY if type(value) is bytes else Format.TEXT for value in values]
-        for place, value in enumerate(values):
-            if value is not None and type(value) is not bytes:
-                text = str(value)
-                if "\0" in text:  # libpq would cut the value short there.
-                    raise self._failure("it cannot store a NUL character in a name or a description")
-                try:
-                    values[place] = text.encode()
-                except UnicodeEncodeError as error:
-                    raise self._failure(error) from error
-        return name, sql.encode(), values, formats
+        try:
+            return Request.of(name, sql, [own[key] if key in own else parameters[key] for key in order])
+        except ValueError as error:
+            raise self._failure(error) from error
 
-    def _open_and_exchange(self, requests: list[_Request]) -> list[PGresult]:
+    def _open_and_exchange(self, requests: list[Request]) -> list[PGresult]:
+        self._roll_back()
         if self._connection.closed:
             self._adopt(self._connect())
-        elif self._connection.pgconn.transaction_status == TransactionStatus.INERROR:
-            self._connection.pgconn.exec_(b"ROLLBACK")
         return self._exchange(requests)
 
-    def _exchange(self, requests: list[_Request]) -> list[PGresult]:
-        wire = self._connection.pgconn
-        preparing: dict[str, int] = {}
-        results: list[PGresult] = []
+    def _exchange(self, requests: list[Request]) -> list[PGresult]:
         try:
-            wire.enter_pipeline_mode()
-            for place, (name, sql, values, formats) in enumerate(requests):
-                if not name:
-                    wire.send_query_params(sql, values, None, formats, Format.BINARY)
-                    continue
-                if name not in self._prepared and name not in preparing:
-                    preparing[name] = place + len(preparing)
-                    wire.send_prepare(name.encode(), sql)
-                wire.send_query_prepared(name.encode(), values, formats, Format.BINARY)
-            wire.pipeline_sync()
-            while (result := wire.get_result()) is None or result.status != ExecStatus.PIPELINE_SYNC:
-                if result is not None:
-                    results.append(result)
-                elif self._connection.closed:
-                    raise psycopg.OperationalError("the connection was lost")
-            wire.exit_pipeline_mode()
-        except BaseException as error:
-            self._connection.close()  # Nobody knows how much of the pipeline is still in it.
-            if isinstance(error, psycopg.Error):
-                raise self._interruption(error) from error
-            raise
-        for name, place in preparing.items():
-            if results[place].status == ExecStatus.COMMAND_OK:
-                self._prepared.add(name)
-        for result in results:
-            if result.status == ExecStatus.FATAL_ERROR:
-                raise self._refusal(result)
-        for place in reversed(preparing.values()):
-            del results[place]
-        return results
+            return self._pipeline.exchange(requests)
+        except Rejection as rejection:
+            if not rejection.sqlstate.startswith(_TRY_AGAIN):
+                raise self._failure(rejection) from None
+            if not rejection.sqlstate.startswith("40"):
+                self._connection.close()
+            raise self._interruption(rejection) from None
 
-    def _rows(self, result: PGresult) -> list[Any]:
-        if not result.ntuples:
-            return []
-        self._loader.set_pgresult(result)
-        return self._loader.load_rows(0, result.ntuples, tuple)
-
-    def _refusal(self, result: PGresult) -> StoreError:
-        message = (result.error_field(DiagnosticField.MESSAGE_PRIMARY) or result.error_message).decode(errors="replace")
-        code = result.error_field(DiagnosticField.SQLSTATE) or b"08"
-        if not code.startswith(_TRY_AGAIN):
-            return self._failure(message)
-        if not code.startswith(b"40"):
-            self._connection.close()
-        return self._interruption(message)
+    def _roll_back(self) -> None:
+        if self._pipeline.in_transaction:
+            with suppress(Interrupted):  # The server then does it.
+                self._exchange([Request.of("", "ROLLBACK")])
 
     def _interruption(self, error: object) -> Interrupted:
         return Interrupted(str(self._failure(" ".join(str(error).split()))))
@@ -263,9 +212,7 @@ class PostgreSQL(Database):
 
     def _adopt(self, connection: psycopg.Connection[Any]) -> None:
         self._connection = connection
-        connection.pgconn.nonblocking = 0
-        self._loader = Transformer(connection)
-        self._prepared: set[str] = set()
+        self._pipeline = Pipeline(connection)
         self._writer, self._serial = os.urandom(12).hex(), 0
 
     def _prepare(self) -> None:

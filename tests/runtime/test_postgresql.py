@@ -112,7 +112,7 @@ def test_commits_are_synced_whatever_the_servers_default(cluster, database_url, 
 
 def test_a_nul_never_cuts_a_value_short(store):
     with pytest.raises(StoreError, match="NUL"):
-        store.variables.set("Name", b"", store.actor, description="before\0after")
+        store.database.rows("find_runbook", key="before\0after")
 
 
 def test_processes_that_start_together_migrate_once(cluster, database_url, tmp_path):

@@ -23,6 +23,7 @@ GATED = f"workflow Main {{ 'first'; Checkpoint-Workflow; 'second'; {WAIT_FOR('go
 
 def elsewhere(service, name):
     """The environment of a worker on another machine: it shares the database and the key, and nothing else."""
+    service.installation.keys.require()
     home = service.home.with_name(f"home of {name}")
     shutil.copytree(service.home, home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("smaflow.db*", "owners"))
     url = service.installation.settings.database_url or f"sqlite:///{service.home}/smaflow.db"
