@@ -104,7 +104,7 @@ class Rig:
             process.wait()
 
 
-def until(condition: Callable[[], object], pause: float = 0.01):  # noqa: ANN201
+def until(condition: Callable[[], object], pause: float = 0.01):
     deadline = time.monotonic() + 300
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"

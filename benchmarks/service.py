@@ -152,7 +152,9 @@ def sleepers(kind: Kind) -> Iterator[bool]:
         else:
             connections = sum(file.path.endswith(".db") for process in family for file in process.open_files())
         figure = f"{gibibytes:.2f} GiB, {connections} connection{'s' * (connections != 1)}"
-        yield report(f"{kind.name}: 120 sleeping jobs", figure, "under 2 GiB and 10", gibibytes < 2 and connections < 10)
+        yield report(
+            f"{kind.name}: 120 sleeping jobs", figure, "under 2 GiB and 10", gibibytes < 2 and connections < 10
+        )
 
 
 def failover(kind: Kind) -> Iterator[bool]:

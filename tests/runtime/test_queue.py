@@ -149,7 +149,9 @@ def test_an_array_has_indexed_children_and_its_parent_waits_for_them_all(store):
     assert states(store, parent, turns[2].job) == "Pending Running"
     assert store.jobs.summary(parent) == {State.RUNNING: 1, State.FAILED: 1, State.STOPPED: 1}
     end(store, turns[2])
-    assert store.jobs.refresh(parent).exception == "Not all of its children completed: 1 Completed, 1 Failed, 1 Stopped."
+    assert (
+        store.jobs.refresh(parent).exception == "Not all of its children completed: 1 Completed, 1 Failed, 1 Stopped."
+    )
 
 
 def test_stopping_an_array_stops_its_children_and_fails_what_waits_for_it(store):

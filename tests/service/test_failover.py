@@ -119,7 +119,9 @@ def test_workers_ride_out_a_database_restart_that_outlasts_their_leases(service,
 
 
 def test_a_draining_worker_takes_nothing_and_hands_over_at_the_next_checkpoint(service):
-    service.publish(f"workflow Main {{ 'began'; {WAIT_FOR('go')}; Add-Content effects 1; Checkpoint-Workflow; 'rest' }}")
+    service.publish(
+        f"workflow Main {{ 'began'; {WAIT_FOR('go')}; Add-Content effects 1; Checkpoint-Workflow; 'rest' }}"
+    )
     worker, job = service.worker(), service.queue()
     until(lambda: service.texts(job))
     worker.signal(signal.SIGTERM)
@@ -202,7 +204,9 @@ def test_500_jobs_survive_kills_pauses_deployments_and_a_restart(service, reques
     unfinished = Filter([state for state in State if state is not State.COMPLETED])
     while waiting := list(service.jobs.newest_first(unfinished)):
         assert {job.state for job in waiting} <= {State.QUEUED, State.RUNNING}, waiting
-        until(lambda: any(service.see(job).state is State.COMPLETED or service.see(job).at_rest for job in waiting[-18:]))  # noqa: B023
+        until(
+            lambda: any(service.see(job).state is State.COMPLETED or service.see(job).at_rest for job in waiting[-18:])
+        )
 
     times = defaultdict(list)
     for file in (service.folder / "ledger").iterdir():
