@@ -49,9 +49,9 @@ class Kind:
 
     @contextmanager
     def rig(self) -> Iterator[Rig]:
-        with Installation(Settings(self.folder / "home", self.new_url())) as installation:
-            with closing(Rig(installation, self.folder)) as rig:
-                yield rig
+        settings = Settings(self.folder / "home", self.new_url())
+        with Installation(settings) as installation, closing(Rig(installation, self.folder)) as rig:
+            yield rig
 
 
 def kinds() -> Iterator[Kind]:
