@@ -31,6 +31,7 @@ REPEATS = [
     "InlineScript { if ($a) { Restart-VM a } else { Get-VM } }",
     "try { Get-VM } catch { Send-Alert; throw }",
     "if (Test-Path a) { Move-Item a b }\n Get-VM",
+    "Remove-Share a; New-Share a; New-Rule -Force\n Get-VM",
     "function Bounce { Restart-VM a }\n Bounce # repeated-action\n Get-VM",
     "New-AzVMConfig; New-Object object; Set-AzVM; Add-AzureAccount; New-VM -WhatIf; irm $u\n Get-VM",
     "irm $u -Method Post # repeated-action\n 1 | Out-File a -Append # repeated-action\n Get-VM",
@@ -45,6 +46,7 @@ LOOPS = [
     "foreach ($a in $all) { Stop-VM $a; Checkpoint-Workflow }",
     "foreach ($a in 'a', 'b') { Stop-VM $a }",
     "foreach ($a in $all) { $n += $a; Get-VM $a }",
+    "foreach ($a in $all) { if ($a.PowerState -ne 'Stopped') { Stop-VM $a } }",
     "do { Start-Sleep 5 } until (Test-Thing)",
     "while ($retries -lt 3) { Stop-VM a; $retries++ }",
 ]

@@ -46,7 +46,10 @@ IN_MEMORY = re.compile(
     |settingsset|dns|line)|add-\w*config|add-(az|azurerm)vm\w+|add-azure(endpoint|datadisk)|new-cmschedule)""",
     re.VERBOSE,
 )
-_SETS_A_STATE = re.compile(r"new-(\w*session|az\w*deployment)|add-\w*(account|feature|location)|register-(ps|az)\w+")
+_SETS_A_STATE = re.compile(
+    r"new-(\w*session|az\w*(deployment|policyassignment|policydefinition))|add-\w*(account|feature|location)"
+    r"|register-(ps|az)\w+"
+)
 _ALWAYS_ADDING = ("send-mailmessage", "add-content", "move-item", "rename-item")
 _ADDING_WITH_APPEND = ("out-file", "export-csv", "tee-object")
 _SLOW_BUILT_INS = re.compile(
@@ -106,7 +109,7 @@ def _traits(call: Call, hosts: HostSettings) -> Iterator[Trait]:
     is_foreign = call.built_in is None and verb not in _IDLE_VERBS and not IN_MEMORY.fullmatch(key)
     if is_foreign or hosts.sign_in(key) or declared in ("reads", "changes") or _SLOW_BUILT_INS.fullmatch(key):
         yield Trait.REACHES_OUT
-    if call.arguments.has("whatif") or hosts.sign_in(key) or key in IMPORTS:
+    if call.arguments.has("whatif", "clientonly") or hosts.sign_in(key) or key in IMPORTS:
         return
     is_judged_by_verb = is_foreign or declared == "changes" or key == "restart-computer"
     if _adds(call) or (is_judged_by_verb and _acts_anew(call, verb)):
@@ -116,11 +119,12 @@ def _traits(call: Call, hosts: HostSettings) -> Iterator[Trait]:
 
 
 def _acts_anew(call: Call, verb: str) -> bool:
+    arguments = call.arguments
     if _SETS_A_STATE.fullmatch(call.key) or call.key == "start-smarunbook":
         return False
-    if verb in _CREATING_VERBS:  # Whoever silences its errors expects that the thing may be there.
-        action = values.constant_text(call.arguments.get("erroraction", "ea"), call.region) or ""
-        return verb != call.key and action.lower() not in ("silentlycontinue", "ignore")
+    if verb in _CREATING_VERBS:  # Whoever forces it or silences its errors expects that the thing may be there.
+        action = values.constant_text(arguments.get("erroraction", "ea"), call.region) or ""
+        return verb != call.key and action.lower() not in ("silentlycontinue", "ignore") and not arguments.has("force")
     return (verb in _ONCE_ONLY_VERBS and verb != call.key) or _STARTS_WORK.fullmatch(call.key) is not None
 
 

@@ -1,4 +1,4 @@
-"""Creating a thing is safe to repeat where the runbook first looks whether it is there."""
+"""Creating a thing is safe to repeat where the runbook first looks whether it is there, or removes it."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def guarded(survey: Survey) -> Iterator[Call]:
     for call in survey.calls:
         routine, moves = call.region.routine, call.key in ("move-item", "rename-item")
         thing = routine, "path" if moves else call.key.partition("-")[2]
-        if _looks(call) and call.node in lookups.deciding:
+        if (_looks(call) and call.node in lookups.deciding) or (call.key.startswith("remove-") and not call.built_in):
             looked_for.add(thing)
         elif (moves or call.key.startswith(_CREATING)) and (thing in looked_for or call.node in only_if_absent):
             yield call

@@ -100,7 +100,7 @@ def long_loops(flow: Flow) -> Iterator[Advice]:
         if any(step.checkpoints or Trait.MUST_NOT_REPEAT in step.traits for step in steps):
             continue
         work = next((step.traits[Trait.CHANGES] for step in steps if Trait.CHANGES in step.traits), None)
-        if work and not _is_retry(loop, flow):
+        if work and not _is_retry(loop, flow) and not _skips_finished_items(loop, work, flow):
             covered_until = loop.end
             message = f"this loop runs {work.name} with no checkpoint, so a resume starts again from its first turn"
             yield Advice(Code.LONG_LOOP, loop, message, "Put Checkpoint-Workflow at the end of the loop's body.")
@@ -124,3 +124,11 @@ def _is_retry(loop: nodes.Loop, flow: Flow) -> bool:
         return False
     condition = flow.survey.document.text(loop.condition).lower()
     return any(word in condition for word in ("retr", "attempt", "tries", "succe"))
+
+
+def _skips_finished_items(loop: nodes.Loop, work: Call, flow: Flow) -> bool:
+    """As in `if ($vm.PowerState -ne 'Stopped') { Stop-VM $vm }`, where starting again loses nothing."""
+    ifs = (each for each in flow.survey.statements_in(loop) if isinstance(each, nodes.If) and _holds(each, work.node))
+    parts = (node for each in ifs for clause in each.clauses for node in clause.condition.walk())
+    names = (node.name for node in parts if isinstance(node, nodes.Member))
+    return any(isinstance(name, nodes.String) and name.value.lower().endswith(("state", "status")) for name in names)
