@@ -7,22 +7,27 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from checkpoints import report
+from checkpoints import Bench, report
 
 ROOT = Path(__file__).parents[1]
 CRASHES = 4
 LOOP = "workflow Loop { param([int] $Count) foreach ($n in 1..$Count) { Add-Content log.txt $n; Checkpoint-Workflow } }"
 
 
+def _cpu_seconds() -> float:
+    """Not the clock's, which would credit a rehearsal with the syncs that it leaves out."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def sma(folder: Path, *arguments: object) -> tuple[float, str]:
-    environment = os.environ | {"SMA_HOME": str(folder / "home"), "PYTHONPATH": str(ROOT)}
-    started = time.perf_counter()
+    environment = Bench(folder).environment | {"PYTHONPATH": str(ROOT)}
+    started = _cpu_seconds()
     command = [sys.executable, "-m", "smaflow", *map(str, arguments)]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=True)
-    return time.perf_counter() - started, done.stdout
+    return _cpu_seconds() - started, done.stdout
 
 
 def rehearse_loop(folder: Path, count: int) -> float:

@@ -1,4 +1,4 @@
-"""The scratch installation: a copy of the real one's assets, runbooks and settings, with no jobs or workers."""
+"""The scratch installation: a copy of the real one's assets, runbooks and settings, with no jobs, workers or users."""
 
 from __future__ import annotations
 
@@ -46,9 +46,11 @@ def _share_modules(real: Installation, settings: Settings) -> None:
 
 def _lasting_rows() -> Iterator[tuple[Table, Select[Any]]]:
     """Named by what is left out, so that a new kind of asset is taken in."""
-    service, sources = schema.service, schema.jobs.sources
-    left_out = {service.workers, service.receipts, schema.schedules.runs, schema.assets.module_parts}
-    left_out |= {table for table in vars(schema.jobs).values() if isinstance(table, Table)} - {sources}
+    sources = schema.jobs.sources
+    left_out = {schema.service.workers, schema.service.receipts, schema.schedules.runs, schema.assets.module_parts}
+    for module in (schema.jobs, schema.access, schema.triggers):
+        left_out |= {table for table in vars(module).values() if isinstance(table, Table)}
+    left_out -= {sources}
     for table in schema.metadata.sorted_tables:
         if table is sources:
             yield table, select(table).where(table.c.digest.in_(select(schema.runbooks.versions.c.digest)))

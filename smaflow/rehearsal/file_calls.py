@@ -28,6 +28,8 @@ class FileCalls:
         """What is below `scratch` is the rehearsal's own, and is reached directly."""
         self._scratch = scratch
         self.files = ScratchFiles(os.path.join(scratch, "files"))
+        self.shared: tuple[str, ...] = ()
+        """The beginnings of paths there that are treated as outside ones all the same."""
         self._real = {name: getattr(os, name) for name in dir(os)}
         self._real_open: Callable[..., Any] = io.open
 
@@ -70,7 +72,8 @@ class FileCalls:
         return call
 
     def _is_own(self, path: str) -> bool:
-        return not path or path == os.devnull or is_below(os.path.normpath(path), self._scratch)
+        plain = os.path.normpath(path)
+        return path in ("", os.devnull) or (is_below(plain, self._scratch) and not plain.startswith(self.shared))
 
     def _resolve(self, path: Any, follow: bool = True) -> str:
         return self.files.resolve(os.fspath(path), follow)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from functools import cache
 from itertools import pairwise
@@ -31,7 +32,12 @@ def _mentions(source: Source) -> Counter[str]:
 
 @cache
 def position(place: Place) -> Position:
-    return place.position
+    return _named(place.position)
+
+
+def _named(position: Position) -> Position:
+    """A file of a module asset is named from its module's folder on, since the rest will soon be gone."""
+    return position._replace(file=re.sub(r".*/run/home/cache/modules/\w+/", "", position.file))
 
 
 @cache
@@ -45,7 +51,7 @@ def activity_end(place: Place) -> Position | None:
             in_body = False
         elif in_body and isinstance(outer, nodes.Block):
             found = node
-    return source.position(found.end - 1) if found else None
+    return _named(source.position(found.end - 1)) if found else None
 
 
 @cache

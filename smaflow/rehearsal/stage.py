@@ -13,6 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from sqlalchemy import text
+
 from interpreter.command_line import bind_command_line
 from interpreter.errors import PSError
 from interpreter.execution import Execution
@@ -59,6 +61,8 @@ class Stage:
             discard(self._scratch)
             raise
         self._clock, self._calls, self._guard = Clock(), FileCalls(str(self._scratch)), Guard(str(self._scratch))
+        # Runs share the unpacked module assets, so what a module writes beside itself must go to the run's own copy.
+        self._calls.shared = (f"{Settings(self._scratch / 'run/home').cache}/modules/",)
         for layer in (self._clock, self._calls, self._guard):
             layer.install()
         return self
@@ -88,7 +92,7 @@ class Stage:
     def _world(
         self, crash_after: Action | None, ahead: float, screen: Screen
     ) -> Iterator[tuple[Director, Foreground, StandIns]]:
-        folder = Path(tempfile.mkdtemp(dir=self._scratch))
+        folder = self._scratch / "run"  # Always the same, since it is part of the paths of module assets.
         shutil.copytree(self._scratch / "home", folder / "home", symlinks=True, copy_function=shutil.copy)
         self._calls.files, self._clock.skipped = ScratchFiles(str(folder / "files")), ahead
         director = Director(self._clock, self._mocks.path if self._mocks else "", crash_after)
@@ -99,6 +103,7 @@ class Stage:
         timer.start()
         try:
             with Installation(Settings(folder / "home", lease_seconds=LONGEST_LEASE)) as installation:
+                installation.database.query(text("PRAGMA synchronous = OFF"))  # No power cut matters here.
                 foreground = Foreground(installation, commands, screen, partial(_Attempt, director, self._mocks))
                 self._load_mocks(director, foreground, commands)
                 yield director, foreground, commands

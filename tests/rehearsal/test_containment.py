@@ -12,6 +12,7 @@ from runtime.jobs.saved import Inputs
 from runtime.model import Job
 from runtime.settings import Settings
 from smaflow.rehearsal.assets import copy_installation
+from tests.assets.support import add_module, zipped
 from tests.cli.driver import ROOT
 from tests.plug_ins.packages import install
 from tests.rehearsal.contained import picture, plant
@@ -119,6 +120,27 @@ def test_assets_are_read_from_the_installation_and_secrets_stay_masked(sma):
     assert "Send-It -Token ***" in shown
     assert "hunter2" not in shown
     assert sma("-c", "(Get-AutomationVariable Token).Length").stdout == "7\n"
+
+
+def test_a_credential_asset_can_be_read_or_given_by_name_and_is_changed_only_in_the_copy(rehearse, sma):
+    new = "[pscredential]::new('{}', (ConvertTo-SecureString hunter2 -AsPlainText))"
+    sma("-c", f"Set-SmaCredential -Name Admin -Value ({new.format('ana')})")
+    runbook = f"""workflow Main {{ param([pscredential] $Given)
+        $read = Get-AutomationPSCredential Admin
+        Send-It $Given.UserName $read.GetNetworkCredential().Password
+        $null = Set-SmaCredential -Name Admin -Value ({new.format("ben")}) }}"""
+    assert rehearse(runbook, "unsafe", "-Given", "Admin")["repeats"][0]["action"] == "Send-It ana ***"
+    assert sma("-c", "(Get-AutomationPSCredential Admin).UserName").stdout == "ana\n"
+
+
+def test_a_module_asset_is_rehearsed_and_starts_clean_each_time(rehearse, sma):
+    script = """function Get-Note { Send-Note }
+        function Set-Mark { if (Test-Path $PSScriptRoot/mark) { throw 'left' }; Set-Content $PSScriptRoot/mark 1 }"""
+    add_module(sma.installation, zipped({"Tools/Tools.psm1": script}))
+    report = rehearse("workflow Main { Get-Note; Checkpoint-Workflow; Set-Mark }", "unsafe")
+    assert (report["repeats"][0]["path"], report["repeats"][0]["unavoidable"]) == ("Tools/Tools.psm1", True)
+    assert [each["crash_after"]["line"] for each in report["changes"]] == [2]
+    assert rehearse("workflow Main { Get-Note; Checkpoint-Workflow }", "safe")["crashes"] == 2
 
 
 def test_a_copy_of_any_database_has_its_assets_and_no_jobs(home, database_url, tmp_path):
