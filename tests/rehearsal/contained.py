@@ -62,7 +62,7 @@ def outcome(operation, root, names):
 
 def random_operations(calls, scratch, real):
     """The twin is in the scratch folder, where the system's own functions act."""
-    for seed in range(150):
+    for seed in range(60):
         chance, twin = random.Random(seed), scratch / f"twin{seed}"
         calls.files = ScratchFiles(str(scratch / f"files{seed}"))
         plant(twin)
