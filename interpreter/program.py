@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -40,6 +41,11 @@ class Compiled(NamedTuple):
     calls_outside_workflows: frozenset[str]
 
 
+@cache
+def _imported(module: str, name: str) -> Any:
+    return getattr(import_module(module), name)
+
+
 class Program(Frozen):
     def __init__(self, source: Source, compiled: Compiled) -> None:
         self.source = source
@@ -51,7 +57,7 @@ class Program(Frozen):
         self.folder = os.path.dirname(self.path)
         self.classes: dict[str, Any] = {}
         """The classes and enums that the file defines, by lower-case name."""
-        names = {name: getattr(import_module(module), name) for name, module in compiled.imports.items()}
+        names = {name: _imported(module, name) for name, module in compiled.imports.items()}
         exec(compiled.code, {"PROGRAM": self, **names})
 
     __eq__ = object.__eq__

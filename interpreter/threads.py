@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 from collections.abc import Callable
 from contextvars import Context
-from typing import TypeVar
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
 
 from interpreter import ambient
 
@@ -17,6 +20,8 @@ _RECURSION_LIMIT = 60_000
 _STACK_BYTES = 128 * 1024 * 1024
 
 _starting = threading.Lock()
+_idle: list[SimpleQueue[Any]] = []
+"""The inbox of a thread that has nothing to do."""
 
 
 class _DeepThread(threading.Thread):
@@ -38,22 +43,43 @@ def start_thread(task: Callable[[], object]) -> threading.Thread:
 
 def on_deep_stack(task: Callable[[], T], gives_up: Callable[[], BaseException | None] = lambda: None) -> T:
     """Run `task` and wait, leaving this thread free to handle signals. `gives_up` may end the wait with an error."""
-    if isinstance(threading.current_thread(), _DeepThread) and ambient.current() is None:
+    is_deep = isinstance(threading.current_thread(), _DeepThread)
+    if is_deep and ambient.current() is None:
         return Context().run(task)  # Its stack is unused, and whoever started it is the one to give up.
-    results: list[T] = []
-    errors: list[BaseException] = []
-
-    def run() -> None:
+    ending: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
+    try:
+        inbox = _idle.pop()
+    except IndexError:
+        inbox = SimpleQueue()
+        start_thread(partial(_serve, inbox, lingers=not is_deep))
+    inbox.put((task, ending))
+    while True:
         try:
-            results.append(task())
-        except BaseException as error:
-            errors.append(error)
+            result, error = ending.get(timeout=0.1)
+        except Empty:
+            if reason := gives_up():
+                raise reason from None
+        else:
+            if error is not None:
+                raise error
+            return result  # type: ignore[no-any-return]
 
-    thread = start_thread(run)
-    while thread.is_alive():
-        thread.join(0.1)
-        if thread.is_alive() and (reason := gives_up()):
-            raise reason
-    if errors:
-        raise errors[0]
-    return results[0]
+
+def _serve(inbox: SimpleQueue[Any], *, lingers: bool) -> None:
+    """Starting a thread with so large a stack costs as much as binding a job's parameters, so one is kept."""
+    while True:
+        task, ending = inbox.get()
+        try:
+            outcome: tuple[Any, BaseException | None] = Context().run(task), None
+        except BaseException as error:
+            outcome = None, error
+        if stays := lingers and not _idle:
+            _idle.append(inbox)
+        ending.put(outcome)
+        del task, outcome
+        if not stays:
+            return
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)

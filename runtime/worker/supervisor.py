@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import resource
 import selectors
 import signal
 import socket
@@ -12,6 +13,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
 from interpreter.commands.catalog import Catalog
+from interpreter.threads import start_thread
 from runtime.database import Topic
 from runtime.errors import Interrupted, StoreError
 from runtime.installation import Installation, machine_name
@@ -49,12 +51,19 @@ def run_worker(settings: Settings, commands: Catalog, name: str, slots: int) -> 
     check_worker_name(name)
     with ExitStack() as stack:
         installation = stack.enter_context(Installation(settings))
-        warm_up(settings, commands)
+        start_thread(partial(warm_up, settings, commands)).join()  # So that no thread is left when it forks.
         nursery = stack.enter_context(closing(Nursery(lambda *ends: JobProcess(settings, commands, *ends).run())))
+        _allow_descriptors()
         installation.keys.require()
         log = stack.enter_context(closing(Log(name)))
         selector = stack.enter_context(selectors.DefaultSelector())
         _Supervisor(installation, Pool(nursery, selector), selector, log, name, slots).run()
+
+
+def _allow_descriptors() -> None:
+    """Each job's process takes two, and the usual soft limit is 1,024."""
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 
 
 class _Supervisor:
