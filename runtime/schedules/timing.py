@@ -86,7 +86,7 @@ class Timing(NamedTuple):
         cron: str | None = None,
         zone: str | None = None,
     ) -> Timing:
-        """Like `of`, but what is not given stays as in `old`. A time of day alone is its next coming."""
+        """Like `of`, but what is not given stays as in `old`. A new time of day alone is its next coming."""
         if old and kind in (None, old.kind) and (start, expiry, day_interval, cron, zone) == (None,) * 5:
             return old
         implied = Kind.CRON if cron is not None else Kind.DAILY if day_interval is not None else None
@@ -100,7 +100,10 @@ class Timing(NamedTuple):
         zone = old.zone if old and zone is None else _zone_name(zone)
         if isinstance(start, time):
             now = datetime.now(zone_rules(zone)).replace(tzinfo=None)
-            start = datetime.combine(now.date() + timedelta(start <= now.time()), start)
+            day = now.date() + timedelta(start <= now.time())
+            if old and kind is old.kind and (kind is Kind.DAILY or old.wall_start > now):
+                day = old.wall_start.date()  # A weekly schedule keeps its day of the week.
+            start = datetime.combine(day, start)
         if old and start is None:
             keeps_moment = kind is Kind.CRON or (kind is Kind.ONCE and zone == old.zone)
             start = datetime.fromtimestamp(old.start_at, UTC) if keeps_moment else old.wall_start

@@ -120,6 +120,7 @@ def test_a_revision_keeps_what_it_does_not_name():
     assert (runs(moved, 2), moved.expires_at) == (["01-01 06:00 JST", "01-03 06:00 JST"], old.expires_at)
     assert runs(Timing.revised(old, cron="0 7 * * *"), 1) == runs(Timing.of(at("2031-01-01 07:00"), zone="UTC"), 2)
     assert runs(Timing.revised(old, kind=Kind.ONCE), 2) == ["01-01 06:00 UTC"]
+    assert runs(Timing.revised(old, start=time(23)), 2) == ["01-01 23:00 UTC", "01-03 23:00 UTC"]
     with pytest.raises(Refused, match="has no cron expression"):
         Timing.revised(old, kind=Kind.DAILY, cron="0 7 * * *")
 
