@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _DESCRIPTIVE = frozenset({
     "argumentcompleter", "argumentcompletions", "credential", "obsolete", "psdefaultvalue", "supportswildcards",
-    "suppressmessage", "flags", "serializable",
+    "suppressmessage", "flags", "serializable", "outputtype", "cmdletbinding",
 })  # fmt: skip
 """Attributes that change nothing in a script that runs unattended."""
 _ALLOWANCES = {

@@ -18,7 +18,7 @@ from interpreter.formatting.cells import (
 )
 from interpreter.formatting.failures import is_refusal
 from interpreter.formatting.records import FormatEnd, FormatEntry, FormatRecord, FormatStart, GroupEnd, GroupStart
-from interpreter.formatting.views import Column, TextView, View, views_of
+from interpreter.formatting.views import Column, ListView, TableView, TextView, View, views_of
 from interpreter.intrinsics.added import standard_member, type_data_last
 from interpreter.members import find_property, property_names
 from interpreter.scriptblock import ScriptBlock
@@ -87,6 +87,8 @@ class Formatter:
             self.emit(self._entry(value, None))  # The next row of the commonest table: there is nothing to decide.
             return
         views = () if is_scalar(value) else views_of(value)
+        if not (views or request.shape) and getattr(value, "has_unknown_view", False):
+            views = _stand_in_views(value)
         if not request.force and (text := self._loose_text(value, views)) is not None:
             self.emit(FormatEntry([text], apart=True))
             return
@@ -165,6 +167,14 @@ class Formatter:
         if self.shape == "wide" or self.request.shape == "text":
             return FormatEntry([cell_text(read_column(value, c), c.pattern) for c in self._columns(value)[:1]] or [""])
         return FormatEntry([table_cell_text(read_column(value, column), column.pattern) for column in self.columns])
+
+
+def _stand_in_views(value: Any) -> tuple[View, ...]:
+    """As the module's own view would, it keeps objects of other types from becoming blank rows of its table."""
+    columns = own_columns(value)
+    view = (TableView if len(columns) <= _MAX_IMPLIED_TABLE else ListView)(*columns)
+    view.owner = value.net_type.name
+    return (view,) if columns else ()
 
 
 def own_columns(value: Any) -> list[Column]:

@@ -26,6 +26,7 @@ class Home(Protocol):
 class HostedObject(Tracked, tag="hosted object"):
     saved = ("net_type", "names", "values", "text", "type_names", "items")
     is_shared = True
+    has_unknown_view = True
     net_type: ForeignType
     names: dict[str, str]
     """Each property's spelling, by key."""

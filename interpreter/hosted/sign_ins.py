@@ -73,7 +73,7 @@ REBUILDABLE_MODULES = (
     *("Microsoft.Graph", "Microsoft.Graph.*", "VirtualMachineManager*", "VMware.*", "AWS.Tools.*", "AWSPowerShell*"),
     *("Microsoft.PowerShell.*", "Microsoft.WSMan.Management", "CimCmdlets", "ActiveDirectory", "GroupPolicy"),
     *("DhcpServer", "DnsClient", "DnsServer", "Hyper-V", "NetAdapter", "NetTCPIP", "ScheduledTasks", "ServerManager"),
-    *("SmbShare", "Storage"),
+    *("SmbShare", "Storage", "AzTable"),
 )
 """Those whose only state comes from the commands above, or that have none."""
 

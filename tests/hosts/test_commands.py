@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from interpreter.host import Abort, Effect, Ending
-from tests.hosts.support import HostingHost, Run
+from tests.hosts.support import SIGN_IN, HostingHost, Run
 
 
 def test_modules_behave_as_they_do_in_powershell_itself(cloud, pwsh, monkeypatch):
@@ -74,6 +74,14 @@ def test_plain_code_that_needs_a_type_runs_there_whole(cloud):
     fault = f"{cloud.folder / 'case.ps1'}:15:9: Attempted to divide by zero."
     assert run.messages.splitlines() == [fault, "WARNING: careful", "VERBOSE: seen"]
     assert run.attempt().lines == ["100"]
+
+
+def test_what_follows_a_sign_in_is_still_shown(cloud):
+    script = (
+        f"workflow W {{ {SIGN_IN}; Set-AzContext prod; (Get-AzVM).Storage.OsDisk; [pscustomobject]@{{ Done = 1 }} }}"
+    )
+    shown = " ".join(cloud.run(script).lines).split()
+    assert {"Subscription", "prod", "web1-os", "web2-os", "Done"} <= set(shown)
 
 
 def test_a_job_that_needs_no_host_starts_none(cloud, monkeypatch):
