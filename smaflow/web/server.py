@@ -55,6 +55,8 @@ class Server(uvicorn.Server):
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self.handle_exit)
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # Not under nohup.
+            signal.signal(signal.SIGHUP, self.handle_exit)
         with closing(self._pool), self._socket:
             announce()
             if worker_options is not None:
@@ -85,7 +87,7 @@ class Server(uvicorn.Server):
 def _configure(app: ASGIApp, endpoint: Endpoint) -> uvicorn.Config:
     if endpoint.proxies:
         app = ProxyHeadersMiddleware(app, [str(each) for each in endpoint.proxies])  # type: ignore[arg-type, assignment]
-        app = app if endpoint.certificate else _only_from(endpoint.proxies, app)
+        app = app if endpoint.certificate else only_from(endpoint.proxies, app)
     config = uvicorn.Config(
         app,
         http="h11",
@@ -130,7 +132,7 @@ def _listen(endpoint: Endpoint) -> socket.socket:
     return listener
 
 
-def _only_from(proxies: Sequence[IPv4Network | IPv6Network], app: ASGIApp) -> ASGIApp:
+def only_from(proxies: Sequence[IPv4Network | IPv6Network], app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         peer = ip_address(scope["client"][0])
         is_allowed = peer.is_loopback or any(peer in proxy for proxy in proxies) or scope["path"] == "/health"

@@ -77,7 +77,7 @@ def test_sql_finds_the_rows_that_the_plain_evaluator_does_whichever_way_it_looks
         }
     else:
         assert [row["JobContextID"] for row in rows] == sorted({job.context_id or job.id for job in stored})
-    for _ in range(200):
+    for _ in range(300):
         monkeypatch.setattr(table, "_FEW", chance.choice([1, 30, 1_000]))
         monkeypatch.setattr(table, "_ROWS_READ_FOR_EACH_WANTED", chance.choice([1, 5, 40]))
         written = random_filter(chance, entities, rows, chance.randrange(3))
@@ -85,7 +85,11 @@ def test_sql_finds_the_rows_that_the_plain_evaluator_does_whichever_way_it_looks
         first = [
             Order(each, chance.random() < 0.7) for each in chance.sample(entities.properties[1:], chance.randrange(2))
         ]
-        order, skip, limit = [*first, by_key], chance.choice([0, 0, 7]), chance.randrange(1, 12)
+        order, skip, limit = (
+            [*first, by_key._replace(descending=chance.random() < 0.2)],
+            chance.choice([0, 0, 7]),
+            chance.randrange(1, 12),
+        )
         expected = in_order((row for row in rows if evaluate(where, row)), order)
         assert entities.source.count(visit, entities, where) == len(expected), written
         passed = chance.choice([0, chance.randrange(len(expected) + 1)])

@@ -3,8 +3,8 @@
 A page is found in one of three ways, and the planner is not asked to choose, since it cannot know which is right:
 
 1. If an index shows that few jobs can pass the filter, only those are read and sorted.
-2. Otherwise the first few thousand rows in the wanted order are read, which usually fills the page.
-3. Failing that, all that can pass are read in the order they are stored, and sorted.
+2. Otherwise if the wanted order has an index, its first rows are read, which usually fills the page.
+3. Failing that, all that can pass are read and sorted.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from sqlalchemy import ColumnElement
 from runtime.database import Database
 from runtime.schema.jobs import jobs
 from smaflow.web.odata.edm import Kind
-from smaflow.web.odata.expressions import EVERYTHING, Constant, Expression, all_of, following
+from smaflow.web.odata.expressions import EVERYTHING, Call, Constant, Expression, all_of, following
 from smaflow.web.odata.model import EntitySet, Order, Property, Row, Selection
 from smaflow.web.visit import Visit
 
@@ -57,51 +57,82 @@ class Table:
         where, order, after, skip, limit = selection
         database = visit.installation.database
         visit.installation.jobs.settle()
-        columns = sa.select(*map(_value, entities.properties)).select_from(jobs)
-        page = columns.where(*self._scope, _test(all_of([where, following(order, after)]))).offset(skip).limit(limit)
-        narrowed = self._narrow(visit, where)
-        rows = None
-        if narrowed is None or _count(database, sa.select(jobs.c.number).where(narrowed).limit(_FEW)) == _FEW:
-            rows = _from_the_start(database, page, entities, selection)
+        passing = sa.select(jobs.c.number).where(*self._scope, _test(all_of([where, following(order, after)])))
+        page = passing.offset(skip).limit(limit).correlate(None)
+        narrowed, are_few = self._narrowest(visit, where)
+        rows = None if are_few else _from_the_start(database, page, entities, selection)
         if rows is None:
-            rows = database.query(
-                page.where(sa.true() if narrowed is None else narrowed).order_by(*map(_sorted, order))
-            )
+            rows = _read(database, page.where(narrowed), entities, order)
         names = [each.name for each in entities.properties]
         return [dict(zip(names, row, strict=True)) for row in rows]
 
     def count(self, visit: Visit, entities: EntitySet, where: Expression) -> int:
-        conditions = [*self._scope, *([] if where is EVERYTHING else [_test(where)])]
-        if (narrowed := self._narrow(visit, where)) is not None:
-            conditions.append(narrowed)
-        statement = sa.select(sa.func.count()).select_from(jobs).where(*conditions)
+        conditions = [] if where is EVERYTHING else [_test(where), self._narrowest(visit, where)[0]]
+        statement = sa.select(sa.func.count()).select_from(jobs).where(*self._scope, *conditions)
         return int(visit.installation.database.query(statement)[0][0])
+
+    def _narrowest(self, visit: Visit, where: Expression) -> tuple[Sql, bool]:
+        """With whether it leaves few rows."""
+        ways = [way for way in (self._narrow(visit, where), *_time_spans(where)) if way is not None]
+        for way in ways:
+            if _count(visit.installation.database, sa.select(jobs.c.number).where(way).limit(_FEW)) < _FEW:
+                return way, True
+        return ways[0] if ways else sa.true(), False
 
 
 def among(column: Sql, values: Collection[str]) -> Sql:
     return column.in_([sa.literal(each) for each in values]) if values else sa.false()
 
 
+def _time_spans(where: Expression) -> list[Sql]:
+    spans: dict[str, list[Sql]] = {}
+    for term in where.operands if isinstance(where, Call) and where.name == "and" else [where]:
+        match term:
+            case Call("gt" | "ge" | "lt" | "le" as side, [Property() as time, Constant(int() | float() as value)]):
+                if _is_indexed_time(time):
+                    spans.setdefault(time.name, []).append(_around(time, value, before=side.startswith("l")))
+    return [sa.and_(*bounds) for bounds in spans.values()]
+
+
+def _is_indexed_time(property: Property) -> bool:
+    return property.read is jobs.c.created_at or property.read is jobs.c.started_at
+
+
+def _around(time: Property, milliseconds: float, *, before: bool) -> Sql:
+    """All that may round to that time, and whatever lies before it, or after it."""
+    column: Sql = time.read
+    return column < (milliseconds + 1) / 1000 if before else column > (milliseconds - 1) / 1000
+
+
 def _from_the_start(database: Database, page: sa.Select[Any], entities: EntitySet, selection: Selection) -> Any:
     """The page, if its order has an index and the first rows in that order are enough."""
-    (first, descending), *_ = selection.order
-    wanted = selection.skip + selection.limit
-    if first is entities.key[0] and not descending:
-        start = jobs.c.id > (selection.after[0] or "" if selection.after else "")
-        edge = sa.select(jobs.c.id).where(start).order_by(jobs.c.id).offset(wanted * _ROWS_READ_FOR_EACH_WANTED)
-        if not (beyond := database.query(edge.limit(1))):
-            return database.query(page.where(start).order_by(jobs.c.id))
-        rows = database.query(page.where(start, jobs.c.id < beyond[0][0]).order_by(jobs.c.id))
-    elif first.read is jobs.c.created_at and descending and not selection.after:  # Numbers rise with that time.
-        edge = sa.select(jobs.c.number, _value(first)).order_by(jobs.c.number.desc()).offset(wanted * 4)
-        if not (beyond := database.query(edge.limit(1))):
-            return None
-        [(number, time)] = beyond
-        newer = page.where(jobs.c.number > number, _value(first) > time)
-        rows = database.query(newer.order_by(*map(_sorted, selection.order)))
-    else:
+    (first, descending), after, wanted = selection.order[0], selection.after, selection.skip + selection.limit
+    column: Sql = first.read
+    walk = column.desc() if descending else column.asc()
+    if None in after[:1]:
         return None
-    return rows if len(rows) == selection.limit else None
+    if first is entities.key[0]:
+        start = (column < after[0] if descending else column > after[0]) if after else sa.true()
+        edge = sa.select(column).where(start).order_by(walk).offset(wanted * _ROWS_READ_FOR_EACH_WANTED).limit(1)
+        within = [column > id if descending else column < id for (id,) in database.query(edge)]
+        whole = page.with_only_columns(*map(_value, entities.properties))
+        rows = database.query(whole.where(start, *within).order_by(walk))
+        return rows if len(rows) == selection.limit or not within else None
+    if _is_indexed_time(first) and (descending or not first.nullable):  # Nulls would come first.
+        start = _around(first, after[0], before=descending) if after else column.is_not(None)
+        for (time,) in database.query(sa.select(_value(first)).where(start).order_by(walk).offset(wanted * 4).limit(1)):
+            nearer = _value(first) > time if descending else _value(first) < time
+            window = page.where(start, _around(first, time, before=not descending), nearer)
+            rows = _read(database, window, entities, selection.order)
+            return rows if len(rows) == selection.limit else None
+    return None
+
+
+def _read(database: Database, page: sa.Select[Any], entities: EntitySet, order: Sequence[Order]) -> list[Any]:
+    """Only numbers are sorted, so that properties are worked out for the page alone."""
+    keys = list(map(_sorted, order))
+    whole = sa.select(*map(_value, entities.properties)).where(jobs.c.number.in_(page.order_by(*keys)))
+    return database.query(whole.order_by(*keys))
 
 
 def _count(database: Database, rows: sa.Select[Any]) -> int:

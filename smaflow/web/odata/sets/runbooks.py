@@ -125,6 +125,12 @@ def _import(visit: Visit, sent: Row) -> str:
     return str(runbooks.save_draft(definition, visit.actor, replace=False).draft_id)
 
 
+def _take_blank_entry(visit: Visit, row: Row, changes: Row) -> None:
+    """A .NET client sends one after the text that it has uploaded."""
+    if changes.get("VersionNumber") != 0:
+        raise Problem(400, "Only a version's text can be changed. The runbook's action Publish publishes its draft.")
+
+
 def _content(visit: Visit, row: Row) -> Response:
     text = whole(visit.installation.runbooks.text(row[RECORD]))
     return Response(text, media_type="application/octet-stream", headers={"ETag": _tag(row[RECORD])})
@@ -227,8 +233,7 @@ SETS = [
             Link("Runbook", "Runbooks", "RunbookID"),
             Link("RunbookParameters", "RunbookParameters", "RunbookVersionID", many=True),
         ],
-        # Having uploaded a text, .NET clients send its entry, which is blank.
-        writes=Writes(_import, lambda *_: None, ["VersionNumber", "IsDraft"], _discard_draft, _replace_draft),
+        writes=Writes(_import, _take_blank_entry, ["VersionNumber", "IsDraft"], _discard_draft, _replace_draft),
         media=_content,
     ),
     EntitySet(
