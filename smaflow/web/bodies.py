@@ -7,7 +7,7 @@ from contextlib import suppress
 import anyio
 from python_multipart.multipart import parse_options_header
 from starlette.datastructures import FormData
-from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message
 
@@ -50,8 +50,8 @@ async def parse_form(request: Request, body: bytes) -> FormData:
 
     try:
         form = await Request(request.scope, receive).form(max_files=100, max_fields=2_000, max_part_size=len(body) + 1)
-    except (HTTPException, ValueError, LookupError) as error:
-        raise Problem(400, f"The form cannot be read: {getattr(error, 'detail', error)}") from None
+    except (MultiPartException, ValueError, LookupError) as error:
+        raise Problem(400, f"The form cannot be read: {getattr(error, 'message', error)}") from None
     if any(isinstance(value, str) and "\0" in value for _, value in form.multi_items()):
         raise Problem(400, "A field of the form holds a NUL character.")
     return form

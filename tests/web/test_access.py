@@ -152,3 +152,13 @@ def test_accounts_on_the_command_line(sma):
     assert passes.holder(token, PassKind.TOKEN) is None
     trail = json.loads(sma("user", "audit", "--json").stdout)
     assert [each["Action"] for each in trail] == ["revoke token", "issue token", "add user"]
+
+
+@sqlite_only
+def test_a_form_that_cannot_be_read_is_refused(web):
+    client = web.stranger()
+    multipart = {"Content-Type": "multipart/form-data; boundary=x"}
+    assert client.post("/sign-in", content="no parts", headers=multipart).status_code == 400
+    assert client.post("/sign-in", data={"name": "a\0"}).status_code == 400
+    assert client.post("/sign-in", data={"name": "a" * 20_000}).status_code == 413
+    assert client.post("/sign-in", content="x", headers={"Content-Encoding": "gzip"}).status_code == 415
