@@ -126,6 +126,8 @@ class Jobs:
     def _pages(self, values: dict[str, Any], wanted: Filter) -> Iterator[Job]:
         values = {name: value for name, value in values.items() if value is not None}
         statement, before, count = " ".join(("list_jobs", *values)), wanted.before, _FIRST_PAGE
+        if values.keys() == {"state", "folded_name"}:
+            statement = "list_ended_jobs" if values["state"] in FINAL else "list_open_jobs"
         while True:
             rows = self.database.rows(statement, before=before, count=count, **values)
             yield from map(Job.from_row, rows)

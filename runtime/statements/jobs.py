@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from sqlalchemy import ColumnElement, Table, bindparam, delete, exists, false, func, literal_column, or_, select
+from sqlalchemy import ColumnElement, Table, bindparam, delete, exists, false, func, literal_column, or_, select, text
 
 from runtime.model import JOB_FILTERS, SLOTS, AttemptRecord, Event, Job
-from runtime.schema.jobs import attempts, chunks, events, job_inputs, job_sources, jobs, output, sources
+from runtime.schema.jobs import HAS_ENDED, attempts, chunks, events, job_inputs, job_sources, jobs, output, sources
 from runtime.schema.runbooks import versions
 from runtime.statements.building import NOW, Statements, columns, given, insert, locking, update, upsert
 from runtime.states import OWNED
@@ -41,6 +41,11 @@ STATEMENTS: Statements = {
         for size in range(len(JOB_FILTERS) + 1)
         for names in combinations(JOB_FILTERS, size)
     },
+    # Led to the index of all of a runbook's jobs, a planner might read every one to find none in the state.
+    "list_ended_jobs": _page.where(*given(jobs, "state", "folded_name"), text(HAS_ENDED)).limit(bindparam("count")),
+    "list_open_jobs": _page.where(
+        *given(jobs, "state"), jobs.c.folded_name.concat("") == bindparam("folded_name")
+    ).limit(bindparam("count")),
     "list_owned_jobs": whole_jobs.where(is_owned),
     "list_owners": select(jobs.c.owner).where(is_owned).distinct(),
     "add_event": insert(events),
