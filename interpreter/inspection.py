@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any, NamedTuple, TypeVar
 
 from grammar.source import Position
@@ -57,9 +57,12 @@ def _look(runbook: Runbook, chunks: Sequence[bytes], task: Callable[[DurableRun]
     return result
 
 
-def inspect(runbook: Runbook, chunks: Sequence[bytes]) -> Inspection:
+def inspect(runbook: Runbook, chunks: Sequence[bytes], hidden: Set[str] = frozenset()) -> Inspection:
+    """`hidden` are secrets that the job may hold without knowing them for secrets."""
+
     def describe(run: DurableRun) -> Inspection:
         secrets = run.session.job.secrets
+        secrets.known = secrets.known | hidden
         for secret in secrets_in(run.objects):
             secrets.add(secret)
         shown = {
@@ -71,9 +74,9 @@ def inspect(runbook: Runbook, chunks: Sequence[bytes]) -> Inspection:
     return _look(runbook, chunks, describe)
 
 
-def describe_values(values: Mapping[str, Any]) -> dict[str, str]:
+def describe_values(values: Mapping[str, Any], mask: Callable[[str], str] = str) -> dict[str, str]:
     """Values from outside a checkpoint, such as a job's parameters, shown as `inspect` shows variables."""
-    return {name: _shorten(_show(name, value, str, 2)) for name, value in values.items()}
+    return {name: _shorten(_show(name, value, mask, 2)) for name, value in values.items()}
 
 
 def check_resume(runbook: Runbook, chunks: Sequence[bytes], label: str | None, repairs: dict[str, str]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -40,11 +40,11 @@ def prepare_run(saved: Saved, cache: Path | None, *, check: bool) -> tuple[Runbo
         return runbook, lambda execution: execution.start(arguments)
 
 
-def inspect_checkpoint(saved: Saved, cache: Path | None) -> Inspection | None:
+def inspect_checkpoint(saved: Saved, cache: Path | None, hidden: Set[str] = frozenset()) -> Inspection | None:
     if not saved.chunks:
         return None
     with _reading(saved):
-        return inspect(_pinned_runbook(saved, cache), saved.chunks)
+        return inspect(_pinned_runbook(saved, cache), saved.chunks, hidden)
 
 
 def _pinned_runbook(saved: Saved, cache: Path | None) -> Runbook:

@@ -101,6 +101,11 @@ def test_a_draft_is_checked_while_it_is_typed_then_tested_and_published(web, pag
     expect(source).to_have_value("\nworkflow Say-Hello {\n    1 +* 2\n}")
 
     source.fill("workflow Say-Hello {\n    'hello'\n}")
+    page.context.clear_cookies()
+    press(page, "Save")
+    expect(page).to_have_url(re.compile("/sign-in"))
+    page.goto(web.link())
+    page.goto(f"{web.url}/runbooks/Say-Hello/draft")
     press(page, "Test")
     press(page, "Run the draft")
     expect(page.locator("#log samp")).to_have_text(["hello"])

@@ -46,6 +46,15 @@ def test_a_suspended_job_shows_where_it_failed_and_resumes_but_no_secret(web, si
 
 
 @sqlite_only
+def test_a_secret_that_a_job_was_given_is_hidden_before_it_is_cut_short(web, admin):
+    web.worker()
+    web.installation.credentials.set("Farm", "ana", secret := "0123456789" * 30, web.user)
+    web.publish('workflow Main { param([string] $Word) $copy = "is $Word"; Suspend-Workflow }')
+    job = web.when(web.queue(parameters={"Word": secret}), "Suspended")
+    assert admin.get(f"/jobs/{job.id}").texts(".values dd") == ["***", "is ***", "***"]
+
+
+@sqlite_only
 def test_an_approval_is_given_neither_in_bulk_nor_from_a_stale_page(web, admin):
     web.worker()
     web.publish("workflow Main { Suspend-Workflow; Suspend-Workflow }")

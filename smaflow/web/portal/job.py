@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from starlette.responses import Response
 
 from cmdlets import CATALOG
 from interpreter.inspection import Inspection, describe_values
+from interpreter.secrets import Secrets
 from runtime import launching
 from runtime.access.model import Role
 from runtime.errors import Refused, Unreadable
 from runtime.model import Job
 from runtime.resuming import inspect_checkpoint
+from smaflow.web.odata.values import asset_secrets
 from smaflow.web.portal import charts, timeline
 from smaflow.web.portal.listings import Listing, job_listings
 from smaflow.web.portal.output import read_log
@@ -28,8 +30,8 @@ _LARGEST_CHECKPOINT_OPENED = 1 << 20
 class Contents(NamedTuple):
     """What is stored, encrypted, for running a job."""
 
-    listings: list[Listing] = []  # noqa: RUF012
-    parameters: dict[str, str] = {}  # noqa: RUF012
+    listings: Sequence[Listing] = ()
+    parameters: Mapping[str, str] = {}
     inspection: Inspection | None = None
     unopened_bytes: int = 0
     damage: str = ""
@@ -63,12 +65,14 @@ def _contents(visit: Visit, job: Job) -> Contents:
         saved = installation.jobs.load(job)
         size = sum(map(len, saved.chunks))
         is_opened = size <= _LARGEST_CHECKPOINT_OPENED or "open" in visit.query
-        inspection = inspect_checkpoint(saved, installation.cache) if is_opened else None
+        parameters = launching.decode_parameters(saved.inputs.parameters)
+        secrets = asset_secrets(installation) if visit.may(Role.OPERATOR) and (parameters or size) else Secrets()
+        inspection = inspect_checkpoint(saved, installation.cache, secrets.known) if is_opened else None
     except Unreadable as error:  # The rest of the page is still worth seeing.
         return Contents(damage=Problem.of(error).message)
     return Contents(
         job_listings(job, saved.inputs.sources, inspection.positions if inspection else ()),
-        describe_values(launching.decode_parameters(saved.inputs.parameters)),
+        describe_values(parameters, secrets.mask),
         inspection,
         0 if is_opened else size,
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,7 +14,8 @@ from grammar.source import Position, Source
 from runtime.model import Job
 
 _LONGEST_COLOURED = 40_000
-"""Colouring takes about a millisecond for each thousand characters."""
+_COLOURING_SECONDS = 0.1
+"""The lexer takes quadratic time on some texts, which are then left plain."""
 _CLASSES = {
     "Token.Keyword": "keyword",
     "Token.Name.Builtin": "command",
@@ -37,7 +39,7 @@ class Listing(NamedTuple):
 
 def listing(source: Source, marks: dict[int, Mark] | None = None) -> Listing:
     text = source.text.removesuffix("\n")
-    lines = _coloured(text) if len(text) <= _LONGEST_COLOURED else escape(text).split("\n")
+    lines = (len(text) <= _LONGEST_COLOURED and _coloured(text)) or escape(text).split("\n")
     return Listing(source.name, lines, marks or {})
 
 
@@ -55,11 +57,14 @@ def job_listings(job: Job, sources: Sequence[Source], resumes: Iterable[Position
 
 
 @lru_cache(64)
-def _coloured(text: str) -> list[Markup]:
+def _coloured(text: str) -> list[Markup] | None:
     from pygments.lexers.shell import PowerShellLexer
 
-    lines = [""]
-    for _, kind, token in PowerShellLexer().get_tokens_unprocessed(text):
+    lexer, lines = PowerShellLexer(), [""]
+    deadline = time.thread_time() + _COLOURING_SECONDS
+    for _, kind, token in lexer.get_tokens_unprocessed(text):
+        if time.thread_time() > deadline:
+            return None
         name = _class_of(str(kind), token)
         for place, piece in enumerate(token.split("\n")):
             if place:

@@ -16,6 +16,7 @@ from runtime.errors import Refused
 from runtime.schedules import linking
 from runtime.schedules.model import Schedule
 from runtime.schedules.timing import Timing
+from smaflow.web.odata.values import asset_secrets
 from smaflow.web.portal import starting
 from smaflow.web.portal.pages import done, form_of, page, routes, whole_number
 from smaflow.web.visit import Visit
@@ -63,8 +64,9 @@ def create_schedule(visit: Visit) -> Response:
 def schedule_page(visit: Visit) -> Response:
     installation, schedule = visit.installation, _schedule_of(visit)
     due = schedule.next_run
+    mask = asset_secrets(installation).mask if visit.may(Role.OPERATOR) else None
     links = [
-        (each, describe_values(linking.parameters_of(visit.host, each)) if visit.may(Role.OPERATOR) else {})
+        (each, describe_values(linking.parameters_of(visit.host, each), mask) if mask else {})
         for each in installation.schedules.links(schedule)
     ]
     published = [each for each in installation.runbooks.all() if each.published_id]

@@ -1,4 +1,4 @@
-// Every page works without this. It adds live updates, keys and the theme switch; all HTML comes from the server.
+// Links and forms work without this. It adds live updates, verdicts, keys and the theme; all HTML is the server's.
 
 const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -19,6 +19,11 @@ async function load(url, options) {
   template.innerHTML = await response.text();
   return template.content;
 }
+
+const verdict = (url, options) =>
+  load(url, options).catch(() =>
+    Object.assign(document.createElement("p"), { className: "body soft", textContent: "The server did not check this text." }),
+  );
 
 // Calls `step` until it returns false. A slow answer earns the server a longer rest.
 async function repeat(pause, step) {
@@ -139,7 +144,7 @@ function edit(text) {
 
   async function check() {
     const sent = text.value;
-    const findings = await load(text.dataset.check, { method: "POST", body: new URLSearchParams(new FormData(text.form)) });
+    const findings = await verdict(text.dataset.check, { method: "POST", body: new URLSearchParams(new FormData(text.form)) });
     if (sent !== text.value) return;
     one("#findings").replaceChildren(findings);
     numberLines();
@@ -163,7 +168,15 @@ function edit(text) {
     event.preventDefault();
     one("#save").click();
   });
-  on("submit", "form", () => (leaving = true));
+  // If the session has ended, saving leads to the sign-in page. The text is then still here afterwards.
+  const version = `${main.dataset.address} ${text.form.digest.value}`;
+  const kept = JSON.parse(sessionStorage.getItem("draft"));
+  if (kept?.version === version) text.value = kept.text;
+  sessionStorage.removeItem("draft");
+  on("submit", "form", (form) => {
+    leaving = true;
+    if (form === text.form) sessionStorage.setItem("draft", JSON.stringify({ version, text: text.value }));
+  });
   addEventListener("beforeunload", (event) => {
     if (!leaving && (text.value !== text.defaultValue || "unsaved" in text.dataset)) event.preventDefault();
   });
@@ -227,7 +240,7 @@ reveal(document);
 for (const box of all(".timeline, #log")) box.scrollTop = box.scrollHeight;
 if (one("#chosen")) countChosen();
 if (one("#text")) edit(one("#text"));
-for (const part of all("[data-load]")) load(part.dataset.load).then((loaded) => part.replaceChildren(loaded));
+for (const part of all("[data-load]")) verdict(part.dataset.load).then((loaded) => part.replaceChildren(loaded));
 if (log) {
   showEarlier(SCREENFUL);
   if (!("ended" in log.dataset || "paged" in log.dataset)) repeat(500, follow);
