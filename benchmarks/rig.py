@@ -25,8 +25,8 @@ from runtime.model import Job  # noqa: E402
 from runtime.settings import Settings  # noqa: E402
 from tests.databases import Cluster, find_postgresql  # noqa: E402
 
-PEER_PYTHON = os.environ.get("PEER_PYTHON", ROOT / ".tools/peers/bin/python")
-"""`make bench` installs the peers there."""
+PEERS = Path(os.environ.get("SMA_BENCH_PEERS", ROOT / ".tools/peers"))
+"""Where `make bench` installs them."""
 
 
 class Kind:
@@ -44,8 +44,8 @@ class Kind:
         return f"sqlite:///{self.folder}/{next(self._numbers)}.db"
 
     def peer(self, name: str, work: str, count: int) -> float:
-        command = [PEER_PYTHON, ROOT / f"benchmarks/peers/with_{name}.py", work, self.new_url(), str(count)]
-        return float(subprocess.run(command, stdout=subprocess.PIPE, check=True, cwd=self.folder).stdout)
+        command = [PEERS / "bin/python", ROOT / f"benchmarks/peers/with_{name}.py", work, self.new_url(), str(count)]
+        return float(subprocess.run(command, stdout=subprocess.PIPE, check=True, cwd=self.folder).stdout.split()[-1])
 
     @contextmanager
     def rig(self) -> Iterator[Rig]:

@@ -1,13 +1,15 @@
-"""Workers and the queue, on each database, beside DBOS.
+"""Workers and the queue, on each database, beside DBOS and Temporal.
 
-    python benchmarks/service.py [sqlite|postgresql] [jobs|latency|history|sleepers|failover]...
+    python benchmarks/service.py [sqlite|postgresql] [jobs|latency|checkpoints|resume|history|sleepers|failover]...
 
 Set TMPDIR to a folder on a real disk: in memory a sync is free. Exits 1 on a miss.
 """
 
 from __future__ import annotations
 
+import os
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +17,8 @@ from contextlib import suppress
 from itertools import islice
 
 import psutil
-from checkpoints import in_turns, report
+import psycopg
+from checkpoints import LOOP, in_turns, report
 from rig import Kind, Rig, kinds, until
 from sqlalchemy import text
 
@@ -23,6 +26,7 @@ from runtime.jobs.store import Filter
 from runtime.states import State
 
 JOBS = 2_000
+STEPS = 3_000
 STORED_JOBS = 120_000
 SLEEPERS = 120
 
@@ -33,7 +37,7 @@ THREE_STEPS = """workflow Three-Steps {
     $total += 3; Checkpoint-Workflow
     $total
 }"""
-FIRST_STATEMENT = "workflow First { ([datetime]::UtcNow - [datetime]::UnixEpoch).TotalSeconds }"
+NOW = "([datetime]::UtcNow - [datetime]::UnixEpoch).TotalSeconds"
 
 
 def jobs(kind: Kind) -> Iterator[bool]:
@@ -58,6 +62,9 @@ def jobs(kind: Kind) -> Iterator[bool]:
     target = 2 if kind.cluster else 3
     figure = f"{mine:,.0f} a second, {ratio:.2f} times DBOS's {theirs:,.0f}"
     yield report(f"{kind.name}: three-step jobs", figure, f"{target} or more", ratio >= target)
+    if not kind.cluster:
+        theirs = kind.peer("temporal", "jobs", JOBS // 5)
+        yield report("  beside Temporal", f"{mine / theirs:.1f} times its {theirs:,.0f}", "2 or more", mine >= 2 * theirs)
 
 
 def latency(kind: Kind) -> Iterator[bool]:
@@ -71,11 +78,15 @@ def latency(kind: Kind) -> Iterator[bool]:
         return statistics.median(delays)
 
     with kind.rig() as rig:
-        rig.publish(FIRST_STATEMENT)
+        rig.publish(f"workflow First {{ {NOW} }}")
         worker = psutil.Process(rig.worker().pid)
         mine, theirs, ratio = in_turns(ours, lambda: kind.peer("dbos", "latency", 100), 3)
         figure = f"{mine * 1000:.1f} ms, {ratio:.2f} of DBOS's {theirs * 1000:.1f} ms"
         yield report(f"{kind.name}: to first statement", figure, "0.50 or less", ratio <= 0.5)
+        if not kind.cluster:
+            theirs = kind.peer("temporal", "latency", 100)
+            figure = f"{mine / theirs:.2f} of its {theirs * 1000:.1f} ms"
+            yield report("  beside Temporal", figure, "0.50 or less", mine <= theirs / 2)
         before = cpu_seconds(worker)
         time.sleep(10)
         share = (cpu_seconds(worker) - before) / 10
@@ -84,6 +95,56 @@ def latency(kind: Kind) -> Iterator[bool]:
 
 def cpu_seconds(worker: psutil.Process) -> float:
     return sum(sum(process.cpu_times()[:2]) for process in [worker, *worker.children(recursive=True)])
+
+
+def checkpoints(kind: Kind) -> Iterator[bool]:
+    """One job that does nothing else, in a terminal and on a worker."""
+
+    def in_a_terminal() -> float:
+        command = [sys.executable, "-m", "smaflow", "run", "Main.ps1", "-Count", str(STEPS)]
+        return STEPS / float(subprocess.check_output(command, cwd=rig.folder, env=rig.environment, stderr=subprocess.DEVNULL))
+
+    def on_a_worker() -> float:
+        return STEPS / float(rig.output(rig.start("Main", {"Count": STEPS})))
+
+    def raw() -> float:
+        """Synced commits a second of one 2 KB update, by the driver alone."""
+        with psycopg.connect(kind.new_url(), autocommit=True) as connection:
+            connection.execute("CREATE TABLE state AS SELECT 1 AS id, ''::bytea AS data; ALTER TABLE state ADD PRIMARY KEY (id)")
+            data, began = os.urandom(2048), time.perf_counter()
+            for _ in range(STEPS):
+                connection.execute("UPDATE state SET data = %s WHERE id = 1", (data,))
+            return STEPS / (time.perf_counter() - began)
+
+    with kind.rig() as rig:
+        loop = LOOP.replace("BODY", "Checkpoint-Workflow")
+        (rig.folder / "Main.ps1").write_text(loop)
+        rig.publish(loop)
+        rig.worker()
+        peer, name, target = (raw, "the driver", 0.75) if kind.cluster else (lambda: kind.peer("dbos", "steps", STEPS), "DBOS", 3)
+        for where, ours in [("", in_a_terminal), (", worker", on_a_worker)]:
+            mine, theirs, ratio = in_turns(ours, peer, 3)
+            figure = f"{mine:,.0f} a second, {ratio:.2f} times {name}'s {theirs:,.0f}"
+            yield report(f"{kind.name}: checkpoints{where}", figure, f"{target} or more", ratio >= target)
+        if not kind.cluster:
+            theirs = kind.peer("temporal", "steps", STEPS // 10)
+            yield report("  beside Temporal", f"{mine / theirs:.1f} times its {theirs:,.0f}", "2 or more", mine >= 2 * theirs)
+
+
+def resume(kind: Kind) -> Iterator[bool]:
+    """From the request to the next statement, on a worker that is running."""
+    with kind.rig() as rig:
+        rig.publish(f"workflow Main {{ foreach ($i in 1..10000) {{ Checkpoint-Workflow }}; Suspend-Workflow; {NOW} }}")
+        rig.worker()
+        delays = []
+        for job in [rig.wait(job) for job in [rig.start("Main") for _ in range(3)]]:
+            began = time.time()
+            rig.host.resume(job)
+            time.sleep(0.1)
+            delays.append(float(rig.output(job)) - began)
+    mine, theirs = statistics.median(delays), kind.peer("dbos", "resume", 10_000)
+    figure = f"{mine * 1000:.1f} ms, {theirs / mine:.0f} times as fast as DBOS's {theirs:.1f} s"
+    yield report(f"{kind.name}: resume, 10,000 steps", figure, "100 or more", theirs >= 100 * mine)
 
 
 class RolledBack(Exception):
@@ -178,6 +239,6 @@ def failover(kind: Kind) -> Iterator[bool]:
 
 
 if __name__ == "__main__":
-    measures = [jobs, latency, history, sleepers, failover]
+    measures = [jobs, latency, checkpoints, resume, history, sleepers, failover]
     measures = [measure for measure in measures if measure.__name__ in sys.argv] or measures
     sys.exit(0 if all([met for kind in kinds() for measure in measures for met in measure(kind)]) else 1)  # noqa: C419

@@ -8,6 +8,7 @@ SQLite is switched to write-ahead mode, and the queue is polled every 10 ms for 
 import sqlite3
 import statistics
 import sys
+import threading
 import time
 from contextlib import closing
 
@@ -18,6 +19,7 @@ if url.startswith("sqlite"):
     with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as connection:
         connection.execute("PRAGMA journal_mode = WAL")
 DBOS(config={"name": "peer", "system_database_url": url, "log_level": "ERROR"})
+interrupted_already: set[str] = set()
 
 
 @DBOS.step()
@@ -28,6 +30,15 @@ def add(total: int, amount: int) -> int:
 @DBOS.step()
 def clock() -> float:
     return time.time()
+
+
+@DBOS.step()
+def interrupt(workflow_id: str) -> None:
+    if workflow_id not in interrupted_already:
+        interrupted_already.add(workflow_id)
+        canceller = threading.Thread(target=DBOS.cancel_workflow, args=[workflow_id])  # None may cancel itself.
+        canceller.start()
+        canceller.join()
 
 
 @DBOS.workflow()
@@ -41,11 +52,13 @@ def first_step() -> float:
 
 
 @DBOS.workflow()
-def many_steps(count: int) -> tuple[int, float]:
+def many_steps(count: int, interrupted: bool = False) -> tuple[int, float]:
     total = 0
     for _ in range(count):
         total = add(total, 1)
-    return total, time.time()
+    if interrupted:
+        interrupt(DBOS.workflow_id)
+    return total, clock()
 
 
 def jobs(count: int) -> float:
@@ -77,10 +90,12 @@ def steps(count: int) -> float:
 
 def resume(count: int) -> float:
     """The seconds that it takes to get back to where a workflow was after this many steps."""
-    handle = DBOS.start_workflow(many_steps, count)
-    handle.get_result(polling_interval_sec=0.01)
+    handle = DBOS.start_workflow(many_steps, count, True)
+    while handle.get_status().status != "CANCELLED":
+        time.sleep(0.1)
+    time.sleep(0.5)
     began = time.time()
-    total, reached = DBOS.fork_workflow(handle.workflow_id, count + 1, queue_name="jobs").get_result()
+    total, reached = DBOS.resume_workflow(handle.workflow_id, queue_name="jobs").get_result()
     assert total == count
     return reached - began
 

@@ -196,8 +196,8 @@ class Jobs:
         """Load the job with the orders that a resume would carry out. Nothing changes before `resume`."""
         self._require_resumable(job)
         saved = self.load(job)
-        if label is None and saved.job.state is not State.SUSPENDED:
-            label = saved.orders.label  # A crash must not turn the release of one branch into the release of all.
+        if label is None:
+            label = saved.orders.label  # An interruption must not turn the release of one branch into that of all.
         replaced = {name.lower() for name in repairs}
         earlier = {name: value for name, value in saved.orders.repairs.items() if name.lower() not in replaced}
         return saved._replace(orders=Orders(label, {**earlier, **repairs}))
