@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+PEERS := .tools/peers
 
-.PHONY: demo test lint setup
+.PHONY: bench demo test lint setup
 
 demo: $(READY)
 	@$(BIN)/python samples/demo.py
@@ -15,6 +16,18 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Each benchmark runs even if one before it has missed a target.
+bench: $(READY) $(PEERS)/.ready
+	@status=0; for name in scripts checkpoints workflows service hosts web; do \
+		PATH="$$PATH:$(CURDIR)/$(PEERS)/server/bin" $(BIN)/python benchmarks/$$name.py || status=1; \
+	done; exit $$status
+
+$(PEERS)/.ready:
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --disable-pip-version-check 'dbos==3.9.*' 'temporalio==1.38.*'
+	micromamba create --yes --quiet --prefix $(CURDIR)/$(PEERS)/server --channel conda-forge temporalio-cli 'powershell=7.6'
+	@touch $@
 
 setup: $(READY)
 

@@ -64,7 +64,9 @@ def jobs(kind: Kind) -> Iterator[bool]:
     yield report(f"{kind.name}: three-step jobs", figure, f"{target} or more", ratio >= target)
     if not kind.cluster:
         theirs = kind.peer("temporal", "jobs", JOBS // 5)
-        yield report("  beside Temporal", f"{mine / theirs:.1f} times its {theirs:,.0f}", "2 or more", mine >= 2 * theirs)
+        yield report(
+            "  beside Temporal", f"{mine / theirs:.1f} times its {theirs:,.0f}", "2 or more", mine >= 2 * theirs
+        )
 
 
 def latency(kind: Kind) -> Iterator[bool]:
@@ -102,7 +104,9 @@ def checkpoints(kind: Kind) -> Iterator[bool]:
 
     def in_a_terminal() -> float:
         command = [sys.executable, "-m", "smaflow", "run", "Main.ps1", "-Count", str(STEPS)]
-        return STEPS / float(subprocess.check_output(command, cwd=rig.folder, env=rig.environment, stderr=subprocess.DEVNULL))
+        return STEPS / float(
+            subprocess.check_output(command, cwd=rig.folder, env=rig.environment, stderr=subprocess.DEVNULL)
+        )
 
     def on_a_worker() -> float:
         return STEPS / float(rig.output(rig.start("Main", {"Count": STEPS})))
@@ -110,7 +114,9 @@ def checkpoints(kind: Kind) -> Iterator[bool]:
     def raw() -> float:
         """Synced commits a second of one 2 KB update, by the driver alone."""
         with psycopg.connect(kind.new_url(), autocommit=True) as connection:
-            connection.execute("CREATE TABLE state AS SELECT 1 AS id, ''::bytea AS data; ALTER TABLE state ADD PRIMARY KEY (id)")
+            connection.execute(
+                "CREATE TABLE state AS SELECT 1 AS id, ''::bytea AS data; ALTER TABLE state ADD PRIMARY KEY (id)"
+            )
             data, began = os.urandom(2048), time.perf_counter()
             for _ in range(STEPS):
                 connection.execute("UPDATE state SET data = %s WHERE id = 1", (data,))
@@ -121,14 +127,18 @@ def checkpoints(kind: Kind) -> Iterator[bool]:
         (rig.folder / "Main.ps1").write_text(loop)
         rig.publish(loop)
         rig.worker()
-        peer, name, target = (raw, "the driver", 0.75) if kind.cluster else (lambda: kind.peer("dbos", "steps", STEPS), "DBOS", 3)
+        peer, name, target = (
+            (raw, "the driver", 0.75) if kind.cluster else (lambda: kind.peer("dbos", "steps", STEPS), "DBOS", 3)
+        )
         for where, ours in [("", in_a_terminal), (", worker", on_a_worker)]:
             mine, theirs, ratio = in_turns(ours, peer, 3)
             figure = f"{mine:,.0f} a second, {ratio:.2f} times {name}'s {theirs:,.0f}"
             yield report(f"{kind.name}: checkpoints{where}", figure, f"{target} or more", ratio >= target)
         if not kind.cluster:
             theirs = kind.peer("temporal", "steps", STEPS // 10)
-            yield report("  beside Temporal", f"{mine / theirs:.1f} times its {theirs:,.0f}", "2 or more", mine >= 2 * theirs)
+            yield report(
+                "  beside Temporal", f"{mine / theirs:.1f} times its {theirs:,.0f}", "2 or more", mine >= 2 * theirs
+            )
 
 
 def resume(kind: Kind) -> Iterator[bool]:

@@ -49,7 +49,9 @@ class FirstStep:
 
 
 async def start(client: Client, name: str, *arguments: object) -> WorkflowHandle:
-    return await client.start_workflow(name, args=arguments, id=str(uuid4()), task_queue="jobs", request_eager_start=True)
+    return await client.start_workflow(
+        name, args=arguments, id=str(uuid4()), task_queue="jobs", request_eager_start=True
+    )
 
 
 async def jobs(client: Client, count: int) -> float:
@@ -85,7 +87,10 @@ async def main(work: str, url: str, count: int) -> None:
         ],
     )
     definitions = {"workflows": [Steps, FirstStep], "activities": [add, clock]}
-    async with server, Worker(server.client, task_queue="jobs", workflow_runner=UnsandboxedWorkflowRunner(), **definitions):
+    async with (
+        server,
+        Worker(server.client, task_queue="jobs", workflow_runner=UnsandboxedWorkflowRunner(), **definitions),
+    ):
         measure = {"jobs": jobs, "latency": latency, "steps": steps}[work]
         await measure(server.client, 10)
         figure = await measure(server.client, count)

@@ -16,6 +16,7 @@ from interpreter.values.base import CLASSES_BY_TAG, MISSING, NOTHING, Frozen, Se
 from interpreter.values.scalars import Char
 
 _LONG = 256
+_AS_THEY_ARE = frozenset({type(None), bool, float})
 pack = msgspec.msgpack.encode
 
 
@@ -41,7 +42,7 @@ class Encoder:
         if kind is str:
             if len(value) < _LONG:
                 return value if value.isascii() else _text(value)
-        elif value is None or kind is bool or kind is float or (kind is int and -(2**63) <= value < 2**63):
+        elif kind in _AS_THEY_ARE or (kind is int and -(2**63) <= value < 2**63):
             return value
         return (_WAYS.get(kind) or _way_for(kind))(self, value)
 
@@ -72,7 +73,7 @@ class Encoder:
         encoded: list[Any] = [forms.COLLECTIONS[type(items)]]
         encode = self.encode
         for item in items:
-            encoded.append(item if item is None else encode(item))
+            encoded.append(item if type(item) in _AS_THEY_ARE else encode(item))
         return encoded
 
     def _dict(self, table: dict[Any, Any]) -> Any:
@@ -80,7 +81,7 @@ class Encoder:
         for key, item in table.items():
             if type(key) is not str or not key.isascii():
                 break
-            encoded[key] = item if item is None else encode(item)
+            encoded[key] = item if type(item) in _AS_THEY_ARE else encode(item)
         else:
             return encoded
         return ["dict", *map(self.encode, table), *map(self.encode, table.values())]

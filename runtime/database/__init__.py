@@ -6,6 +6,7 @@ from runtime.database.connection import SCHEMA_VERSION as SCHEMA_VERSION
 from runtime.database.connection import Database as Database
 from runtime.database.connection import Listener as Listener
 from runtime.database.connection import Topic as Topic
+from runtime.database.connection import Unexpected as Unexpected
 from runtime.settings import Settings
 
 

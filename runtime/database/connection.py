@@ -34,6 +34,10 @@ class Topic(StrEnum):
     """A running job has been asked to stop."""
 
 
+class Unexpected(Exception):
+    """A row was not as a transaction had assumed, to spare itself a look."""
+
+
 class Listener(Protocol):
     def fileno(self) -> int:
         """Becomes readable when there is something to hear."""
@@ -84,6 +88,10 @@ class Database(ABC):
     @abstractmethod
     def write(self, name: str, parameters: Parameters) -> None:
         """Run a statement of a transaction. It may be sent, and fail, only with the next read or the commit."""
+
+    @abstractmethod
+    def expect(self, name: str, parameters: Parameters) -> None:
+        """Like `write`, but unless the statement changes a row, the whole transaction fails with Unexpected."""
 
     @abstractmethod
     def change_each(self, name: str, parameter_sets: Sequence[Parameters]) -> list[int]:

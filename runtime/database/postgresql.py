@@ -17,7 +17,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq.abc import PGresult
 
 from runtime.database.compiled import Compiled, load_statements
-from runtime.database.connection import Database, Listener, Parameters, Topic
+from runtime.database.connection import Database, Listener, Parameters, Topic, Unexpected
 from runtime.database.pipeline import Pipeline, Rejection, Request
 from runtime.errors import BadSetting, Interrupted, StoreError
 
@@ -57,6 +57,7 @@ _CONTROL = {
     "commit": "COMMIT",
     **{f"notify_{topic}": f"NOTIFY {_CHANNEL}, '{topic}'" for topic in Topic},
 }
+_DIVISION_BY_ZERO = "22012"
 _TRY_AGAIN = ("40", "08", "57P", "25P03", "25006")
 """SQLSTATEs: a deadlock, a lost connection, a shutdown, our own pause, and a server that has become a standby."""
 
@@ -94,6 +95,13 @@ class PostgreSQL(Database):
         self._held.append(self._request(name, parameters))
         if len(self._held) > _MOST_HELD_BACK:
             self._send([])
+
+    def expect(self, name: str, parameters: Parameters) -> None:
+        """Only an error makes the server pass over the rest of a pipeline, so no row means a division by zero."""
+        if (strict := f"expect {name}") not in self._statements:
+            sql = f"WITH changed AS ({self._statements[name].sql} RETURNING 1) SELECT 1 / count(*) FROM changed"
+            self._statements[strict] = self._statements[name]._replace(sql=sql)
+        self.write(strict, parameters)
 
     def change_each(self, name: str, parameter_sets: Sequence[Parameters]) -> list[int]:
         results = self._send([self._request(name, parameters) for parameters in parameter_sets])
@@ -139,8 +147,10 @@ class PostgreSQL(Database):
             self._adopt(self._repeat(self._connect))
         self._serial += 1
         receipt = {"writer": self._writer, "serial": self._serial}
+        requests = [*self._held, self._request("sign_receipt", receipt)]
         try:
-            self._exchange([*self._held, self._request("sign_receipt", receipt), self._request("commit", {})])
+            # What is sent in one exchange is a transaction by itself, and needs neither BEGIN nor COMMIT.
+            self._exchange([*requests, self._request("commit", {})] if self._has_begun else requests[1:])
         except Interrupted:
             if not self._connection.closed:  # The server has answered, with a refusal.
                 raise
@@ -184,6 +194,8 @@ class PostgreSQL(Database):
         try:
             return self._pipeline.exchange(requests)
         except Rejection as rejection:
+            if rejection.sqlstate == _DIVISION_BY_ZERO:
+                raise Unexpected from None
             if not rejection.sqlstate.startswith(_TRY_AGAIN):
                 raise self._failure(rejection) from None
             if not rejection.sqlstate.startswith("40"):

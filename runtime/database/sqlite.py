@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from runtime import own_files
 from runtime.database.compiled import load_statements
-from runtime.database.connection import Database, Listener, Parameters, Topic, Wait
+from runtime.database.connection import Database, Listener, Parameters, Topic, Unexpected, Wait
 from runtime.errors import StoreError
 from runtime.files import create_private_file, make_private_folder
 
@@ -53,6 +53,11 @@ class SQLite(Database):
         assert self._depth, "every write belongs to a transaction"
         sql, own, _, _ = self._statements[name]
         self._execute(sql, {**own, **parameters} if own else parameters)
+
+    def expect(self, name: str, parameters: Parameters) -> None:
+        self.write(name, parameters)
+        if not self._cursor.rowcount:
+            raise Unexpected
 
     def change_each(self, name: str, parameter_sets: Sequence[Parameters]) -> list[int]:
         counts = []

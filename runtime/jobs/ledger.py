@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from runtime.database import Database
+from runtime.database import Database, Unexpected
 from runtime.errors import NotOwner
 from runtime.fencing import LOST, owned_state
 from runtime.jobs.moves import move, step, storable
@@ -64,23 +64,31 @@ class Ledger:
         self._actor = actor
 
     def save(self, entry: Entry) -> Answer:
-        state = self._database.insist(self._save, entry)
+        state = self._database.insist(self.save_alone, entry)
         if state is None:
             raise NotOwner(LOST)
         return Answer(state)
 
-    def _save(self, entry: Entry) -> State | None:
+    def save_alone(self, entry: Entry) -> State | None:
+        """In a transaction of its own, which is usually one exchange with the server."""
+        if entry.suspension is None:
+            try:
+                with self._database:
+                    self._database.expect(_counting(entry), entry._asdict())
+                    self._add_parts(entry)
+            except Unexpected:  # Someone has asked something of the job, or taken it.
+                pass
+            else:
+                return State(entry.state)
         with self._database:
             return self.save_each((entry,))[0]
 
     def save_each(self, entries: Sequence[Entry]) -> list[State | None]:
         """Entries with a checkpoint and those without are counted differently, so these must all be of one kind."""
-        database = self._database
-        statement = "count_output" if entries[0].sealed_chunk is None else "count_checkpoint"
+        database, statement = self._database, _counting(entries[0])
         states: list[State | None] = []
-        for entry, changed in zip(
-            entries, database.change_each(statement, [e._asdict() for e in entries]), strict=True
-        ):
+        counts = database.change_each(statement, [entry._asdict() for entry in entries])
+        for entry, changed in zip(entries, counts, strict=True):
             state: State | None = State(entry.state)
             if not changed or entry.suspension is not None:
                 state = self._heed((entry.number, entry.attempt), entry.suspension)
@@ -168,3 +176,7 @@ class Ledger:
             job if job and job.token == token and job.state in OWNED else None
             for job, token in zip(jobs, tokens, strict=True)
         ]
+
+
+def _counting(entry: Entry) -> str:
+    return "count_output" if entry.sealed_chunk is None else "count_checkpoint"

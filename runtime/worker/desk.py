@@ -110,6 +110,8 @@ class Desk:
 
         def write() -> tuple[list[State | None], list[Job | None], list[Saved], Lease]:
             lease, states = Lease(self._installation.settings.lease_seconds), []
+            if len(saves) == 1 and not (partings or claim):
+                return [self._ledger.save_alone(saves[0][1])], [], [], lease
             with self._database:
                 for kind in filter(None, (checkpoints, outputs)):
                     states += self._ledger.save_each([entry for _, entry in kind])

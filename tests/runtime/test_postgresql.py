@@ -40,11 +40,14 @@ class Relay:
     def forward(self, source, target):
         with suppress(OSError):
             while data := source.recv(1 << 20):
-                if self.cut == "request" and b"commit\0" in data:
+                is_commit = b"sign_receipt\0" in data  # Not every transaction ends with a COMMIT.
+                if self.cut == "request" and is_commit:
                     self.cut = None
                     self.delayed.append(lambda: target.sendall(data))
                     return source.shutdown(socket.SHUT_RDWR)
-                if self.cut == "answer" and b"COMMIT\0" in data:
+                if self.cut == "answer" and is_commit:
+                    self.cut = target
+                elif self.cut is source:
                     self.cut = None
                     return target.shutdown(socket.SHUT_RDWR)
                 target.sendall(data)
