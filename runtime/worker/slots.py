@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from runtime.installation import Installation
 from runtime.jobs.ledger import Conclusion
 from runtime.jobs.saved import Saved
@@ -13,8 +11,9 @@ from runtime.worker.pool import Pool, Sandbox
 
 _EAGER_PROCESSES = 16
 _NEW_PROCESSES_A_TURN = 4
-CALM_SECONDS = 0.02
-"""While jobs end more often than this, a process is sooner freed than started."""
+_CALM_SECONDS = 0.02
+_CALM_TURNS = 8
+"""While jobs end more often than these, a process is sooner freed than started."""
 _WAITED_SECONDS = 1.0
 """A job that has been queued for less may be about to start on another worker."""
 
@@ -37,7 +36,7 @@ class Slots:
         self._lent = 0
         self._to_evict = 0
         self._share = 0.0
-        self.last_ending = 0.0
+        self._turns_since_ending = 0
 
     @property
     def is_full(self) -> bool:
@@ -63,13 +62,25 @@ class Slots:
                 self._installation.database.rows("count_waiting_parents", owner=owner)[0][0], self._most_lent
             )
 
+    def note_turn(self, *, had_ending: bool, was_idle: bool) -> None:
+        self._turns_since_ending = 0 if had_ending else self._turns_since_ending + (_CALM_TURNS if was_idle else 1)
+
+    @property
+    def patience(self) -> float:
+        """How long the next claim can wait."""
+        if not self.wanted:
+            return float("inf")
+        return 0 if self._pool.idle or self._may_grow else _CALM_SECONDS
+
+    @property
+    def _may_grow(self) -> bool:
+        return len(self._pool) < _EAGER_PROCESSES or self._turns_since_ending >= _CALM_TURNS
+
     def make_room(self) -> None:
         """Start processes for the jobs that the next claim may bring. Raises OSError."""
-        pool = self._pool
-        is_calm = len(pool) < _EAGER_PROCESSES or time.monotonic() - self.last_ending > CALM_SECONDS
-        if is_calm and not pool.idle:
+        if self._may_grow and not self._pool.idle:
             for _ in range(min(self.wanted, _NEW_PROCESSES_A_TURN)):
-                pool.grow()
+                self._pool.grow()
 
     def claim(self) -> list[Saved]:
         """Call it inside a transaction."""

@@ -29,7 +29,7 @@ from runtime.worker.job_process import JobProcess, warm_up
 from runtime.worker.log import Log
 from runtime.worker.nursery import Nursery
 from runtime.worker.pool import SPARES, Pool, Sandbox
-from runtime.worker.slots import CALM_SECONDS, Slots
+from runtime.worker.slots import Slots
 from runtime.workers import check_worker_name
 
 _TICK_SECONDS = 1.0
@@ -100,7 +100,8 @@ class _Supervisor:
             self._listener.close()
 
     def _take_turn(self) -> None:
-        for key, events in self._selector.select(self._time_to_spare()):
+        ready = self._selector.select(self._time_to_spare())
+        for key, events in ready:
             if not isinstance(key.data, Sandbox):
                 self._try(key.data)
             elif key.fd not in self._selector.get_map():  # Its process has been ended in this turn.
@@ -114,8 +115,7 @@ class _Supervisor:
             self._try(self._begin_to_drain)
         if self._pool.busy and now >= self._watch_at:
             self._watch(now)
-        if self._desk.partings:
-            self._slots.last_ending = now
+        self._slots.note_turn(had_ending=bool(self._desk.partings), was_idle=not ready)
         self._try(self._commit)
         if now >= self._tick_at:
             self._tick_at = now + min(_TICK_SECONDS, self._lease.seconds * RENEW_AFTER / 2)
@@ -126,9 +126,7 @@ class _Supervisor:
         if self._desk.partings:
             return 0
         due = min(self._tick_at, self._watch_at) if self._pool.busy else self._tick_at
-        if self._drain_until is None and self._slots.wanted:
-            due = 0 if self._pool.idle else min(due, self._slots.last_ending + CALM_SECONDS)
-        return max(0, due - time.monotonic())
+        return max(0, min(due - time.monotonic(), self._slots.patience if self._drain_until is None else _TICK_SECONDS))
 
     def _try(self, duty: Callable[[], object]) -> None:
         """What fails, as on a full disk, is tried again at the next tick. The running jobs may yet finish."""
