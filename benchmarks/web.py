@@ -16,6 +16,7 @@ from pathlib import Path
 from statistics import median
 
 import httpx
+import psycopg
 from sqlalchemy import text
 
 ROOT = Path(__file__).parents[1]
@@ -45,13 +46,13 @@ FEEDS = [
     "Jobs?$filter=CreationTime gt datetime'{lately}'",
     "Jobs?$filter=JobContextID eq guid'{job}'",
     *("JobContexts", "JobContexts?$filter=RunbookVersionID eq guid'{version}'"),
-    *("JobContexts(guid'{job}')/JobParameters", "Runbooks", "Runbooks(guid'{runbook}')/Statistics", "Statistics"),
+    *("JobContexts(guid'{job}')/JobParameters", "Runbooks", "Runbooks(guid'{runbook}')/Statistics"),
     *(f"{STREAMS}'Any'", f"{STREAMS}'Any'&$skiptoken={{middle}}", f"{STREAMS}'Error'"),
     f"{STREAMS}'Any'&streamsCreatedSinceDateTime='{{near_the_end}}'",
     *("/metrics", "/health"),
 ]
-UNINDEXED = "Jobs?$filter=substringof('disk',JobException)"
-"""It reads every job, so only its time has a limit."""
+OF_EVERY_JOB = ["Statistics", "Jobs?$filter=substringof('disk',JobException)"]
+"""These must look at each job, so only their time has a limit."""
 
 
 def add_copies(installation: Installation, model: Job, count: int) -> None:
@@ -104,6 +105,9 @@ def served(home: Path, url: str | None, stored_jobs: int, lines: int) -> Iterato
         job = launching.start(host, CATALOG, "R0", {"Size": 1})
         add_output(installation, job, lines)
         installation.users.add("bench", Role.OPERATOR, "benchmark")
+    if url:
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute("VACUUM ANALYZE")  # As the server would have, long before it held so many.
     facts = {"job": job.id, "runbook": runbook.id, "version": runbook.published_id, "middle": lines // 2}
     facts |= {"lately": time_text((job.created_at - 3_600) * 1000), "near_the_end": time_text(lines - 100)}
     environment = os.environ | {"SMA_HOME": str(home), "PYTHONPATH": str(ROOT), "SMA_DATABASE_URL": url or ""}
@@ -132,10 +136,10 @@ def measure(folder: Path, small_url: str | None = None, full_url: str | None = N
         served(folder / "f", full_url, 120_000, 10**6) as full,
     ):
         print(f"{'small':>8}{'full':>8}{'ratio':>8}  (milliseconds)")
-        for feed in (*FEEDS, UNINDEXED):
+        for feed in (*FEEDS, *OF_EVERY_JOB):
             turns = [[seconds(*server, feed) for server in (small, full)] for _ in range(TURNS)]
             little, much = map(median, zip(*turns, strict=True))
-            is_met = much <= MOST_SECONDS and (much <= MOST_RATIO * little or feed == UNINDEXED)
+            is_met = much <= MOST_SECONDS and (much <= MOST_RATIO * little or feed in OF_EVERY_JOB)
             print(f"{little * 1000:8.1f}{much * 1000:8.1f}{much / little:8.1f}  {'' if is_met else 'MISSED '}{feed}")
             met &= is_met
     return met

@@ -46,7 +46,7 @@ class Window(NamedTuple):
 
 
 class Overview:
-    """No index orders jobs by time, as every job would pay for it. Their numbers do, so a time becomes a number."""
+    """Jobs are counted by state over ranges of their numbers, which rise with time. So a time becomes a number."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

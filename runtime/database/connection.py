@@ -16,7 +16,7 @@ from runtime.errors import Interrupted, StoreError
 if TYPE_CHECKING:
     from sqlalchemy import ClauseElement
 
-SCHEMA_VERSION = "0008"
+SCHEMA_VERSION = "0009"
 """The last migration. They are numbered, so that a newer database is known without reading them."""
 
 T = TypeVar("T")

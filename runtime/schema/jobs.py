@@ -46,7 +46,10 @@ jobs = Table(
     Index("jobs_by_id", "id", unique=True),
     Index("jobs_by_state", "state", "number"),
     Index("jobs_by_runbook", "folded_name", "number"),
-    partial_index("outcomes", "folded_name", "state", "number", where=HAS_ENDED),
+    Index("jobs_by_creation", "created_at"),
+    partial_index("jobs_by_start", "started_at", where="started_at IS NOT NULL"),
+    # With all that a runbook's statistics need, so that they read no row.
+    partial_index("outcomes", "folded_name", "state", "number", "runbook_id", "is_test", "started_at", where=HAS_ENDED),
     partial_index("jobs_by_context", "context_id", "number", where="context_id IS NOT NULL"),
     partial_index("jobs_by_parent", "parent", "number", where="parent IS NOT NULL"),
     partial_index("queue", "lane", "pinned_to", "queued_at", "number", where=IS_CLAIMABLE),

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from sqlalchemy import ColumnElement, func, literal_column, select, text
 
-from sqlalchemy import func, literal_column, select, text
-
-from runtime.schema.jobs import IS_CLAIMABLE, jobs
+from runtime.schema.jobs import HAS_ENDED, IS_CLAIMABLE, jobs
 from runtime.schema.runbooks import runbooks
 from runtime.schema.schedules import links
 from runtime.schema.service import workers
 from runtime.statements.building import NOW, Statements, columns, given
-from runtime.states import State
+from runtime.states import FINAL, State
 
-_UNCOMPLETED: list[Any] = [literal_column(f"'{state}'") for state in State if state is not State.COMPLETED]
+
+def _is_among(states: set[State]) -> ColumnElement[bool]:
+    return jobs.c.state.in_([literal_column(f"'{state}'") for state in sorted(states)])
+
+
+_tally = select(jobs.c.state, func.count(), func.max(jobs.c.started_at)).where(~jobs.c.is_test)
 
 # Each step leaps to the next context in the index, past all the jobs of the last.
 _contexts = select(func.min(jobs.c.context_id).label("id")).where(jobs.c.context_id.is_not(None)).cte(recursive=True)
@@ -25,12 +28,15 @@ STATEMENTS: Statements = {
     # Most jobs have completed, and counting all rows is far quicker than counting those.
     "count_all_jobs": select(func.count()).select_from(jobs),
     "count_uncompleted_jobs": select(jobs.c.state, func.count())
-    .where(jobs.c.state.in_(_UNCOMPLETED))
+    .where(_is_among(set(State) - {State.COMPLETED}))
     .group_by(jobs.c.state),
     "get_longest_wait": select(NOW - func.min(jobs.c.queued_at)).where(text(IS_CLAIMABLE)),
-    "count_runbook_jobs": select(jobs.c.state, func.count(), func.max(jobs.c.started_at))
-    .where(*given(jobs, "folded_name", "runbook_id"), ~jobs.c.is_test)
-    .group_by(jobs.c.state),
+    "count_ended_of_runbook": _tally.where(*given(jobs, "folded_name", "runbook_id"), text(HAS_ENDED)).group_by(
+        jobs.c.state
+    ),
+    "count_open_by_runbook": _tally.add_columns(jobs.c.runbook_id)
+    .where(_is_among(set(State) - FINAL))
+    .group_by(jobs.c.runbook_id, jobs.c.state),
     "list_shared_contexts": select(_contexts.c.id, _last_version.limit(1).scalar_subquery()).where(
         _contexts.c.id.is_not(None)
     ),

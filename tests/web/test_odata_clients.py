@@ -126,6 +126,7 @@ def test_a_job_is_suspended_resumed_and_stopped(web):
     id = client.post(f"Runbooks(guid'{runbook.id}')/Start", json={"parameters": None}).json()["d"]["Start"]
     job, address = web.when(web.jobs.find(id), "Running"), f"Jobs(guid'{id}')"
     assert client.post(f"{address}/Resume").status_code == 400
+    assert client.get(f"Runbooks(guid'{runbook.id}')/Statistics/RunningCount/$value").text == "1"
     assert client.post(f"{address}/Suspend", json={}).status_code == 204
     web.touch("go")
     web.when(job, "Suspended")

@@ -57,7 +57,8 @@ def _narrow(visit: Visit, where: Expression) -> Sql | None:
         each_way = (sa.select(jobs.c.number).where(among(column, ids)) for column in (jobs.c.id, jobs.c.context_id))
         return jobs.c.number.in_(sa.union_all(*(each.correlate(None) for each in each_way)))
     if (statuses := possible(where, "JobStatus", {job.status for job in _SPECIMENS})) is not None:
-        return among(jobs.c.state, {job.state.value for job in _SPECIMENS if job.status.lower() in statuses})
+        states = sorted({job.state for job in _SPECIMENS if job.status.lower() in statuses})
+        return jobs.c.state.in_(list(map(constant, states))) if states else sa.false()  # Spelt out, for the planner.
     return None
 
 

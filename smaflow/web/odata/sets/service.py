@@ -37,7 +37,13 @@ def _statistics(visit: Visit, where: Expression) -> Iterator[_Statistics]:
     installation.jobs.settle()
     runbooks = [each for each in installation.runbooks.all() if ids is None or each.id in ids]
     asked = [{"folded_name": each.name.lower(), "runbook_id": each.id} for each in runbooks]
-    for runbook, rows in zip(runbooks, installation.database.rows_each("count_runbook_jobs", asked), strict=True):
+    database, open_rows = installation.database, defaultdict(list)
+    with database.snapshot():
+        ended = database.rows_each("count_ended_of_runbook", asked)
+        for *tally, runbook_id in database.rows("count_open_by_runbook"):
+            open_rows[runbook_id].append(tally)
+    for runbook, rows in zip(runbooks, ended, strict=True):
+        rows += open_rows[runbook.id]
         last_start = max((started for *_, started in rows if started), default=None)
         yield _Statistics(runbook.id, Counter({state: count for state, count, _ in rows}), last_start)
 
