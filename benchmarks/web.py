@@ -51,7 +51,7 @@ FEEDS = [
     f"{STREAMS}'Any'&streamsCreatedSinceDateTime='{{near_the_end}}'",
     *("/metrics", "/health"),
 ]
-OF_EVERY_JOB = ["Statistics", "Jobs?$filter=substringof('disk',JobException)"]
+OF_EVERY_JOB = ["Statistics", "Jobs?$filter=WarningCount gt 0"]
 """These must look at each job, so only their time has a limit."""
 
 

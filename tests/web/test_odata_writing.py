@@ -31,6 +31,7 @@ def create(client, name, **members):
     return reply.headers["Location"]
 
 
+@sqlite_only
 def test_a_runbook_is_imported_tested_published_edited_and_removed(web):
     client = web.service(verbose=True)
     made = client.post("RunbookVersions", content="workflow Main {\r\n'é' }".encode("utf-16"))

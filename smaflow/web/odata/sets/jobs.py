@@ -56,10 +56,13 @@ def _narrow(visit: Visit, where: Expression) -> Sql | None:
     if (ids := possible(where, "JobContextID")) is not None:
         each_way = (sa.select(jobs.c.number).where(among(column, ids)) for column in (jobs.c.id, jobs.c.context_id))
         return jobs.c.number.in_(sa.union_all(*(each.correlate(None) for each in each_way)))
-    if (statuses := possible(where, "JobStatus", {job.status for job in _SPECIMENS})) is not None:
-        states = sorted({job.state for job in _SPECIMENS if job.status.lower() in statuses})
-        return jobs.c.state.in_(list(map(constant, states))) if states else sa.false()  # Spelt out, for the planner.
-    return None
+    statuses = possible(where, "JobStatus", {job.status for job in _SPECIMENS})
+    passing = [job for job in _SPECIMENS if statuses is None or job.status.lower() in statuses]
+    if possible(where, "JobException", [None]) == set():
+        passing = [job for job in passing if job.exception is not None]
+    if len(states := {job.state for job in passing}) == len(State):
+        return None
+    return jobs.c.state.in_(list(map(constant, sorted(states)))) if states else sa.false()  # Spelt out for the planner.
 
 
 def _job(visit: Visit, row: Row) -> Job:
