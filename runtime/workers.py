@@ -69,6 +69,15 @@ class Workers:
         full = {id: limit for id, limit in self._database.rows("list_limits") if running.get(id, 0) >= limit}
         return Outlook([worker for worker in self.all() if worker.is_alive], full)
 
+    def obstacle(self, job: Job) -> str | None:
+        """What keeps the job waiting until a person acts, if anything."""
+        if job.foreground or job.state not in (State.PENDING, State.QUEUED):
+            return None
+        if job.unmet and (rows := self._database.rows("find_suspended_prerequisite", dependent=job.number)):
+            suspended = Job.from_row(rows[0])
+            return f"It needs job {suspended.id}, which is Suspended. {suspended.reason}"
+        return self.outlook().obstacle(job)
+
     def explain(self, job: Job) -> Job:
         """The job, saying why it waits."""
         return next(self.explain_each([job]))
@@ -110,3 +119,5 @@ def explained(workers: Workers, jobs: Iterable[Job]) -> Iterator[Job]:
 def check_worker_name(name: str) -> None:
     if not name or name != name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
         raise Refused(f"A worker's name is 1 to {MAX_NAME_LENGTH} printable characters, with no blank at either end.")
+    if "," in name:  # A list that a shell has passed as one word. Deployed, it would leave every worker out.
+        raise Refused(f"'{name}' cannot name a worker, since it has a comma. For several: sma worker deploy NAME NAME")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from cmdlets.sma.jobs import find_job
@@ -67,22 +68,28 @@ def start_automation_runbook(
         raise script_error(error) from error
 
 
-@cmdlet(
-    "Wait-AutomationJob", lacks="OutputJobsTransitionedToRunning", error_source="RunbookConstructs.WaitAutomationJob"
-)
+@cmdlet("Wait-AutomationJob", error_source="RunbookConstructs.WaitAutomationJob")
 def wait_automation_job(
     call: Call,
     *,
     id: list[Any],
     timeout_in_minutes: Annotated[float, Param(limits=(0, 2**31 - 1))] = math.inf,
     delay_in_seconds: Annotated[int, Param(limits=(0, 2**31 - 1))] = 0,
+    output_jobs_transitioned_to_running: bool = False,
 ) -> None:
-    """Waits until each job has ended or suspended, and gives its id. One that outlasts the timeout is an error."""
+    """Waits until each job has ended or suspended, and gives its id. One that outlasts the timeout is an error.
+
+    With -OutputJobsTransitionedToRunning it is enough that the job has begun to run.
+    """
+
+    def is_over(job: Job) -> bool:
+        return job.at_rest or (output_jobs_transitioned_to_running and job.started_at is not None)
+
     deadline = time.monotonic() + timeout_in_minutes * 60
     for each in id:
         with reporting(call):
-            job = _wait(call, find_job(call, each), deadline, delay_in_seconds)
-            if job.at_rest:
+            job = _wait(call, find_job(call, each), is_over, deadline, delay_in_seconds)
+            if is_over(job):
                 call.emit(Guid.parse(job.id))
             else:
                 state = service(call).installation.workers.explain(job)
@@ -105,7 +112,7 @@ def _start(call: Call, runbook: Runbook, parameters: Any, terms: Terms = NO_TERM
     call.admit(Effect.JOB, runbook.name)
     job = launching.start(_unattended(call), call.session.job.catalog, runbook.name, values_by_name(parameters), terms)
     # Only for a person: in a job, $WarningPreference could turn this into an exception, and so into a second start.
-    if host.actor.token is None and (obstacle := host.installation.workers.outlook().obstacle(job)):
+    if host.actor.token is None and (obstacle := host.installation.workers.obstacle(job)):
         call.warning(f"The job will wait. {obstacle}")
     return job
 
@@ -115,7 +122,7 @@ def _unattended(call: Call) -> ServiceHost:
     return ServiceHost(service(call).installation, actor=service(call).actor)
 
 
-def _wait(call: Call, job: Job, deadline: float, delay: float) -> Job:
+def _wait(call: Call, job: Job, is_over: Callable[[Job], bool], deadline: float, delay: float) -> Job:
     host = service(call)
     if job.token == host.actor.token:
         raise Refused(f"Job {job.id} would wait for itself, and so for ever.")
@@ -123,4 +130,5 @@ def _wait(call: Call, job: Job, deadline: float, delay: float) -> Job:
     def sleep(pause: float) -> None:
         call.session.cancel.sleep(min(max(pause, delay), deadline - time.monotonic()))
 
-    return watching.wait(host.installation.jobs, job, sleep, deadline)
+    looks = watching.watch(host.installation.jobs, job, sleep)
+    return next(seen for seen in looks if is_over(seen) or time.monotonic() >= deadline)

@@ -32,10 +32,10 @@ def wait(jobs: Jobs, job: Job, sleep: Sleep = time.sleep, deadline: float = math
     return next(seen for seen in watch(jobs, job, sleep) if seen.at_rest or time.monotonic() >= deadline)
 
 
-def follow(jobs: Jobs, job: Job, superseded: bool = False) -> Iterator[Record]:
+def follow(jobs: Jobs, job: Job, superseded: bool = False, sleep: Sleep = time.sleep) -> Iterator[Record]:
     """Yield the job's output as it is stored, until the job comes to rest."""
     start = 0
-    for seen in watch(jobs, job):
+    for seen in watch(jobs, job, sleep):
         if seen.records > start:
             for record in jobs.output(seen, superseded=superseded, start=start):
                 start = record.place + 1

@@ -75,5 +75,12 @@ STATEMENTS: Statements = {
         ).order_by(dependencies.c.dependent),
         jobs,
     ),
+    "find_suspended_prerequisite": whole_jobs.where(
+        jobs.c.state == "Suspended",
+        dependencies.c.prerequisite.in_([jobs.c.number, jobs.c.parent]),
+        *given(dependencies, "dependent"),
+    )
+    .order_by(jobs.c.number)
+    .limit(1),
     "delete_dependencies": delete(dependencies).where(*given(dependencies, "prerequisite")),
 }

@@ -184,8 +184,14 @@ def _print_output(session: Session, found: Job, follow: bool, all_attempts: bool
     from runtime.jobs import watching
 
     terminal, jobs = session.terminal, session.installation.jobs
+    if found.array_size is not None:
+        terminal.say(f"An array's output is that of its children, such as: sma job output {found.id}:0")
+    if follow:
+        records = watching.follow(jobs, found, all_attempts, session.sleep_beside(found))
+    else:
+        records = jobs.output(found, superseded=all_attempts)
     heading = None
-    for record in watching.follow(jobs, found, all_attempts) if follow else jobs.output(found, superseded=all_attempts):
+    for record in records:
         if all_attempts and heading != (record.attempt, record.superseded):
             heading = (record.attempt, record.superseded)
             terminal.print(f"--- attempt {record.attempt}{', run again later' if record.superseded else ''} ---")
@@ -273,13 +279,12 @@ def stop(session: Session, found: Job, note: str | None) -> None:
 @_on_one_job
 def wait(session: Session, found: Job) -> int:
     """Wait until a job ends or suspends, and exit as 'sma run' would."""
-    session.warn_if_stuck(found)
     return _report_rest(session, found)
 
 
 def _report_rest(session: Session, found: Job) -> int:
     from runtime.jobs import watching
 
-    found = watching.wait(session.installation.jobs, found)
+    found = watching.wait(session.installation.jobs, found, session.sleep_beside(found))
     session.terminal.report(found)
     return status.of_job(found)

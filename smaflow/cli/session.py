@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import signal
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,6 @@ from typing import TYPE_CHECKING
 from grammar.decoding import read_source
 from runtime.installation import Installation
 from runtime.settings import Settings
-from runtime.states import State
 from smaflow.cli import status
 from smaflow.cli.arguments import Refusal
 from smaflow.cli.terminal import Terminal
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from runtime.hosting import ServiceHost
     from runtime.launching import Given
     from runtime.model import Job
+
+_SECONDS_BETWEEN_LOOKS = 1
 
 
 def current_folder() -> Path:
@@ -39,6 +41,7 @@ class Session:
     def __init__(self, terminal: Terminal) -> None:
         self.terminal = terminal
         self.installation = Installation(Settings.from_environment())
+        self._obstacle: str | None = None
 
     @cached_property
     def foreground(self) -> Foreground:
@@ -100,9 +103,23 @@ class Session:
             )
 
     def warn_if_stuck(self, job: Job) -> None:
-        is_waiting = job.state in (State.PENDING, State.QUEUED) and not job.foreground
-        if is_waiting and (obstacle := self.installation.workers.outlook().obstacle(job)):
-            self.terminal.say(f"The job will wait. {obstacle}")
+        """Say what the job cannot go on without, once each time that this changes."""
+        before, self._obstacle = self._obstacle, self.installation.workers.obstacle(job)
+        if self._obstacle not in (None, before):
+            self.terminal.say(f"The job will wait. {self._obstacle}")
+
+    def sleep_beside(self, job: Job) -> Callable[[float], None]:
+        """For the pauses of a wait, which so never hangs in silence."""
+        due = 0.0
+
+        def sleep(seconds: float) -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                self.warn_if_stuck(self.installation.jobs.refresh(job))
+                due = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+            time.sleep(seconds)
+
+        return sleep
 
     def _link(self, source: Source, candidates: Candidates, workflow: str | None = None) -> Runbook:
         from cmdlets import CATALOG

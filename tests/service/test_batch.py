@@ -132,3 +132,17 @@ def test_a_shell_completes_commands_runbooks_and_ids(service):
     assert complete("sma wor") == ["worker"]
     assert complete("sma job start rest") == ["Restart-Farm"]
     assert complete(f"sma job stop {job.id[:2]}") == [job.id]
+
+
+@pytest.mark.parametrize("command", ["wait", "output --follow"])
+def test_a_wait_says_when_nothing_will_happen_by_itself(service, command):
+    service.publish("workflow Main { if ($env:SMA_JOB_ARRAY_INDEX -eq 1) { throw 'broken' } }")
+    array = service.queue(array_size=2)
+    report = service.queue(after=[array])
+    waiting = service.start("job", *command.split(), report.id)
+    assert "No worker is running" in waiting.stderr.readline()
+    service.worker()
+    child = service.when(service.jobs.find(f"{array.id}:1"), "Suspended")
+    assert f"It needs job {child.id}, which is Suspended. Main.ps1:1:" in waiting.stderr.readline()
+    assert child.id in service.installation.workers.obstacle(service.see(array))
+    assert f"sma job output {array.id}:0" in service("job", "output", array.id).stderr

@@ -268,3 +268,28 @@ def test_azures_cmdlets_do_nothing_here_for_another_account(service, pwsh):
     service.environment |= {"SMA_PWSH": str(pwsh), "PSModulePath": str(module.parent)}
     assert service(*stop).stdout == f"Fabrikam {job.id}\n"
     assert service.see(job).state == "Queued"
+
+
+@sqlite_only
+def test_a_wait_can_end_as_the_job_begins_to_run(service):
+    service.publish("Start-Sleep 3600", "Long.ps1")
+    wait = "Wait-AutomationJob -OutputJobsTransitionedToRunning -Id"
+    job = service.queue("Long")
+    assert "timed out" in service("-c", f"{wait} {job.id} -TimeoutInMinutes 0", status=1).stderr
+    service.worker()
+    assert service("-c", f"({wait} {job.id} | Get-SmaJob).JobStatus").stdout == "Running\n"
+
+
+@sqlite_only
+def test_a_list_that_a_shell_passes_as_one_word_is_not_deployed(service):
+    refused = service("New-SmaRunbookWorkerDeployment", "-ComputerName", "w1,w2", status=1)
+    assert "sma worker deploy NAME NAME" in refused.stderr and service.installation.workers.deployment() == []
+
+
+@sqlite_only
+def test_the_cmdlets_answer_to_their_modules_names(service):
+    script = r"""
+        $null = Microsoft.SystemCenter.ServiceManagementAutomation\Set-SmaVariable -Name Site -Value Berlin
+        RunbookConstructs\Get-AutomationVariable Site
+        & "$((Get-Command Get-AutomationVariable).ModuleName)\Get-AutomationVariable" Site"""
+    assert service("-c", script).stdout == "Berlin\nBerlin\n"
