@@ -16,6 +16,13 @@ from interpreter.session import Session
 from interpreter.variables import holder_and_key
 
 _MAX_ALIAS_CHAIN = 16
+_OWN_MODULES = (
+    "microsoft.powershell.",
+    "microsoft.systemcenter.servicemanagementautomation\\",
+    "orchestrator.assetmanagement.cmdlets\\",
+    "runbookconstructs\\",
+)
+"""How a qualified name begins if its command is built in."""
 
 
 def find_alias(session: Session, scope: Scope, key: str) -> Alias | None:
@@ -46,7 +53,7 @@ def find_defined(session: Session, scope: Scope, name: str) -> tuple[Command | N
         from interpreter.workflow.plain import INLINE_SCRIPT
 
         return INLINE_SCRIPT, name
-    if key.startswith("microsoft.powershell.") and "\\" in key:
+    if key.startswith(_OWN_MODULES) and "\\" in key:
         return session.job.catalog.find(key.partition("\\")[2]), name
     return find_function(scope, key) or session.job.catalog.find(key), name
 
