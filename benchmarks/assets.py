@@ -38,7 +38,7 @@ def import_and_unpack(host: ServiceHost, files: int) -> float:
             archive.writestr(f"Bulk/lib/{number}.dll", random.randbytes(32 << 10))
     started = time.process_time()
     import_module(host, CATALOG, "Bulk.zip", buffer.getvalue())
-    host.module_folders()
+    assert host.stored_modules()[0].folder
     return time.process_time() - started
 
 

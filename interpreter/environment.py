@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from interpreter import ambient
 from interpreter.values.base import Tracked
+
+if TYPE_CHECKING:
+    from interpreter.host import StoredModule
 
 _MODULE_PATH = "psmodulepath"
 
@@ -30,7 +35,7 @@ class Environment(Tracked, tag="environment"):
 
     saved = ("changes",)
     _inherited: dict[str, tuple[str, str]] | None = None
-    _module_folders: list[str] | None = None
+    _stored_modules: Sequence[StoredModule] | None = None
 
     def __init__(self) -> None:
         self.changes: dict[str, tuple[str, str] | None] = {}
@@ -51,16 +56,22 @@ class Environment(Tracked, tag="environment"):
             pair = self._module_path() if key == _MODULE_PATH else self._base().get(key)
         return pair[1] if pair else None
 
-    def _module_path(self) -> tuple[str, str] | None:
-        if self._module_folders is None and (session := ambient.current()) and session.job.environment is self:
-            self._module_folders = session.job.host.outermost.module_folders()
-        inherited = self._base().get(_MODULE_PATH)
-        if not self._module_folders:
-            return inherited
-        return "PSModulePath", os.pathsep.join([*self._module_folders, *(inherited[1:] if inherited else ())])
+    def module_path(self, is_wanted: Callable[[StoredModule], bool]) -> str | None:
+        """`$env:PSModulePath`, less the host's modules that are not wanted, which so need not be unpacked."""
+        pair = self.changes[_MODULE_PATH] if _MODULE_PATH in self.changes else self._module_path(is_wanted)
+        return pair[1] if pair else None
 
-    def forget_module_folders(self) -> None:
-        self._module_folders = None
+    def _module_path(self, is_wanted: Callable[[StoredModule], bool] | None = None) -> tuple[str, str] | None:
+        if self._stored_modules is None and (session := ambient.current()) and session.job.environment is self:
+            self._stored_modules = session.job.host.outermost.stored_modules()
+        folders = [module.folder for module in filter(is_wanted, self._stored_modules or ())]
+        inherited = self._base().get(_MODULE_PATH)
+        if not folders:
+            return inherited
+        return "PSModulePath", os.pathsep.join([*folders, *(inherited[1:] if inherited else ())])
+
+    def forget_stored_modules(self) -> None:
+        self._stored_modules = None
 
     def set(self, name: str, value: str | None) -> None:
         key = name.lower()

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from interpreter.hosted import Hosting
@@ -70,6 +70,19 @@ class Withheld(Abort):
     """
 
 
+class StoredModule(Protocol):
+    """A module of the host's, which costs nothing until its folder is asked for."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def folder(self) -> str:
+        """An entry for a module path."""
+
+    def may_supply(self, command: str) -> bool: ...
+
+
 class Host(ABC):
     """Parallel branches call `admit` from their own threads; the other calls never overlap."""
 
@@ -85,8 +98,8 @@ class Host(ABC):
         """The credential asset of this name, or None."""
         return None
 
-    def module_folders(self) -> list[str]:
-        """Those that go in front of the inherited `$env:PSModulePath`. It is asked for only when that is read."""
+    def stored_modules(self) -> Sequence[StoredModule]:
+        """Those that go in front of the inherited `$env:PSModulePath`. It is asked for only when that is needed."""
         return []
 
     @abstractmethod

@@ -15,6 +15,7 @@ from interpreter.scope import Scope
 from interpreter.session import Session
 
 if TYPE_CHECKING:
+    from interpreter.host import StoredModule
     from interpreter.manifests import Wanted
     from interpreter.modules import Module, NameTest
 
@@ -42,16 +43,21 @@ def _module_files(folder: str) -> Iterator[str]:
             yield os.path.join(place, found)
 
 
-def module_folders(session: Session) -> list[str]:
+def module_folders(session: Session, is_wanted: NameTest = bool, command: str = "") -> list[str]:
+    """Of the host's own modules, only those that are wanted, and that may supply the command if one is named."""
+
+    def is_needed(module: StoredModule) -> bool:
+        return is_wanted(module.name) and (not command or module.may_supply(command))
+
     folders = []
-    for entry in re.findall(_ENTRY, session.job.environment.get("PSModulePath") or ""):
+    for entry in re.findall(_ENTRY, session.job.environment.module_path(is_needed) or ""):
         with suppress(PSError):  # A drive that is not mapped holds no modules.
             folders.append(resolve_path(session, entry))
     return folders
 
 
-def installed_files(session: Session, is_wanted: NameTest) -> Iterator[str]:
-    for root in module_folders(session):
+def installed_files(session: Session, is_wanted: NameTest, command: str = "") -> Iterator[str]:
+    for root in module_folders(session, is_wanted, command):
         for name in filter(is_wanted, _entries(root)):
             yield from _module_files(os.path.join(root, name))
 
@@ -88,8 +94,8 @@ def find_module(session: Session, scope: Scope, wanted: Wanted, folder: str = ""
     return next(filter(wanted.admits, described), None)
 
 
-def available_modules(session: Session, scope: Scope, is_wanted: NameTest) -> Iterator[Module]:
-    for path in installed_files(session, is_wanted):
+def available_modules(session: Session, scope: Scope, is_wanted: NameTest, command: str = "") -> Iterator[Module]:
+    for path in installed_files(session, is_wanted, command):
         try:
             module = describe(session, scope, path)
         except PSError:  # A broken module is reported when it is imported, and must not hide the others.
@@ -120,7 +126,7 @@ def find_in_modules(session: Session, scope: Scope, name: str) -> Command | None
     owner, _, key = name.lower().rpartition("\\")
     if is_path(owner) or is_path(key) or owner.startswith("."):
         return None
-    if not owner and not session.job.environment.get("PSModulePath"):
+    if not owner and not module_folders(session, command=key):
         return None
     from interpreter.commands.elsewhere import module_needs_powershell
     from interpreter.commands.lookup import find_defined
@@ -132,7 +138,7 @@ def find_in_modules(session: Session, scope: Scope, name: str) -> Command | None
     if owner not in loaded:
         if str(getattr(preference := scope.find("psmoduleautoloadingpreference"), "name", preference)) == "None":
             return None
-        candidates = available_modules(session, scope, lambda entry: owner in ("", entry.lower()))
+        candidates = available_modules(session, scope, lambda entry: owner in ("", entry.lower()), "" if owner else key)
         fresh = (module for module in candidates if module.name.lower() not in loaded)
         found = next((each for each in fresh if owner or key in map(str.lower, promised_commands(each))), None)
         if found is None or (module_needs_powershell(found) and available(session)):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from interpreter.hosted import Hosting
     from interpreter.session import Job as RunningJob
     from runtime.assets.modules import Archive
+    from runtime.assets.unpacking import PackedModule
     from runtime.foreground import Foreground
     from runtime.installation import Installation
     from runtime.model import Actor, Job
@@ -93,20 +94,24 @@ class ServiceHost(Host):
             return read_credential(self.installation, name) if self.installation.exists else None
         return None
 
-    def module_folders(self) -> list[str]:
+    def stored_modules(self) -> list[PackedModule]:
         if not self.installation.exists:
             return []
         from runtime.assets.values import as_script_errors
 
         with as_script_errors():
-            return self._unpack(self.installation.modules.pin(self.actor))
-
-    def _unpack(self, archives: list[Archive]) -> list[str]:
+            archives = self.installation.modules.pin(self.actor)
         if not archives:
             return []
-        from runtime.assets.unpacking import module_folders
+        from runtime.assets.unpacking import PackedModule
 
-        return module_folders(self.installation, archives)
+        return [PackedModule(self.installation, archive) for archive in archives]
+
+    def _unpack(self, archives: list[Archive]) -> None:
+        if archives:
+            from runtime.assets.unpacking import module_folders
+
+            module_folders(self.installation, archives)
 
     def write(self, stream: Stream, text: str) -> None:
         self._screen.write(stream, text)

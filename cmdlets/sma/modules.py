@@ -41,7 +41,7 @@ def import_sma_module(call: Call, *, path: Annotated[str, Param(aliases="ModuleP
     data, job = read_file(call, path, MAX_ARCHIVE_BYTES), call.session.job
     if may_change(call, path, "module"):
         module = import_module(service(call), job.catalog, PureWindowsPath(path).name, data)
-        job.environment.forget_module_folders()
+        job.environment.forget_stored_modules()
         call.emit(_module_object(module))
 
 
@@ -57,7 +57,7 @@ def remove_sma_module(
     """Deletes a module asset. Jobs that have it keep it until they end."""
     modules = service(call).installation.modules
     remove(call, modules, modules.with_id(id.to_string()).name if id is not None else name or "", "module")
-    call.session.job.environment.forget_module_folders()
+    call.session.job.environment.forget_stored_modules()
 
 
 def _module_object(module: Module) -> PSObject:

@@ -9,9 +9,11 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from runtime.assets.values import as_script_errors
 from runtime.errors import StoreError
 from runtime.files import make_private_folder
 from runtime.keys import damaged
@@ -23,6 +25,31 @@ if TYPE_CHECKING:
 _DIGITS = 24
 _SYNCING_THREADS = 16
 _SPARED_SECONDS = 86_400
+
+
+class PackedModule:
+    """A module as a script meets it: unpacked when it is first wanted."""
+
+    def __init__(self, installation: Installation, archive: Archive) -> None:
+        self._installation, self._archive = installation, archive
+        self.name = archive.name
+
+    @cached_property
+    def folder(self) -> str:
+        with as_script_errors():
+            return str(_unpacked(self._installation, self._archive))
+
+    def may_supply(self, command: str) -> bool:
+        return self._commands is None or command.lower() in self._commands
+
+    @cached_property
+    def _commands(self) -> set[str] | None:
+        """They are on record only for the module's present version."""
+        with as_script_errors():
+            module = self._installation.modules.get(self.name)
+        if module is None or module.digest != self._archive.digest:
+            return None
+        return {activity.name.lower() for activity in module.activities}
 
 
 def module_folders(installation: Installation, archives: list[Archive]) -> list[str]:

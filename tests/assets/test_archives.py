@@ -126,3 +126,20 @@ def test_the_cache_drops_what_the_database_has_dropped(sma):
     sma.installation.database.query(text("UPDATE module_parts SET stored_at = 0"))
     add_module(sma.installation, tools("two"))
     assert folders(sma.installation) == [str(path) for path in sma.home.glob("cache/modules/*")] != [old]
+
+
+@pytest.mark.parametrize(
+    ("script", "unpacked"),
+    [
+        ("Get-Edition", ["Tools"]),
+        ("Import-Module other", ["Other"]),
+        (r"Other\Get-Other", ["Other"]),
+        ("Get-Command Get-Nothing -ErrorAction Ignore; try { Get-Nothing } catch { }", []),
+        ("$env:PSModulePath", ["Other", "Tools"]),
+    ],
+)
+def test_only_the_module_that_is_wanted_is_unpacked(sma, script, unpacked):
+    add_module(sma.installation, tools())
+    add_module(sma.installation, zipped({"Other/Other.psm1": "function Get-Other { 1 }"}), "Other.zip")
+    sma("-c", f"{script}; 'done'")
+    assert sorted(path.name for path in sma.home.glob("cache/modules/*/*")) == unpacked
