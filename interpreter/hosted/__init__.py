@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from interpreter.commands.call import Call
     from interpreter.commands.model import Shape
     from interpreter.dotnet.types import NetType
+    from interpreter.hosted.objects import HostedObject
     from interpreter.hosted.targets import Target
     from interpreter.program import Program
     from interpreter.session import Session
@@ -58,6 +59,8 @@ class Found(NamedTuple):
     kind: str
     parameters: frozenset[str]
     """In lower case."""
+    was_loaded_for_it: bool = False
+    """Whether its module was imported only because the command was asked for."""
 
 
 class Connection(ABC):
@@ -107,6 +110,9 @@ class Hosting(ABC):
     @abstractmethod
     def use_type(self, session: Session, how: str, net_type: NetType, member: str, arguments: Sequence[Any]) -> Any:
         """`how` is getStatic, setStatic, callStatic or convert. May give NOTHING."""
+
+    def revive(self, session: Session, held: HostedObject) -> None:  # noqa: B027
+        """Make an object whose session has ended live again, if its properties are all that there was to it."""
 
     @abstractmethod
     def connect(self, session: Session, target: Target) -> Connection:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Protocol
 
+from interpreter import ambient
+from interpreter.conversion import to_str
 from interpreter.errors import PSError, net_error
+from interpreter.hosted import available
 from interpreter.hosted.types import ForeignType
+from interpreter.operators.collation import same_text
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, Tracked
 
@@ -39,6 +44,13 @@ class HostedObject(Tracked, tag="hosted object"):
     home: Home | None = None
     place = 0
     """Its number in that home."""
+    is_fixed = False
+    """Whether it was found that no other session can make its equal."""
+    last_read: Mapping[str, Any] = MappingProxyType({})
+    """Of one that changes by itself, such as a process: each property as it last was, for a checkpoint to keep."""
+
+    def state(self) -> Any:
+        return super().state() | {"values": {**self.last_read, **self.values}}
 
     @property
     def is_live(self) -> bool:
@@ -86,6 +98,18 @@ class HostedObject(Tracked, tag="hosted object"):
     def forward_call(self, name: str, arguments: Sequence[Any]) -> Any:
         return self.use("call", name, arguments)
 
+    def forward_equals(self, other: Any) -> bool:
+        """Modules have classes that stand for one of a few words, and scripts compare those with strings."""
+        traits = self.net_type.traits
+        if "word" in traits and isinstance(other, str | HostedObject):
+            own, text = self.to_string(), to_str(other)
+            if own == text or not same_text(own, text, False) or not self.is_live:  # Else it is up to the class.
+                return same_text(own, text, False)
+        return "equatable" in traits and self.use("equals", "Equals", [other])
+
+    def forward_compare(self, other: Any) -> int | None:
+        return self.use("compare", "CompareTo", [other]) if "comparable" in self.net_type.traits else None
+
     def use(self, how: str, member: str, arguments: Sequence[Any]) -> Any:
         if how == "getItem" and not self.is_live and self.items is not None and type(arguments[0]) is int:
             return self.items[arguments[0]] if -len(self.items) <= arguments[0] < len(self.items) else None
@@ -93,6 +117,8 @@ class HostedObject(Tracked, tag="hosted object"):
         return results[0] if results else NOTHING
 
     def _ask(self, how: str, member: str, arguments: Sequence[Any], otherwise: str) -> list[Any]:
+        if not (self.is_live or self.is_fixed) and (hosting := available(ambient.session())):
+            hosting.revive(ambient.session(), self)
         if self.home is None or not self.home.is_open:
             raise self._gone(otherwise)
         return self.home.use(self, how, member, arguments)

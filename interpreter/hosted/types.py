@@ -107,6 +107,8 @@ class ForeignType(NetType):
         members = Members()
         members.methods["gettype"] = core.OBJECT.instance.methods["gettype"]
         members.methods["tostring"] = forwarding("ToString", _to_string, receiver=True)
+        if "comparable" in self.traits:
+            members.methods["compareto"] = forwarding("CompareTo", _compare_to, receiver=True)
         for key, how, count in (("get_item", "getItem", 1), ("set_item", "setItem", 2)) * ("indexed" in self.traits):
             members.methods[key] = forwarding(key, partial(_index, how), receiver=True, most=count)
         return members
@@ -114,6 +116,10 @@ class ForeignType(NetType):
 
 def _to_string(target: Any, *arguments: Any) -> Any:
     return target.forward_call("ToString", arguments) if arguments else target.to_string()
+
+
+def _compare_to(target: Any, *arguments: Any) -> Any:
+    return target.forward_call("CompareTo", arguments)
 
 
 def _index(how: str, target: Any, *arguments: Any) -> Any:

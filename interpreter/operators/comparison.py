@@ -125,6 +125,8 @@ class _ScriptKey:
 def _objects_equal(left: Value, right: Any) -> bool:
     if net_equals(left, right):
         return True
+    if hasattr(left, "forward_equals"):
+        return bool(left.forward_equals(right))
     by_identity = type(left).__eq__ is object.__eq__ and script_method(left.net_type, "equals") is None
     if by_identity or type_of(right).is_a(left.net_type):
         return False
@@ -173,6 +175,8 @@ def _keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
     try:
         if not isinstance(left, Value) or type(left) is EnumValue:
             return _scalar_keys(left, right)
+        if hasattr(left, "forward_compare") and (order := left.forward_compare(right)) is not None:
+            return order, 0
         key, overloads = left.sort_key(), script_method(left.net_type, "compareto")
         if overloads is None and key is not MISSING:
             return key, convert(right, left.net_type).sort_key()

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _VOLATILE_SECONDS = 0.2
 """For how long what was read of a process, a connection or the like is taken to be still true."""
-_READS = ("get", "items", "getItem")
+_READS = ("get", "items", "getItem", "equals", "compare")
 
 
 def _contents(part: Any) -> list[Any]:
@@ -32,8 +32,6 @@ def _contents(part: Any) -> list[Any]:
 class Family:
     is_context = False
     """Whether it came from a sign-in. Modules take such objects as copies, so that they tie no work to this shell."""
-    is_fixed = False
-    """Whether it was found that no other shell can make its equal."""
 
     def __init__(self, shell: Shell, id: int) -> None:
         self.shell = shell
@@ -53,6 +51,10 @@ class Family:
     def keep_object(self, place: int, member: HostedObject) -> None:
         member.home, member.place, member.items = self, place, None
         self.members[place], self._read_at[place] = member, time.monotonic()
+
+    def give_up(self, member: HostedObject) -> None:
+        """It lives in another shell from now on."""
+        self.members = {place: each for place, each in self.members.items() if each is not member}
 
     def keep_part(self, place: int, part: Any) -> None:
         self.members[place], self._as_received[place] = part, _contents(part)
@@ -76,7 +78,7 @@ class Family:
         )
 
     def objects(self) -> list[HostedObject]:
-        return [each for each in self.members.values() if isinstance(each, HostedObject) and each.home is self]
+        return [each for each in self.members.values() if isinstance(each, HostedObject)]
 
     def freshen(self, target: HostedObject) -> None:
         if self.is_stale(target) and self.shell.can_be_asked:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from interpreter import ambient
 from interpreter.commands.call import Call
 from interpreter.commands.elsewhere import needs_windows, type_needs_windows
 from interpreter.conversion import to_bool, to_str
@@ -22,6 +21,7 @@ from interpreter.values.base import NOTHING
 from runtime.hosts.settings import HostSettings
 
 if TYPE_CHECKING:
+    from interpreter.hosted.objects import HostedObject
     from interpreter.hosted.targets import Target
     from runtime.hosts.connections import RemoteConnection
     from runtime.hosts.pool import Pool
@@ -79,10 +79,10 @@ class JobHosts(Hosting):
         key = name.lower()
         for pool in () if key in self._commands else places or self._places(windows=needs_windows(name)):
             answers = self._ask(pool, session, name, "command", name=name, arguments=[*self.settings.sign_in_commands])
-            for real, module, kind, parameters, has_sign_in in answers:
+            for real, module, kind, parameters, is_new, has_sign_in in answers:
                 self._commands[key] = (
                     pool,
-                    Found(real, module, kind, frozenset(map(str.lower, filter(None, parameters)))),
+                    Found(real, module, kind, frozenset(map(str.lower, filter(None, parameters))), is_new),
                 )
                 if has_sign_in:
                     self._declared += (module,)
@@ -104,6 +104,7 @@ class JobHosts(Hosting):
                 self._run_in(self._place_of_built_in(call.session, work), call, work, None, [])
             elif placed := self._place(call.session, work.name):
                 pool, found = placed
+                _note_import(call.session, pool, found)
                 self._run_in(pool, call, _without_display_name(call, work, found), found, [found.module])
             else:
                 return False
@@ -232,6 +233,11 @@ class JobHosts(Hosting):
             shell.release()
         return results[0] if results else NOTHING
 
+    def revive(self, session: Session, held: HostedObject) -> None:
+        pool, what = self._places()[0], f"[{held.net_type}]"
+        pool.admit(session, what)
+        pool.acquire(session, what, None, [held]).release()
+
     # Other computers, and the end
 
     def connect(self, session: Session, target: Target) -> Connection:
@@ -246,13 +252,22 @@ class JobHosts(Hosting):
     def settle(self) -> None:
         for shell in [shell for pool in self._pools for shell in pool.applied]:
             with suppress(PSError):  # One that has just died must not fail the checkpoint.
-                shell.settle(ambient.session())
+                shell.settle(Session(self.job, self.job.globals, "", self.job.cancel))
 
     def release(self) -> None:
         for pool in self._pools:
             pool.close()
         for connection in self._connections:
             connection.close()
+
+
+def _note_import(session: Session, pool: Pool, found: Found) -> None:
+    """A module that loaded by itself counts as imported, since a later line may name its types."""
+    from runtime.hosts import steps
+
+    if found.was_loaded_for_it and not found.module.startswith("Microsoft.PowerShell."):
+        step = steps.Step("Import-Module", ("-Name:",), [found.module], None, "", f"module {found.module}")
+        steps.record(session, pool.name, step)
 
 
 def _is_what_if(call: Call) -> bool:

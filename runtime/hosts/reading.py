@@ -34,11 +34,13 @@ from interpreter.values.objects import PSObject
 from interpreter.values.scalars import OFF, ON, BigInteger, Char
 from interpreter.values.tables import Hashtable, OrderedDictionary
 from runtime.hosts.families import Family
+from runtime.hosts.writing import PARSED
 
 if TYPE_CHECKING:
     from runtime.hosts.shell import Shell
 
 _CUSTOM = "System.Management.Automation.PSCustomObject\nSystem.Object"
+_FROM_TEXT = PARSED | {"System.DateTimeOffset", "System.DBNull", "System.Uri", "System.Xml.XmlDocument"}
 _CONSTANTS = {"n": None, "t": True, "f": False, "?": MISSING, "w0": OFF, "w1": ON}
 _SCALARS: dict[str, Callable[[str], Any]] = {
     "i": int,
@@ -130,6 +132,8 @@ class Reader:
                 name, _, written = text.partition(" ")
                 if name == "System.Numerics.BigInteger":  # A cast would read it as a Double first.
                     return BigInteger(written)
+                if name not in _FROM_TEXT:  # Of some types, making one from a text opens a file.
+                    raise ValueError(f"the type '{name}'")
                 kind = require_type(name)
                 return get_static(kind, "Value") if name == "System.DBNull" else convert(written, kind)
             case "e":
@@ -198,6 +202,11 @@ class Reader:
             self.family.keep_object(place, made)
             made.net_type, made.text, made.type_names = net_type, text, Array(type_names.split("\n"))
         values = {key: value for key in names if (value := self._value()) is not MISSING}
+        if is_live and self.family and len(values) < len(names):
+            if "volatile" in made.net_type.traits:
+                made.last_read = {**made.last_read, **vars(made).get("values", {})}
+            elif not place:
+                self.shell.stale.add(self.family)  # So that a checkpoint reads the rest.
         made.names, made.values = names, values
         made.touch()
         if not is_live:

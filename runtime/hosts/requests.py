@@ -217,6 +217,8 @@ class Request:
             pass
         elif self._answers:
             channel.answer(event, self._answers.popleft())
+        elif self.is_stopping:
+            channel.answer(event, refusal="The command is being stopped.")
         else:
             try:
                 channel.answer(event, self.prompt(event))

@@ -161,7 +161,7 @@ class Run(Request):
     def take(self, kind: str, value: Any) -> None:
         if kind == "M":
             self.on_import and self.on_import(arguments_of(value))
-        elif kind == "N":
+        elif kind == "N" and self.shell.is_live:
             self.session.job.environment.set(*value)
         else:
             self.has_output |= kind == "O"

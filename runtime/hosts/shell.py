@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -42,6 +43,7 @@ class Shell:
         self.is_live = is_live
         self.is_open = False
         self.has_ended = False
+        self.released_at = 0.0
         self.channel: Channel
         self.request: Request | None = None
         self.on_release: Callable[[], object] = lambda: None
@@ -100,6 +102,7 @@ class Shell:
         return self._lease.acquire(blocking=False)
 
     def release(self) -> None:
+        self.released_at = time.monotonic()
         self._lease.release()
         self.on_release()
 

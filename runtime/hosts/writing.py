@@ -48,7 +48,7 @@ _PARSED_NAMES = (
     "Byte SByte Int16 UInt16 UInt32 Int64 UInt64 Decimal Guid Version TimeSpan Numerics.BigInteger "
     "Net.IPAddress Net.Mail.MailAddress Text.RegularExpressions.Regex"
 )
-_PARSED = frozenset(f"System.{name}" for name in _PARSED_NAMES.split())
+PARSED = frozenset(f"System.{name}" for name in _PARSED_NAMES.split())
 _TEXT_PROPERTIES = {
     "System.Uri": "OriginalString",
     "System.Xml.XmlDocument": "OuterXml",
@@ -128,7 +128,7 @@ class Writer:
             self.tokens.append(f"d{struct.unpack('q', struct.pack('d', value))[0]}")
         elif isinstance(value, str):
             self._text(*(("c", str(ord(value))) if type(value) is Char else ("s", str.__str__(value))))
-        elif name in _PARSED:
+        elif name in PARSED:
             self._text("p", f"{name} {to_str(value)}")
         elif name in ("System.Single", "System.DateTimeOffset"):
             self._text("p", f"{name} {net_string(value, 'R' if isinstance(value, float) else 'o')}")

@@ -11,6 +11,9 @@ $vm, $other = Get-AzVM
 Show 'properties' "$($vm.Name) $($vm.Id) $($vm.Storage.OsDisk.SizeGB) $($vm.State) $($null -eq $vm.Nothing)"
 Show 'types' "$($vm.GetType().FullName) $($vm -is [Sample.Compute.VirtualMachine]) $($vm.State -eq 'running') $vm"
 Show 'enum' ($vm.State -eq [Sample.Compute.PowerState]::Running), ([int][Sample.Compute.PowerState]'Stopped')
+Show 'words' ($vm.Tier -eq 'Basic'), ($vm.Tier -ne 'Premium'), ($vm.Tier -eq $other.Tier), ($vm -eq $other), "$($vm.Tier)"
+$small, $large = [Sample.Compute.Size]::new(2), [Sample.Compute.Size]::new(10)
+Show 'order' ($small -lt $large), ($small -eq [Sample.Compute.Size]::new(2)), ($large, $small | Sort-Object)[0].Cores
 Show 'method' $vm.Describe('> ')
 Show 'void' @($vm.Rename('db1')).Count, $vm.Name, $vm.Id
 try { $vm.Fail() } catch [Sample.Compute.CloudException] { Show 'method error' $_.Exception.Status }

@@ -63,6 +63,7 @@ class Cloud:
         for name in [name for name in os.environ if name.startswith("SMA_")]:
             monkeypatch.delenv(name)
         self.environment = {"SMA_PWSH": pwsh, "PSModulePath": modules, "CLOUD_LOG": self.log, "TMPDIR": self.temporary}
+        self.environment["DOTNET_TieredPGO"] = 0  # These PowerShells are too short-lived to gain by being profiled.
         self.environment = {name: str(value) for name, value in self.environment.items()}
         for name, value in self.environment.items():
             monkeypatch.setenv(name, value)

@@ -17,11 +17,12 @@ def test_a_resume_restores_the_sign_in_and_keeps_the_properties(cloud, monkeypat
         try {{ Set-AzContext missing }} catch {{ }}
         $vm = Get-AzVM web1
         $vm.Rename('web9')
-        $lease = Use-AzLease
+        $lease, $spare = (Use-AzLease), (Get-AzVM spare)
         try {{ $vm.Fail() }} catch {{ $failure = $_ }}
         Suspend-Workflow
         "$($vm.Id) $($vm.Storage.OsDisk.Name) $($vm.State) $($failure.Status) $($failure.GetType().Name)"
         (Get-AzVM db).Id
+        $spare.Describe($spare.Tier -eq 'basic')
         $vm.Storage.OsDisk.SizeGB = 99
         $vm | Stop-AzVM
         $vm.Describe('')
@@ -38,7 +39,13 @@ def test_a_resume_restores_the_sign_in_and_keeps_the_properties(cloud, monkeypat
     monkeypatch.delenv("CLOUD_PASSWORD")
     run.host.effects.clear()
     run.attempt(Ending.FAULTED)
-    expected = ["/two/web9 web1-os Running 409 CloudException", "/two/db", "web9 is Stopped", "web9 os=99 data= tags="]
+    expected = [
+        "/two/web9 web1-os Running 409 CloudException",
+        "/two/db",
+        "Truespare is Running",
+        "web9 is Stopped",
+        "web9 os=99 data= tags=",
+    ]
     assert run.lines == expected
     assert "[Sample.Compute.Lease] lived in a PowerShell session that has ended" in run.outcome.reason
     assert [target for _, target in run.host.effects].count("Set-AzContext") == 1

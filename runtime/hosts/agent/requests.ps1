@@ -182,13 +182,15 @@ function global:Get-SmaAnswer($request) {
             Exit-SmaWork
         }
         command {
+            $loaded = @((Get-Module).Name)
             $found = Get-Command -Name ([WildcardPattern]::Escape($name)) -ErrorAction Ignore | Select-Object -First 1
             if ($found.ModuleName -and -not (Get-Module $found.ModuleName)) { Import-Module $found.ModuleName -Global -DisableNameChecking }
             if ($found.CommandType -eq 'Alias') { $found = Get-Command -Name $found.Definition -ErrorAction Ignore | Select-Object -First 1 }
             if (-not $found) { return }
             $exports = if ($found.Module) { $found.Module.ExportedCommands } else { @{} }
             $signsIn = @($arguments | Where-Object { $_ -and $exports.ContainsKey($_) }).Count -gt 0
-            Send-SmaFrame 'O' @($found.Name, "$($found.ModuleName)", "$($found.CommandType)", @($found.Parameters.psbase.Keys), $signsIn)
+            Send-SmaFrame 'O' @($found.Name, "$($found.ModuleName)", "$($found.CommandType)", @($found.Parameters.psbase.Keys),
+                ($found.ModuleName -and $found.ModuleName -notin $loaded), $signsIn)
         }
         module { if (Get-Module -ListAvailable -Name $name) { Send-SmaFrame 'O' $true } }
         adopt {
@@ -206,6 +208,8 @@ function global:Get-SmaAnswer($request) {
         getStatic { Send-SmaFrame 'O' $target::$name }
         setStatic { $target::$name = $arguments[0] }
         convert { Send-SmaFrame 'O' ([Management.Automation.LanguagePrimitives]::ConvertTo($arguments[0], $target)) }
+        equals { Send-SmaFrame 'O' ([Management.Automation.LanguagePrimitives]::Equals($target, $arguments[0], $true)) }
+        compare { Send-SmaFrame 'O' ([Management.Automation.LanguagePrimitives]::Compare($target, $arguments[0], $true)) }
         items { foreach ($item in $target) { Send-SmaFrame 'O' $item $family -Whole } }
         getItem { Send-SmaFrame 'O' $target[$arguments[0]] $family }
         setItem { $target[$arguments[0]] = $arguments[1] }

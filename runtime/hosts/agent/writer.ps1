@@ -8,6 +8,8 @@ class SmaType {
     [hashtable] $Fields = @{}
     # Whether those fields are all that an instance has, so that another session can make its equal.
     [bool] $IsPlain
+    # Whether it is made from a string, and stands for that.
+    [bool] $IsWord
     [string] $Kind
 
     static [hashtable] $Known = @{}
@@ -63,6 +65,10 @@ class SmaType {
         if ([Collections.IEnumerable].IsAssignableFrom($actual) -and -not [Collections.IDictionary].IsAssignableFrom($actual) -and
             -not [Xml.XmlNode].IsAssignableFrom($actual)) { $traits += 'enumerable' }
         if ($actual.IsCOMObject -or $actual.GetDefaultMembers() -or $traits -contains 'enumerable') { $traits += 'indexed' }
+        if ($actual.GetMethod('op_Implicit', [type[]]@([string]))) { $traits += 'word' }
+        if ($actual.GetMethod('Equals', [type[]]@([object])).DeclaringType -notin [object], $null) { $traits += 'equatable' }
+        if ([IComparable].IsAssignableFrom($actual)) { $traits += 'comparable' }
+        $this.IsWord = $traits -contains 'word'
         $isRecord = $actual.Name -in 'CimInstance', 'ManagementObject', 'ManagementBaseObject'
         if ($actual.IsCOMObject -or ([IDisposable].IsAssignableFrom($actual) -and -not $isRecord)) { $traits += 'volatile' }
         return $traits -join ' '
@@ -161,6 +167,7 @@ class SmaWriter {
         $type = [SmaType]::Of([Type]::GetTypeArray((, $value.psobject.BaseObject))[0])
         $kind = $type.Kind
         if ($kind -ne 'object' -and $kind -ne 'list' -and $kind -ne 'table') { $this.Simple($value, $type, $depth); return }
+        if ($type.IsWord -and -not $this.IsLive) { $this.Text('s', "$value"); return }
         $hash = [Runtime.CompilerServices.RuntimeHelpers]::GetHashCode($value)
         $number = $this.Numbers[$hash]
         if ($null -ne $number -and [object]::ReferenceEquals($this.Seen[$number], $value)) { $this.Tokens.Add("r$number"); return }

@@ -17,6 +17,21 @@ namespace Sample.Compute
         public int Status { get; }
     }
 
+    // As the AWS and Az modules have in place of enums.
+    public struct Tier
+    {
+        string word;
+        public static implicit operator Tier(string word) => new Tier { word = word };
+        public override bool Equals(object other) => other is Tier tier && tier.word == word;
+        public override int GetHashCode() => word.GetHashCode();
+        public override string ToString() => word;
+    }
+
+    public record Size(int Cores) : IComparable
+    {
+        public int CompareTo(object other) => Cores.CompareTo(((Size)other).Cores);
+    }
+
     public class Disk
     {
         public string Name { get; set; }
@@ -40,6 +55,7 @@ namespace Sample.Compute
         public string Describe(string prefix) => $"{prefix}{Name} is {State}";
         public void Rename(string name) { Name = name; }
         public void Fail() => throw new CloudException("The fabric refused.", 409);
+        public Tier Tier => "Basic";
         public static int Limit => 25;
         public static string Join(string[] names) => string.Join("+", names);
     }
