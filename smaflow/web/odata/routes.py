@@ -34,12 +34,14 @@ routes = Routes(
 )
 
 
-def _add(methods: str, path: str, role: Role, handle: Callable[[Visit], Response], action: str, **limit: int) -> None:
+def _add(
+    methods: str, path: str, role: Role, handle: Callable[[Visit], Response], action: str, most_bytes: int = 0
+) -> None:
     def handler(visit: Visit) -> Response:
         visit.target = visit.target.removeprefix(f"/{ZERO}/")
         return _versioned(handle(visit))
 
-    routes.add(methods.split(), path, role, handler, action=action, **limit)
+    routes.add(methods.split(), path, role, handler, action=action, most_bytes=most_bytes)
 
 
 def _read(visit: Visit) -> Response:
