@@ -14,7 +14,7 @@ from runtime.hosting import Screen, ServiceHost
 from runtime.jobs.attempts import Attempt
 from runtime.jobs.ledger import Conclusion, Parting
 from runtime.jobs.output import STREAM_BITS, Unsaved
-from runtime.model import Actor, Logs
+from runtime.model import AT_GATE, Actor, Logs
 from runtime.states import Cause, State
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 BATCH_CHARACTERS = 1 << 17
 _RECORD_OVERHEAD = 32
+_LONGEST_RECORD = 1 << 24
+"""A longer text is stored as several, since both databases refuse a value of about 1 GB."""
 
 # Fractions of the lease. What the gate leaves is the effect's time to start.
 RENEW_AFTER = 0.3
@@ -48,6 +50,7 @@ class JobHost(ServiceHost):
         self._suspend_request: str | None = None
         self._handover: Conclusion | None = None
         self._abort: Abort | None = None
+        self._cause = Cause.REQUEST
         self._interrupt: Callable[[Abort], None] = lambda abort: None
 
     @property
@@ -68,11 +71,15 @@ class JobHost(ServiceHost):
             return
         self._screen.write(stream, text)
         with self._lock:
-            self._unsaved.append((STREAM_BITS[stream], time_ns() // 1_000_000, text))
-            self._unsaved_size += len(text) + _RECORD_OVERHEAD
-            if self._unsaved_size >= BATCH_CHARACTERS:
-                with self._using_store():
-                    self._save_output()
+            while True:
+                piece, text = text[:_LONGEST_RECORD], text[_LONGEST_RECORD:]
+                self._unsaved.append((STREAM_BITS[stream], time_ns() // 1_000_000, piece))
+                self._unsaved_size += len(piece) + _RECORD_OVERHEAD
+                if self._unsaved_size >= BATCH_CHARACTERS:
+                    with self._using_store():
+                        self._save_output()
+                if not text:
+                    return
 
     def checkpoint(self, snapshot: Snapshot, suspending: bool) -> bool:
         attempt = self._attempt
@@ -80,10 +87,10 @@ class JobHost(ServiceHost):
             if self._abort is not None:  # It may have killed a program, whose work this would count as done.
                 raise self._abort
             try:
-                request = "The runbook suspended itself." if suspending else self._suspend_request
+                request = AT_GATE if suspending else self._suspend_request
                 attempt.save(self._unsaved, snapshot, request)
             except ServiceError as error:
-                self._fail(str(error))
+                self._fail(str(error), Cause.EXCEPTION)
             self._unsaved, self._unsaved_size = [], 0
         if attempt.state is State.RUNNING:
             self._handover = attempt.handover
@@ -139,7 +146,7 @@ class JobHost(ServiceHost):
                     self._unpack(self.installation.modules.pinned(job.number))
             outcome = run()
         except Abort as abort:
-            return Conclusion(State.SUSPENDED, str(abort))
+            return Conclusion(State.SUSPENDED, str(abort), self._cause)
         match outcome.ending:
             case Ending.COMPLETED:
                 return Conclusion(State.COMPLETED)
@@ -175,14 +182,16 @@ class JobHost(ServiceHost):
         try:
             yield
         except ServiceError as error:
-            self._fail(str(error))
+            self._fail(str(error), Cause.EXCEPTION)
         self._obey_stop()
 
     def _obey_stop(self) -> None:
         if self._attempt.state is State.STOPPING:
             self._fail("It was asked to stop.")
 
-    def _fail(self, reason: str) -> NoReturn:
+    def _fail(self, reason: str, cause: Cause = Cause.REQUEST) -> NoReturn:
+        if self._abort is None:
+            self._cause = cause
         raise self.cut_off(reason)
 
 

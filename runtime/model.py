@@ -15,6 +15,9 @@ SLOTS = 1 << 32
 JOB_FILTERS = ("state", "folded_name", "parent", "context_id")
 """The columns by which jobs can be listed. Each has an index."""
 
+AT_GATE = "The runbook suspended itself."
+"""The reason of a job that is Suspending because its last checkpoint is an approval gate."""
+
 Token = tuple[int, int]
 """A job's number and one of its attempts: the right to write for that job, while that attempt owns it."""
 

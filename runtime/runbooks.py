@@ -223,7 +223,14 @@ class Runbooks:
             context_id=context_id, lane=_lane(runbook), pinned_to=(terms.worker or runbook.pinned_to).lower()
         )
         inputs = Inputs(bundle.sources, runbook.name if runbook.is_workflow else None, "", parameters)
-        return self._jobs.submit(job, inputs, actor, terms).job
+        with self._database:
+            job = self._jobs.submit(job, inputs, actor, terms).job
+            if job.lane:  # No claim looks in a lane whose limit has been lifted since the bundle was read.
+                rows = self._database.rows("lock_runbook", id=runbook.id)
+                if not (rows and _lane(_runbook(rows[0]))):
+                    where = {"folded_name": runbook.name.lower(), "runbook_id": runbook.id}
+                    self._database.write("redirect_jobs", where | {"lane": "", "old": "", "new": ""})
+            return job
 
     def _lock(self, runbook: Runbook) -> Runbook:
         rows = self._database.rows("lock_runbook", id=runbook.id)

@@ -112,6 +112,9 @@ class Database(ABC):
     def exclude(self, activity: str) -> None:
         """Wait until no other transaction has named this activity. Call it before locking any row."""
 
+    def end_stalled_transactions(self) -> None:  # noqa: B027
+        """Free the rows of clients that have been paused for longer than a lease, where the database can."""
+
     @abstractmethod
     def notify(self, topic: Topic) -> None:
         """Wake the workers, once this transaction has committed."""

@@ -45,21 +45,34 @@ _SESSION = {
     "enable_seqscan": "off",
     "enable_bitmapscan": "off",
     "jit": "off",
+    "statement_timeout": "0",
+    # The server, too, must notice a machine that has vanished, and free its rows.
+    "tcp_keepalives_idle": "10",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "4",
 }
 _APPLY_SETTINGS = "SELECT set_config(name, value, false) FROM unnest(%s::text[], %s::text[]) AS s (name, value)"
 # A checkpoint must be on disk, whatever the server's default. A stricter setting is left alone.
 _REQUIRE_SYNCED_COMMITS = (
     "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
 )
+# The server's timeout for an idle transaction does not run while a client is part of the way through an exchange.
+_END_STALLED = (
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() "
+    "AND usename = current_user AND application_name = current_setting('application_name') "
+    "AND backend_xid IS NOT NULL AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite') "
+    "AND state_change < now() - current_setting('idle_in_transaction_session_timeout')::interval"
+)
 _CONTROL = {
+    "end_stalled": _END_STALLED,
     "begin": "BEGIN",
     "begin_reading": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
     "commit": "COMMIT",
     **{f"notify_{topic}": f"NOTIFY {_CHANNEL}, '{topic}'" for topic in Topic},
 }
 _DIVISION_BY_ZERO = "22012"
-_TRY_AGAIN = ("40", "08", "57P", "25P03", "25006")
-"""SQLSTATEs: a deadlock, a lost connection, a shutdown, our own pause, and a server that has become a standby."""
+_TRY_AGAIN = ("40", "08", "57P", "25P03", "55P03", "25006")
+"""SQLSTATEs: a deadlock, a lost connection, a shutdown, our own pause or another's, and a server turned standby."""
 
 
 class PostgreSQL(Database):
@@ -72,6 +85,7 @@ class PostgreSQL(Database):
         self._options: dict[str, Any] = {**_CONNECTION_DEFAULTS, **given, "client_encoding": "UTF8"}
         pause = max(lease_seconds, _LONGEST_PAUSE_SECONDS)
         self._session = _SESSION | {"idle_in_transaction_session_timeout": f"{pause * 1000:.0f}"}
+        self._session["lock_timeout"] = f"{pause * 2000:.0f}"  # Reconnecting then ends a holder that has stalled.
         self._statements = load_statements("postgresql", cache)
         self._statements |= {name: Compiled(sql, {}, [], name.startswith("notify")) for name, sql in _CONTROL.items()}
         self._held: list[Request] = []
@@ -121,6 +135,9 @@ class PostgreSQL(Database):
 
     def exclude(self, activity: str) -> None:
         self._held.append(self._request("exclude", {"key": zlib.crc32(activity.encode())}))
+
+    def end_stalled_transactions(self) -> None:
+        self.rows("end_stalled")
 
     def notify(self, topic: Topic) -> None:
         self.write(f"notify_{topic}", {})
@@ -187,7 +204,7 @@ class PostgreSQL(Database):
     def _open_and_exchange(self, requests: list[Request]) -> list[PGresult]:
         self._roll_back()
         if self._connection.closed:
-            self._adopt(self._connect())
+            self._adopt(self._connect(_END_STALLED))
         return self._exchange(requests)
 
     def _exchange(self, requests: list[Request]) -> list[PGresult]:

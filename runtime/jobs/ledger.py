@@ -8,9 +8,9 @@ from typing import NamedTuple
 from runtime.database import Database, Unexpected
 from runtime.errors import NotOwner
 from runtime.fencing import LOST, owned_state
-from runtime.jobs.moves import move, step, storable
+from runtime.jobs.moves import move, save, step, storable
 from runtime.jobs.recovery import recover
-from runtime.model import SLOTS, Actor, Job, Token
+from runtime.model import AT_GATE, SLOTS, Actor, Job, Token
 from runtime.states import OWNED, Cause, State
 
 
@@ -116,6 +116,8 @@ class Ledger:
         [job] = self._lock_each([token])
         if job is not None and suspension is not None and job.state is State.RUNNING:
             job = move(self._database, job, State.SUSPENDING, self._actor, suspension)
+        elif job is not None and suspension == AT_GATE and job.state is State.SUSPENDING:
+            save(self._database, job._replace(reason=AT_GATE))  # Whoever resumes it must know that they approve.
         return job and job.state
 
     def poll(self, token: Token) -> State:
@@ -151,7 +153,8 @@ class Ledger:
         """A request to stop beats any other ending, and one to suspend beats going back to the queue."""
         database, actor = self._database, self._actor
         state, reason, cause, exit_code = parting.conclusion
-        if (last := parting.last_output) is not None:
+        last = parting.last_output
+        if last is not None and last.batch is not None and last.batch[0] == job.records:  # Or its place is taken.
             self._add_parts(last)
             job = job._replace(records=last.records, errors=last.errors, warnings=last.warnings)
         if cause is Cause.CRASH:
@@ -165,6 +168,8 @@ class Ledger:
             job = job._replace(tries=job.tries + 1)
         elif state is State.QUEUED and job.state is State.SUSPENDING:
             state, cause, reason = State.SUSPENDED, Cause.REQUEST, job.reason
+        elif state is State.SUSPENDED and cause is Cause.EXCEPTION and job.reason == AT_GATE:
+            cause, reason = Cause.REQUEST, f"{AT_GATE} {reason}"
         elif cause is Cause.EVICTION:
             job = job._replace(queued_at=job.read_at)
         return move(database, job._replace(crashes=0, cause=cause, exit_code=exit_code), state, actor, reason)

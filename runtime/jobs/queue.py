@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 from interpreter.host import Stream
 from runtime.database import Database
@@ -78,6 +79,8 @@ class Queue:
         if job.records == job.checkpointed_records:
             return job
         counted = read_output(self._database, job, job.checkpointed_records, (Stream.ERROR, Stream.WARNING))
-        counts = Counter(record.stream for record in counted)
+        counts = Counter[Stream]()
+        with suppress(Unreadable):  # A damaged record must not hold up the queue.
+            counts.update(record.stream for record in counted)
         self._database.write("supersede_batches", {"slot": job.slot, "first": job.slot + job.checkpointed_records})
         return job._replace(errors=job.errors - counts[Stream.ERROR], warnings=job.warnings - counts[Stream.WARNING])

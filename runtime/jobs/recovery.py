@@ -43,6 +43,7 @@ def bury_the_dead(database: Database, presence: Presence, owners: Iterable[str])
 
 def recover_lapsed(database: Database, owner: str) -> list[Job]:
     """Recover the jobs of all workers but `owner` whose leases have run out. One in a terminal waits for a person."""
+    database.end_stalled_transactions()
     with database:
         return [
             recover(database, job, f"Its worker, {job.worker}, stopped answering.")

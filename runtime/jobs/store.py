@@ -196,6 +196,7 @@ class Jobs:
         """Load the job with the orders that a resume would carry out. Nothing changes before `resume`."""
         self._require_resumable(job)
         saved = self.load(job)
+        _require_unmoved(saved.job, job)
         if label is None:
             label = saved.orders.label  # An interruption must not turn the release of one branch into that of all.
         replaced = {name.lower() for name in repairs}
@@ -211,8 +212,7 @@ class Jobs:
             check_actor(database, actor)
             job = lock(database, plan.job)
             self._require_resumable(job)
-            if (job.attempt, job.checkpoint) != (plan.job.attempt, plan.job.checkpoint):
-                raise Refused(f"Job {job.id} has moved on since it was read. Look at it again before resuming it.")
+            _require_unmoved(job, plan.job)
             if job.state in OWNED:
                 job = recover(database, job)
             for name in repaired:  # The value may be a password, so only the name is on record.
@@ -235,6 +235,12 @@ class Jobs:
                 raise wrong_state(job, f"Its owner, {self.attempts(job)[-1].actor}, is alive and still holds it.")
         elif job.state in FINAL or not job.at_rest:
             raise wrong_state(job, "Only a suspended or interrupted job can be resumed.")
+
+
+def _require_unmoved(job: Job, seen: Job) -> None:
+    """Otherwise a resume that was meant for one approval gate could open the next."""
+    if (job.attempt, job.checkpoint) != (seen.attempt, seen.checkpoint):
+        raise Refused(f"Job {job.id} has moved on since it was read. Look at it again before resuming it.")
 
 
 def _can_stop(job: Job) -> bool:

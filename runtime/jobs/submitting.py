@@ -68,7 +68,7 @@ def submit(database: Database, keys: KeyRing, job: Job, inputs: Inputs, actor: A
         retries=terms.retries,
         timeout=terms.timeout,
     )
-    after = _await(database, [lock(database, each) for each in sorted(set(terms.after))]) if terms.after else []
+    after = _await(database, [lock(database, each) for each in _distinct(terms.after)]) if terms.after else []
     if terms.array_size is None:
         [job] = _add(database, [_waiting_for(job, after)], actor)
         dependencies.link(database, job, after)
@@ -83,7 +83,7 @@ def _add_array(
     size = terms.array_size or 0
     paired = [
         _await(database, list(map(Job.from_row, database.rows("lock_children", parent=other.number))))
-        for other in sorted(set(terms.after_each))
+        for other in _distinct(terms.after_each)
     ]
     waits_for = [
         list({each.number: each for each in [*after, *(other[index] for other in paired)]}.values())
@@ -102,6 +102,11 @@ def _add_array(
         dependencies.link(database, child, waits_for[index] + before)
     dependencies.link(database, parent, children)
     return parent
+
+
+def _distinct(jobs: Sequence[Job]) -> list[Job]:
+    """In the order in which rows are locked. Two readings of one job are not equal."""
+    return sorted({job.number: job for job in jobs}.values())
 
 
 def _await(database: Database, prerequisites: list[Job]) -> list[Job]:

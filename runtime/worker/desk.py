@@ -26,6 +26,8 @@ from runtime.worker.remote import Ask
 Save = tuple[Sandbox, Entry]
 Claim = Callable[[], list[Saved]]
 
+_SIGNAL_NAMES = {each.value: each.name for each in signal.Signals}
+
 
 class Desk:
     def __init__(
@@ -76,7 +78,8 @@ class Desk:
         code = self._pool.end(sandbox)
         self._saves = [save for save in self._saves if save[0] is not sandbox]
         if had_job:
-            how = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"ended with exit code {code}"
+            name = _SIGNAL_NAMES.get(-code, f"signal {-code}")
+            how = f"was killed by {name}" if code < 0 else f"ended with exit code {code}"
             crash = Conclusion(State.QUEUED, f"Its process {how}.", Cause.CRASH)
             self.partings.append(Parting(sandbox.job.token, sandbox.fate or fate or crash))
 

@@ -1,66 +1,31 @@
 """What only a server can do to its clients: go away, at any moment."""
 
-import socket
-import threading
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from interpreter.host import Snapshot
-from runtime.errors import Interrupted, StoreError
+from runtime.errors import Interrupted, NotOwner, StoreError
 from runtime.installation import Installation
+from runtime.jobs.recovery import recover_lapsed
 from runtime.settings import Settings
 from runtime.statements import STATEMENTS
-from tests.cli.driver import until
+from tests.cli.driver import PATIENCE, until
 from tests.databases import postgresql_only
+from tests.relay import Relay
 from tests.runtime.conftest import Store
 from tests.runtime.test_database import open_elsewhere
+from tests.runtime.test_queue import queue
 
 pytestmark = postgresql_only
-
-
-class Relay:
-    """Stands between a client and the test's server, and cuts the line at the next commit."""
-
-    def __init__(self, port):
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.server_port = port
-        self.cut = None
-        self.delayed = []
-        threading.Thread(target=self.accept, daemon=True).start()
-
-    def accept(self):
-        with suppress(OSError):
-            while True:
-                client, _ = self.listener.accept()
-                server = socket.create_connection(("127.0.0.1", self.server_port))
-                for ends in ((client, server), (server, client)):
-                    threading.Thread(target=self.forward, args=ends, daemon=True).start()
-
-    def forward(self, source, target):
-        with suppress(OSError):
-            while data := source.recv(1 << 20):
-                is_commit = b"sign_receipt\0" in data  # Not every transaction ends with a COMMIT.
-                if self.cut == "request" and is_commit:
-                    self.cut = None
-                    self.delayed.append(lambda: target.sendall(data))
-                    return source.shutdown(socket.SHUT_RDWR)
-                if self.cut == "answer" and is_commit:
-                    self.cut = target
-                elif self.cut is source:
-                    self.cut = None
-                    return target.shutdown(socket.SHUT_RDWR)
-                target.sendall(data)
-            target.shutdown(socket.SHUT_RDWR)
-        return None
 
 
 @pytest.fixture
 def relayed(home, cluster, database_url):
     relay = Relay(cluster.port)
-    url = database_url.replace(str(cluster.port), str(relay.listener.getsockname()[1]))
-    store = Store(Settings(home, url, lease_seconds=2))
-    with relay.listener, store.installation:
+    store = Store(Settings(home, relay.route(database_url), lease_seconds=2))
+    with closing(relay), store.installation:
         yield relay, store
 
 
@@ -106,6 +71,32 @@ def test_an_owner_paused_inside_a_transaction_does_not_hold_its_job(connect):
         paused.jobs.suspend(job, paused.actor)
         assert other.jobs.stop(job, other.actor).state in ("Stopping", "Stopped")
     assert "Suspending" not in [event.state for event in other.jobs.history(job)]
+
+
+@pytest.mark.parametrize("taker", ["a worker", "a request"])
+def test_an_owner_that_stalls_while_sending_a_checkpoint_does_not_hold_its_job(relayed, connect, taker):
+    """The server's own timeout runs only between exchanges."""
+    (relay, stalled), other = relayed, connect(lease_seconds=2)
+    job = queue(stalled)
+    [turn] = stalled.take()
+    relay.cut = "stall"
+    with ThreadPoolExecutor(2) as threads:
+        saving = threads.submit(turn.save, [(1, 0, "lost")], Snapshot(bytes(100_000), True))
+        try:
+            until(lambda: relay.cut is None)
+            if taker == "a worker":
+                until(lambda: recover_lapsed(other.database, "other"))
+            else:
+                threads.submit(other.database.insist, other.jobs.stop, job, other.actor).result(PATIENCE)
+        finally:
+            relay.sever()
+        assert isinstance(saving.exception(), NotOwner | None)
+    assert other.jobs.refresh(job).state in ("Queued", "Stopped")
+
+
+def test_the_servers_default_timeouts_cannot_fail_a_checkpoint(cluster, database_url, connect):
+    cluster.sql(f"ALTER DATABASE {database_url.rpartition('/')[2]} SET statement_timeout = '20s'")
+    assert connect().sql("SHOW statement_timeout") == [("0",)]
 
 
 def test_commits_are_synced_whatever_the_servers_default(cluster, database_url, connect):

@@ -123,6 +123,14 @@ def test_a_job_whose_process_dies_goes_on_from_its_checkpoint_until_the_third_ti
 
 
 @sqlite_only
+def test_a_signal_with_no_name_ends_only_the_job(service):
+    service.publish("workflow Main { sh -c 'kill -40 $PPID' }")
+    service.worker()
+    job = service.when(service.queue(), "Suspended")
+    assert service.jobs.attempts(job)[0].reason == "Its process was killed by signal 40."
+
+
+@sqlite_only
 def test_job_processes_and_their_programs_die_with_the_worker(service):
     service.publish("sh -c 'echo $$ $PPID > pids; sleep 1000'")
     worker = service.worker()
