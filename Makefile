@@ -3,13 +3,16 @@ BIN := .venv/bin
 READY := .venv/.ready
 PEERS := .tools/peers
 
-.PHONY: bench demo test lint setup
+.PHONY: bench demo test faults lint setup
 
 demo: $(READY)
 	@$(BIN)/python samples/demo.py
 
 test: $(READY)
 	$(BIN)/python -m pytest -n auto
+
+faults: $(READY)
+	$(BIN)/python -m tests.faults
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ import tempfile
 import uuid
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 
@@ -38,6 +39,16 @@ class Cluster:
         with open(self.folder / "data/postgresql.conf", "a") as configuration:
             lines = [f"port = {self.port}", "listen_addresses = '127.0.0.1'", "unix_socket_directories = ''", *settings]
             configuration.write("\n".join([*lines, ""]))
+        # Its input ends when this process does, however that happens, so that no server is ever left behind.
+        tidy = 'read line; "$0" stop --pgdata "$1/data" --mode immediate; rm -r "$1"'
+        self._keeper = subprocess.Popen(
+            ["sh", "-c", tidy, programs / "pg_ctl", self.folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            user=self.user,
+            cwd="/",
+            start_new_session=True,
+        )
         self.start()
 
     def run(self, program, *arguments):
@@ -49,6 +60,10 @@ class Cluster:
 
     def stop(self, mode="immediate"):
         self.run("pg_ctl", "stop", "--mode", mode)
+
+    def processes(self):
+        """All but the first, which starts the others again after a crash."""
+        return psutil.Process(int((self.folder / "data/postmaster.pid").read_text().split()[0])).children()
 
     def url(self, database):
         return f"postgresql://sma@127.0.0.1:{self.port}/{database}"
@@ -64,8 +79,7 @@ class Cluster:
         return name
 
     def close(self):
-        self.stop()
-        shutil.rmtree(self.folder)
+        self._keeper.communicate()
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,11 @@
 import socket
 import threading
 from contextlib import suppress
+from functools import partial
 
 
 class Relay:
-    """Set `cut` to lose the next commit's "request" or "answer", or to "stall" in the middle of a large message."""
+    """Set `cut` to lose the next commit's "request" or "answer", or to "stall" in the middle of a checkpoint."""
 
     def __init__(self, port):
         self.listener = socket.create_server(("127.0.0.1", 0))
@@ -14,6 +15,8 @@ class Relay:
         self.cut = None
         self.delayed = []
         """Each delivers what a cut has held back."""
+        self.flowing = threading.Event()
+        """A stall lasts until it is set."""
         self.ends = set()
         threading.Thread(target=self.accept, daemon=True).start()
 
@@ -30,7 +33,7 @@ class Relay:
         with self.listener:
             self.listener.shutdown(socket.SHUT_RDWR)
         self.sever()
-        self.delayed.clear()
+        self.flowing.set()
 
     def accept(self):
         with suppress(OSError):
@@ -54,16 +57,17 @@ class Relay:
                 is_commit = b"sign_receipt\0" in data  # Not every transaction ends with a COMMIT.
                 if self.cut == "request" and is_commit:
                     self.cut = None
-                    self.delayed.append(lambda: target.sendall(data))
+                    self.delayed.append(partial(target.sendall, data))
                     return source.shutdown(socket.SHUT_RDWR)
                 if self.cut == "answer" and is_commit:
                     self.cut = target
                 elif self.cut is source:
                     self.cut = None
                     break
-                if self.cut == "stall" and len(data) > 10_000:
-                    self.cut = None
-                    return target.sendall(data[:5_000])
+                if self.cut == "stall" and (middle := data.find(b"add_chunk\0")) >= 0:
+                    target.sendall(data[:middle])
+                    self.cut, data = None, data[middle:]
+                    self.flowing.wait()
                 target.sendall(data)
         with suppress(OSError):
             target.shutdown(socket.SHUT_RDWR)

@@ -81,7 +81,7 @@ def test_an_owner_that_stalls_while_sending_a_checkpoint_does_not_hold_its_job(r
     [turn] = stalled.take()
     relay.cut = "stall"
     with ThreadPoolExecutor(2) as threads:
-        saving = threads.submit(turn.save, [(1, 0, "lost")], Snapshot(bytes(100_000), True))
+        saving = threads.submit(turn.save, [(1, 0, "lost")], Snapshot(b"base", True))
         try:
             until(lambda: relay.cut is None)
             if taker == "a worker":
@@ -89,8 +89,8 @@ def test_an_owner_that_stalls_while_sending_a_checkpoint_does_not_hold_its_job(r
             else:
                 threads.submit(other.database.insist, other.jobs.stop, job, other.actor).result(PATIENCE)
         finally:
-            relay.sever()
-        assert isinstance(saving.exception(), NotOwner | None)
+            relay.flowing.set()
+        assert isinstance(saving.exception(), NotOwner)
     assert other.jobs.refresh(job).state in ("Queued", "Stopped")
 
 

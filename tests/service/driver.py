@@ -1,9 +1,12 @@
 """An installation with real workers, on each kind of database in turn."""
 
 import json
+import shutil
 import signal
 import subprocess
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from cmdlets import CATALOG
@@ -13,16 +16,41 @@ from runtime.hosting import ServiceHost
 from runtime.jobs.submitting import Terms
 from tests.cli.driver import PATIENCE, Sma, until
 
+LEASE = 1.5
+
 # A job goes on when the test creates the file, so that no test depends on how long anything takes.
 WAIT_FOR = "while (-not (Test-Path '{0}')) {{ Start-Sleep -Milliseconds 10 }}".format
 
 
+def elsewhere(service, name):
+    """The environment of a worker on another machine: it shares the database and the key, and nothing else."""
+    service.installation.keys.require()
+    home = service.home.with_name(f"home of {name}")
+    shutil.copytree(service.home, home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("smaflow.db*", "owners"))
+    url = service.installation.settings.database_url or f"sqlite:///{service.home}/smaflow.db"
+    return {"SMA_HOME": str(home), "SMA_DATABASE_URL": url, "SMA_LEASE_SECONDS": str(LEASE)}
+
+
+def family(worker):
+    with suppress(psutil.NoSuchProcess):
+        if worker.process.poll() is None:
+            supervisor = psutil.Process(worker.process.pid)
+            return [supervisor, *supervisor.children(recursive=True)]
+    return []
+
+
+def send(processes, number):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
 class Worker:
     def __init__(self, process, log):
-        self.process, self._log = process, log
+        self.process, self.log = process, log
 
     def events(self, name=None):
-        lines = self._log.read_text().split("\n")[:-1]
+        lines = self.log.read_text().split("\n")[:-1]
         assert "Traceback (most recent call last):" not in lines, "\n".join(lines)
         return [event for event in map(json.loads, lines) if name in (None, event["event"])]
 

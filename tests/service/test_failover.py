@@ -1,11 +1,9 @@
 """Workers that die, pause, drain, or lose their database."""
 
 import random
-import shutil
 import signal
 import time
-from collections import defaultdict
-from contextlib import suppress
+from contextlib import closing
 
 import psutil
 import pytest
@@ -14,31 +12,11 @@ from runtime.jobs.store import Filter
 from runtime.states import State
 from tests.cli.driver import until
 from tests.databases import postgresql_only, sqlite_only
-from tests.service.driver import WAIT_FOR
-
-LEASE = 1.5
+from tests.faults.farm import Farm
+from tests.faults.operators import Operators
+from tests.service.driver import WAIT_FOR, elsewhere, family, send
 
 GATED = f"workflow Main {{ 'first'; Checkpoint-Workflow; 'second'; {WAIT_FOR('go')}; Add-Content effects 'third' }}"
-
-
-def elsewhere(service, name):
-    """The environment of a worker on another machine: it shares the database and the key, and nothing else."""
-    service.installation.keys.require()
-    home = service.home.with_name(f"home of {name}")
-    shutil.copytree(service.home, home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("smaflow.db*", "owners"))
-    url = service.installation.settings.database_url or f"sqlite:///{service.home}/smaflow.db"
-    return {"SMA_HOME": str(home), "SMA_DATABASE_URL": url, "SMA_LEASE_SECONDS": str(LEASE)}
-
-
-def family(worker):
-    supervisor = psutil.Process(worker.process.pid)
-    return [supervisor, *supervisor.children(recursive=True)]
-
-
-def send(processes, number):
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            process.send_signal(number)
 
 
 def pause(service, processes):
@@ -152,74 +130,25 @@ def test_at_the_end_of_the_drain_time_the_rest_are_cut_off_and_queued(service, s
     assert "Work since its last checkpoint will run again" in job.reason
 
 
-STEPS = 4
-LEDGER = f"""workflow Main {{
-    foreach ($step in 1..{STEPS}) {{
-        Add-Content "ledger/$env:SMA_JOB_ID $PID" "began $step $([datetime]::UtcNow.Ticks)"
-        "step $step"
-        Start-Sleep -Milliseconds 30
-        Checkpoint-Workflow
-        Add-Content "ledger/$env:SMA_JOB_ID $PID" "checkpointed $step $([datetime]::UtcNow.Ticks)"
-    }}
-}}"""
-
-
 def test_500_jobs_survive_kills_pauses_deployments_and_a_restart(service, request):
-    """The judge is a ledger that the jobs write. Each line's time is read before its write passes the gate."""
-    chance, names = random.Random(5), ["a", "b", "c"]
-    (service.folder / "ledger").mkdir()
-    service.publish(LEDGER)
-    service.installation.keys.require()
-    homes = {name: elsewhere(service, name) for name in names}
-    workers = {name: service.worker(name, 6, ready=False, **homes[name]) for name in names}
+    """Unlike in the campaign, nobody resumes a job: all must complete by themselves."""
+    chance, url = random.Random(5), service.installation.settings.database_url
+    with (
+        closing(Operators(service, url, ["Loop"])) as operators,
+        closing(Farm(service, url and request.getfixturevalue("cluster"))) as farm,
+    ):
+        faults = [farm.kill_worker, farm.pause_past_the_lease, farm.kill_job_process, farm.change_the_deployment] * 2
+        faults += [farm.kill_worker, farm.restart_the_database if url else farm.pause_past_the_lease]
+        chance.shuffle(faults)
+        for fault in faults:
+            for _ in range(500 // len(faults)):
+                operators.start("Loop")
+            until(lambda: fault(chance.choice(farm.names), chance))  # noqa: B023
 
-    def kill_worker(name):
-        workers[name].kill()
-        workers[name] = service.worker(name, 6, ready=False, **homes[name])
-
-    def kill_job_process(name):
-        send(family(workers[name])[2:4], signal.SIGKILL)
-
-    def pause_past_the_lease(name):
-        processes = family(workers[name])[: chance.choice([1, None])]
-        send(processes, signal.SIGSTOP)
-        time.sleep(LEASE * 1.5)
-        send(processes, signal.SIGCONT)
-
-    def change_the_deployment(name):
-        service.installation.workers.deploy([other for other in names if other != name], service.user)
-
-    def restart_the_database(name):
-        request.getfixturevalue("cluster").stop()
-        request.getfixturevalue("cluster").start()
-
-    faults = [kill_worker, pause_past_the_lease, kill_job_process, change_the_deployment] * 2 + [kill_worker]
-    faults.append(restart_the_database if service.installation.settings.database_url else pause_past_the_lease)
-    chance.shuffle(faults)
-    for fault in faults:
-        for _ in range(500 // len(faults)):
-            service.queue()
-        fault(chance.choice(until(lambda: sorted({job.worker for job in service.jobs.owned() if job.checkpoint}))))
-
-    unfinished = Filter([state for state in State if state is not State.COMPLETED])
-    while waiting := list(service.jobs.newest_first(unfinished)):
-        assert {job.state for job in waiting} <= {State.QUEUED, State.RUNNING}, waiting
-        until(
-            lambda: any(service.see(job).state is State.COMPLETED or service.see(job).at_rest for job in waiting[-18:])
-        )
-
-    times = defaultdict(list)
-    for file in (service.folder / "ledger").iterdir():
-        for what, step, ticks in map(str.split, file.read_text().splitlines()):
-            times[file.name.split()[0], what, int(step)].append(int(ticks))
+        unfinished = Filter([state for state in State if state is not State.COMPLETED])
+        while waiting := list(service.jobs.newest_first(unfinished)):
+            assert {job.state for job in waiting} <= {State.QUEUED, State.RUNNING}, waiting
+            until(lambda: any(service.see(job).at_rest for job in waiting[-18:]))
+        assert [*farm.complaints(), *operators.complaints()] == []
     jobs = list(service.jobs.newest_first())
-    assert len(jobs) == 500 and sum(job.attempt > 1 for job in jobs) >= 5
-    for job in jobs:
-        assert job.checkpoint == STEPS
-        assert service.texts(job) == [f"step {step + 1}" for step in range(STEPS)]
-        for step in range(1, STEPS + 1):
-            later = [*times[job.id, "checkpointed", step], *times[job.id, "began", step + 1]]
-            assert max(times[job.id, "began", step]) < min(later, default=float("inf")), "a checkpointed step repeated"
-        writers = [record.attempt for record in service.jobs.output(job, superseded=True)]
-        assert writers == sorted(writers), "a stale owner's write was accepted"
-        assert [event.state for event in service.jobs.history(job)].count(State.COMPLETED) == 1
+    assert [job.checkpoint for job in jobs] == [4] * 500 and sum(job.attempt > 1 for job in jobs) >= 5
