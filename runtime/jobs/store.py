@@ -182,8 +182,9 @@ class Jobs:
                 ):
                     self._stop(child, actor, reason)
             job = self._stop(job, actor, reason)
-            dependencies.announce_endings(self.database)
-            return job
+        # In transactions of its own: one for a large array would hold the workers up for longer than their leases.
+        dependencies.announce_endings(self.database)
+        return job
 
     def _stop(self, job: Job, actor: Actor, reason: str) -> Job:
         if job.state not in OWNED:

@@ -2,11 +2,13 @@
 
 import random
 import threading
+from unittest.mock import Mock
 
 import pytest
 
 from interpreter.host import Snapshot
 from runtime.errors import NotFound, Refused
+from runtime.jobs import dependencies
 from runtime.jobs.dependencies import announce_endings
 from runtime.jobs.ledger import Conclusion
 from runtime.jobs.purging import purge_some
@@ -160,6 +162,17 @@ def test_stopping_an_array_stops_its_children_and_fails_what_waits_for_it(store)
     store.take(10)
     store.jobs.stop(parent, store.actor)
     assert states(store, parent, *children(store, parent), after) == "Stopped Stopping Stopped Stopped Failed"
+
+
+def test_a_stop_is_committed_before_those_that_wait_are_told(store, monkeypatch):
+    parent = queue(store, array_size=2)
+    after = queue(store, after=[parent])
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(dependencies, "announce_endings", Mock(side_effect=KeyboardInterrupt))
+        store.jobs.stop(parent, store.actor)
+    assert states(store, parent, *children(store, parent), after) == "Stopped Stopped Stopped Pending"
+    dependencies.announce_endings(store.jobs.database)
+    assert states(store, after) == "Failed"
 
 
 def test_sequential_and_paired_children_wait_only_for_their_own(store):
