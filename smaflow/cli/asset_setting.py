@@ -42,7 +42,7 @@ def set_asset() -> None:
     """Create or change an asset."""
 
 
-@set_asset.command()
+@set_asset.command(context_settings={"ignore_unknown_options": True})
 @_name("variables")
 @click.argument("value", required=False)
 @click.option(
@@ -64,6 +64,8 @@ def variable(
     """Set a variable. With no VALUE, it is asked for."""
     from interpreter.snapshot import decode_value, encode_value
 
+    if any(re.match(r"--?[a-zA-Z]", word or "") for word in (name, value)):  # Only a negative number is to get by.
+        raise click.UsageError("It has no such option. If that is the value, pipe it in with --stdin.")
     variables = session.installation.variables
     old = variables.get(name)
     is_secret = encrypted or (old is not None and old.encrypted)

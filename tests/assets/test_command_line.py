@@ -59,10 +59,10 @@ def test_a_variable_keeps_its_type_and_any_value_can_be_listed(sma):
         $loop = @{ Login = [Net.NetworkCredential]::new('ada', 'hunter2'); Days = 1, [datetime]'2020-01-02' }
         $loop.Self = $loop; $null = Set-SmaVariable -Name Loop -Value $loop""",
     )
-    sma("asset", "set", "variable", "Count", "2")
+    sma("asset", "set", "variable", "Count", "-2")
     assert "not of the type int" in sma("asset", "set", "variable", "Count", "1,5", status=2).stderr
     assets = listed(sma)
-    assert assets["Count"]["Value"] == 2
+    assert assets["Count"]["Value"] == -2
     days = [1, "2020-01-02T00:00:00.0000000"]
     assert assets["Loop"]["Value"] == {"Login": "System.Net.NetworkCredential", "Days": days, "Self": "..."}
 
@@ -71,6 +71,7 @@ def test_a_variable_keeps_its_type_and_any_value_can_be_listed(sma):
     ("arguments", "message"),
     [
         ("variable Token abc --encrypted", "Leave VALUE out"),
+        ("variable Token --encrpyted", "no such option"),
         ("connection Relay --field Key=abc", "is a secret"),
         ("connection Other --type Mail --field Server=s", "ask for 'Key'"),
         ("credential Admin", "Give --password-stdin"),
