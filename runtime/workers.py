@@ -78,6 +78,10 @@ class Workers:
             return f"It needs job {suspended.id}, which is Suspended. {suspended.reason}"
         return self.outlook().obstacle(job)
 
+    def obstacle_for_new(self, pinned_to: str = "") -> str | None:
+        """What would keep a job waiting if it were submitted now."""
+        return self.outlook().obstacle(Job.new("", pinned_to=pinned_to.lower()))
+
     def explain(self, job: Job) -> Job:
         """The job, saying why it waits."""
         return next(self.explain_each([job]))

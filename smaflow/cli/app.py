@@ -89,14 +89,17 @@ def run(session: Session, file: str, workflow: str | None, arguments: list[str])
     return session.run_file(file, workflow, arguments)
 
 
-@click.command(context_settings=PASS_PARAMETERS_ON)
+@click.command(context_settings=PASS_PARAMETERS_ON, add_help_option=False)
+@click.option("--help", "helps", is_flag=True)
 @powershell_arguments
 @click.pass_context
-def cmdlet(context: click.Context, arguments: list[str]) -> int:
+def cmdlet(context: click.Context, helps: bool, arguments: list[str]) -> int:
     """Run one cmdlet, with no job record. Its arguments are data: they are never run as a script."""
     from interpreter.command_line import ArgumentError
 
     session, name = context.obj, context.info_name or ""
+    if helps:
+        name, arguments = "Get-Help", [name]
     runbook = session.link(make_source(_COMMAND, ""))
     try:
         ending = _evaluate(session, runbook, lambda execution: execution.call(name, arguments))

@@ -206,6 +206,8 @@ def configure(session: Session, found: Runbook, any_worker: bool, no_limit: bool
         raise click.UsageError("Name a setting to change. 'sma runbook show' shows them.")
     changed = session.installation.runbooks.configure(found, session.installation.user, **changes)
     session.terminal.print("\n".join(runbook_reports.settings(changed)))
+    if changes.get("pinned_to") and (obstacle := session.installation.workers.obstacle_for_new(changed.pinned_to)):
+        session.terminal.say(f"Its jobs will wait. {obstacle}")
 
 
 @runbook.command()

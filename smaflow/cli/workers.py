@@ -83,6 +83,8 @@ def deploy(session: Session, names: tuple[str, ...], anyone: bool) -> None:
         session.terminal.print(each.name)
     if not deployment:
         session.terminal.say("There is no deployment, so any worker serves.")
+    elif obstacle := workers.obstacle_for_new():
+        session.terminal.say(f"Jobs will wait. {obstacle}")
 
 
 @click.command()

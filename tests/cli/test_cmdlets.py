@@ -130,3 +130,7 @@ def test_a_runbook_cannot_unlock_the_database_by_reading_it(sma):
     }""")
     sma("run", "Main.ps1")
     assert sma.output().split() == ["refused"] * 3
+
+
+def test_a_cmdlets_help_gives_its_parameters(sma):
+    assert "Resume-SmaJob -Id" in sma("Resume-SmaJob", "--help").stdout

@@ -293,3 +293,12 @@ def test_the_cmdlets_answer_to_their_modules_names(service):
         RunbookConstructs\Get-AutomationVariable Site
         & "$((Get-Command Get-AutomationVariable).ModuleName)\Get-AutomationVariable" Site"""
     assert service("-c", script).stdout == "Berlin\nBerlin\n"
+
+
+@sqlite_only
+def test_a_misspelt_worker_is_pointed_out_at_once(service):
+    service.publish("1")
+    service.worker("w1")
+    assert service("runbook", "configure", "Main", "--worker", "W1").stderr == ""
+    assert "Its worker, wl, is not running" in service("runbook", "configure", "Main", "--worker", "wl").stderr
+    assert "Every worker is outside the deployment" in service("worker", "deploy", "wl").stderr
