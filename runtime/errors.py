@@ -17,6 +17,10 @@ class Interrupted(StoreError):
     """The database server is out of reach, or broke a deadlock. Nothing has changed, and trying again may work."""
 
 
+class Outdated(StoreError):
+    """A newer release has upgraded the database, so this one may not write to it."""
+
+
 class NotFound(ServiceError):
     """No job, runbook or asset answers to that id or name."""
 

@@ -87,7 +87,7 @@ class Installation:
     def presence(self) -> Presence:
         from runtime.jobs.presence import Presence
 
-        return Presence(self.settings.home / "owners")
+        return Presence(self.settings.owners)
 
     @lazy
     def queue(self) -> Queue:

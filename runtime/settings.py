@@ -33,6 +33,11 @@ class Settings(NamedTuple):
         return self.home / "cache"
 
     @property
+    def owners(self) -> Path:
+        """See `runtime.jobs.presence`."""
+        return self.home / "owners"
+
+    @property
     def key_file(self) -> Path:
         return self.home / "key"
 

@@ -15,7 +15,7 @@ def connect(settings: Settings) -> Database:
     if (url := settings.postgresql_url) is not None:
         from runtime.database.postgresql import PostgreSQL
 
-        return PostgreSQL(url, settings.cache, settings.lease_seconds)
+        return PostgreSQL(url, settings)
     from runtime.database.sqlite import SQLite
 
-    return SQLite(settings.database_file, settings.cache)
+    return SQLite(settings)

@@ -11,7 +11,7 @@ from enum import StrEnum
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from runtime.errors import Interrupted, StoreError
+from runtime.errors import Interrupted, Outdated, StoreError
 
 if TYPE_CHECKING:
     from sqlalchemy import ClauseElement
@@ -84,6 +84,10 @@ class Database(ABC):
         """Call `work` until no lost connection or deadlock cuts it short. It must be one transaction at most."""
         with self._lock:
             return work(*arguments) if self._depth else self._repeat(work, *arguments)
+
+    def require_current(self) -> None:
+        """Raises Outdated once a newer release has upgraded the database, as every write transaction then does."""
+        self._is_current(self.rows("get_schema_version"))
 
     @abstractmethod
     def write(self, name: str, parameters: Parameters) -> None:
@@ -168,7 +172,7 @@ class Database(ABC):
     def _is_current(self, versions: Sequence[tuple[str]]) -> bool:
         version = max((found for (found,) in versions), default="")
         if version > SCHEMA_VERSION:
-            raise StoreError(
+            raise Outdated(
                 f"The database {self.name} is from a newer release of smaflow (schema {version}; this release "
                 f"knows {SCHEMA_VERSION}). It has not been changed. Upgrade smaflow to use it."
             )

@@ -9,7 +9,6 @@ import os
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import psycopg
@@ -17,9 +16,10 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq.abc import PGresult
 
 from runtime.database.compiled import Compiled, load_statements
-from runtime.database.connection import Database, Listener, Parameters, Topic, Unexpected
+from runtime.database.connection import SCHEMA_VERSION, Database, Listener, Parameters, Topic, Unexpected
 from runtime.database.pipeline import Pipeline, Rejection, Request
 from runtime.errors import BadSetting, Interrupted, StoreError
+from runtime.settings import Settings
 
 if TYPE_CHECKING:
     from sqlalchemy import ClauseElement
@@ -76,23 +76,23 @@ _TRY_AGAIN = ("40", "08", "57P", "25P03", "55P03", "25006")
 
 
 class PostgreSQL(Database):
-    def __init__(self, url: str, cache: Path, lease_seconds: float) -> None:
+    def __init__(self, url: str, settings: Settings) -> None:
         try:
             given = conninfo_to_dict(url)
         except psycopg.Error:  # Its message may quote the password.
             raise BadSetting("SMA_DATABASE_URL is not of the form postgresql://USER@HOST:PORT/DATABASE.") from None
         super().__init__(f"'{given.get('dbname', '')}' on {given.get('host', 'this machine')}")
         self._options: dict[str, Any] = {**_CONNECTION_DEFAULTS, **given, "client_encoding": "UTF8"}
-        pause = max(lease_seconds, _LONGEST_PAUSE_SECONDS)
+        pause = max(settings.lease_seconds, _LONGEST_PAUSE_SECONDS)
         self._session = _SESSION | {"idle_in_transaction_session_timeout": f"{pause * 1000:.0f}"}
         self._session["lock_timeout"] = f"{pause * 2000:.0f}"  # Reconnecting then ends a holder that has stalled.
-        self._statements = load_statements("postgresql", cache)
+        self._statements = load_statements("postgresql", settings.cache)
         self._statements |= {name: Compiled(sql, {}, [], name.startswith("notify")) for name, sql in _CONTROL.items()}
         self._held: list[Request] = []
         self._has_begun = self._has_written = False
         self._adopt(self._connect())
         try:
-            self._prepare()
+            self._prepare(settings)
         except BaseException:
             self._connection.close()
             raise
@@ -136,6 +136,9 @@ class PostgreSQL(Database):
     def exclude(self, activity: str) -> None:
         self._held.append(self._request("exclude", {"key": zlib.crc32(activity.encode())}))
 
+    def share(self, activity: str) -> None:
+        self._held.append(self._request("share", {"key": zlib.crc32(activity.encode())}))
+
     def end_stalled_transactions(self) -> None:
         self.rows("end_stalled")
 
@@ -163,7 +166,7 @@ class PostgreSQL(Database):
         if self._connection.closed and not self._has_begun:
             self._adopt(self._repeat(self._connect))
         self._serial += 1
-        receipt = {"writer": self._writer, "serial": self._serial}
+        receipt = {"writer": self._writer, "serial": self._serial, "version": SCHEMA_VERSION}
         requests = [*self._held, self._request("sign_receipt", receipt)]
         try:
             # What is sent in one exchange is a transaction by itself, and needs neither BEGIN nor COMMIT.
@@ -177,6 +180,10 @@ class PostgreSQL(Database):
                 raise StoreError(f"{error} It is not known whether the last change was stored.") from error
             if self._pipeline.rows(result) != [(receipt["serial"],)]:
                 raise
+        except StoreError:
+            self._roll_back()
+            self.require_current()  # No receipt can be signed after an upgrade.
+            raise
 
     def _send(self, requests: list[Request]) -> list[PGresult]:
         """Send what is held back, and then these. Until a transaction has seen anything, it can start again."""
@@ -244,7 +251,7 @@ class PostgreSQL(Database):
         self._pipeline = Pipeline(connection)
         self._writer, self._serial = os.urandom(12).hex(), 0
 
-    def _prepare(self) -> None:
+    def _prepare(self, settings: Settings) -> None:
         try:
             if self._connection.info.parameter_status("server_encoding") != "UTF8":
                 raise self._failure("its encoding is not UTF8. Create it with: createdb -E UTF8 -T template0")
@@ -252,13 +259,19 @@ class PostgreSQL(Database):
                 from runtime import migrations
 
                 with psycopg.connect(**self._options) as upgrader:
-                    migrations.upgrade("postgresql+psycopg", upgrader, lock=lambda: self._lock_for_upgrade(upgrader))
+                    migrations.upgrade(
+                        "postgresql+psycopg", upgrader, settings, lock=lambda: self._lock_for_upgrade(upgrader)
+                    )
         except psycopg.Error as error:
             raise self._failure(str(error).splitlines()[0]) from error
 
     def _lock_for_upgrade(self, upgrader: psycopg.Connection[Any]) -> bool:
         upgrader.execute("SELECT pg_advisory_xact_lock(%s)", (zlib.crc32(b"upgrade"),))
-        return not self._is_current(_versions(upgrader))
+        if self._is_current(versions := _versions(upgrader)):
+            return False
+        if versions:  # Every commit signs a receipt, so none can now slip in before the new version shows.
+            upgrader.execute("LOCK TABLE jobs, receipts IN EXCLUSIVE MODE")
+        return True
 
 
 def _versions(connection: psycopg.Connection[Any]) -> list[tuple[str]]:

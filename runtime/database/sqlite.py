@@ -11,18 +11,21 @@ from typing import TYPE_CHECKING, Any
 
 from runtime import own_files
 from runtime.database.compiled import load_statements
-from runtime.database.connection import Database, Listener, Parameters, Topic, Unexpected, Wait
+from runtime.database.connection import SCHEMA_VERSION, Database, Listener, Parameters, Topic, Unexpected, Wait
 from runtime.errors import StoreError
 from runtime.files import create_private_file, make_private_folder
+from runtime.settings import Settings
 
 if TYPE_CHECKING:
     from sqlalchemy import ClauseElement
 
 _FAILURES = (sqlite3.Error, UnicodeEncodeError, OverflowError)
+_GET_VERSION, _CURRENT = "SELECT version_num FROM alembic_version", [(SCHEMA_VERSION,)]
 
 
 class SQLite(Database):
-    def __init__(self, path: Path, cache: Path) -> None:
+    def __init__(self, settings: Settings) -> None:
+        path = settings.database_file
         super().__init__(str(path))
         self._protected: list[tuple[int, int]] = []
         self._bells = path.with_name(f"{path.name}-workers")
@@ -37,11 +40,11 @@ class SQLite(Database):
             raise self._failure(error) from error
         self._cursor = self._connection.cursor()
         try:
-            self._prepare()
+            self._prepare(settings)
         except BaseException:
             self.close()
             raise
-        self._statements = load_statements("sqlite", cache)
+        self._statements = load_statements("sqlite", settings.cache)
         self._protected = own_files.protect(path, path.with_name(f"{path.name}-shm"))
 
     def close(self) -> None:
@@ -79,6 +82,8 @@ class SQLite(Database):
     def exclude(self, activity: str) -> None:
         """The write lock has done so."""
 
+    share = exclude
+
     def notify(self, topic: Topic) -> None:
         self._topics.add(topic)
 
@@ -106,6 +111,12 @@ class SQLite(Database):
 
     def _begin(self, writing: bool) -> None:
         self._execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+        try:
+            if writing and self._execute(_GET_VERSION).fetchall() != _CURRENT:
+                self.require_current()
+        except BaseException:
+            self._end(commit=False)
+            raise
 
     def _end(self, commit: bool) -> None:
         try:
@@ -118,7 +129,7 @@ class SQLite(Database):
             if self._connection.in_transaction:  # After some failures SQLite has rolled back by itself.
                 self._execute("ROLLBACK")
 
-    def _prepare(self) -> None:
+    def _prepare(self, settings: Settings) -> None:
         is_current = self._is_current(self._versions())  # First, so that a newer database is left untouched.
         # A checkpoint adds a little to three pages, and each is written whole. An existing file keeps its size.
         self._fetch("PRAGMA page_size = 2048")
@@ -131,13 +142,13 @@ class SQLite(Database):
             from runtime import migrations
 
             try:
-                migrations.upgrade("sqlite", self._connection, lock=self._lock_for_upgrade)
+                migrations.upgrade("sqlite", self._connection, settings, lock=self._lock_for_upgrade)
             except sqlite3.Error as error:
                 raise self._failure(error) from error
 
     def _versions(self) -> list[tuple[str]]:
         has_table = self._fetch("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'")
-        return has_table and self._fetch("SELECT version_num FROM alembic_version")
+        return has_table and self._fetch(_GET_VERSION)
 
     def _lock_for_upgrade(self) -> bool:
         self._execute("BEGIN IMMEDIATE")

@@ -47,6 +47,10 @@ class Presence:
             return False
         return True
 
+    def is_here(self, name: str) -> bool:
+        """Whether it is a process of this home that has not ended, however long it has been silent."""
+        return (self._folder / name).exists() and not self.is_dead(name)
+
     def forget(self, name: str) -> None:
         with suppress(OSError):
             (self._folder / name).unlink()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sqlalchemy import BigInteger, bindparam, cast, delete, func, select
+from sqlalchemy import BigInteger, bindparam, cast, column, delete, func, select, table
 from sqlalchemy.dialects import postgresql
 
 from runtime.model import Worker
@@ -12,9 +12,15 @@ from runtime.statements.building import NOW, Statements, columns, given, insert,
 from runtime.statements.jobs import is_owned
 
 _MONTH = 30 * 86_400
+_version = table("alembic_version", column("version_num")).c.version_num
+_serial_if_current = (
+    select(cast(bindparam("serial"), BigInteger)).where(_version == bindparam("version")).scalar_subquery()
+)
+"""Null, which fails the commit, once a newer release has upgraded the database."""
 
 STATEMENTS: Statements = {
     "now": select(NOW),
+    "get_schema_version": select(_version),
     "report_worker": upsert(
         workers,
         *("draining", "lease_until", "checkpoints", "checkpoint_seconds"),
@@ -36,7 +42,7 @@ STATEMENTS: Statements = {
     "delete_old_receipts": delete(receipts).where(receipts.c.signed_at < NOW - _MONTH),
     # Only for PostgreSQL
     "exclude": select(func.pg_advisory_xact_lock(cast(bindparam("key"), BigInteger))),
-    "sign_receipt": upsert(receipts, "serial", "signed_at", last_serial=None, signed_at=NOW),
+    "sign_receipt": upsert(receipts, "serial", "signed_at", serial=_serial_if_current, last_serial=None, signed_at=NOW),
     "close_receipts": postgresql.insert(receipts)
     .values(writer=bindparam("writer"), serial=0, last_serial=0, signed_at=NOW)
     .on_conflict_do_update(index_elements=[receipts.c.writer], set_={"last_serial": receipts.c.serial})

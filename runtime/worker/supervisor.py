@@ -15,7 +15,7 @@ from functools import partial
 from interpreter.commands.catalog import Catalog
 from interpreter.threads import start_thread
 from runtime.database import Topic
-from runtime.errors import Interrupted, StoreError
+from runtime.errors import Interrupted, Outdated, StoreError
 from runtime.installation import Installation, machine_name
 from runtime.job_host import RENEW_AFTER
 from runtime.jobs.attempts import Lease
@@ -96,6 +96,9 @@ class _Supervisor:
                 while self._drain_until is None or self._pool.busy or self._desk.partings:
                     self._take_turn()
             self._log.event("worker.stopped")
+        except Outdated as error:
+            self._log.event("worker.outdated", "error", message=str(error))
+            raise
         finally:
             self._listener.close()
 
@@ -119,7 +122,7 @@ class _Supervisor:
         self._try(self._commit)
         if now >= self._tick_at:
             self._tick_at = now + min(_TICK_SECONDS, self._lease.seconds * RENEW_AFTER / 2)
-            for duty in (self._keep_lease, self._review, self._do_chores, self._plan):
+            for duty in (self._database.require_current, self._keep_lease, self._review, self._do_chores, self._plan):
                 self._try(duty)
 
     def _time_to_spare(self) -> float:
@@ -132,6 +135,8 @@ class _Supervisor:
         """What fails, as on a full disk, is tried again at the next tick. The running jobs may yet finish."""
         try:
             self._database.insist(duty)
+        except Outdated:
+            raise
         except (StoreError, OSError) as error:
             self._log.event("worker.hindered", "error", message=str(error))
             self._slots.give_up_looking()

@@ -1,0 +1,1 @@
+from tests.service.driver import service  # noqa: F401

@@ -1,0 +1,2 @@
+'giving up'
+exit 3

@@ -1,0 +1,6 @@
+workflow Finished {
+    'Grüße'
+    Write-Warning 'a warning'
+    Checkpoint-Workflow
+    [pscustomobject]@{ Name = 'web01'; Port = 443 }
+}

@@ -1,0 +1,7 @@
+workflow Thrown {
+    'before the checkpoint'
+    Checkpoint-Workflow
+    'after the checkpoint'
+    if ($env:FIRST_ATTEMPT) { throw 'not yet' }
+    'mended'
+}
