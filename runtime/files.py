@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from runtime.errors import StoreError
@@ -38,13 +39,19 @@ def _create(path: Path) -> int:
 
 
 def _publish(path: Path, content: bytes) -> None:
+    with private_draft(path) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def private_draft(path: Path, *, replace: bool = False) -> Iterator[Path]:
+    """An empty file to fill, which then gets the name `path`, whole and on disk. Raises OSError."""
     draft = path.with_name(f".{path.name}.{os.urandom(8).hex()}")
     try:
         with open(_create(draft), "wb") as file:
-            file.write(content)
-            file.flush()
+            yield draft
             os.fsync(file.fileno())
-        os.link(draft, path)  # Unlike a rename, this never replaces what another process has just published.
+        (os.replace if replace else os.link)(draft, path)  # A link never replaces what another has just published.
     finally:
         draft.unlink(missing_ok=True)
     if os.name == "posix":

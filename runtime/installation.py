@@ -81,7 +81,7 @@ class Installation:
     def keys(self) -> KeyRing:
         from runtime.keys import KeyRing
 
-        return KeyRing(self.settings.key_file, self.database if self.settings.database_url else None)
+        return KeyRing(self.settings.key_file, self.database)
 
     @lazy
     def presence(self) -> Presence:

@@ -16,8 +16,11 @@ from runtime.errors import Interrupted, Outdated, StoreError
 if TYPE_CHECKING:
     from sqlalchemy import ClauseElement
 
-SCHEMA_VERSION = "0009"
+SCHEMA_VERSION = "0010"
 """The last migration. They are numbered, so that a newer database is known without reading them."""
+
+BACKUP_MARK = "backup of "
+"""Before the version, in a backup."""
 
 T = TypeVar("T")
 Parameters = Mapping[str, Any]
@@ -60,6 +63,8 @@ class Database(ABC):
     def __init__(self, name: str) -> None:
         self.name = name
         """For messages. It holds no password."""
+        self.transactions = 0
+        """How many have begun, which tells one from the next."""
         self._lock = threading.RLock()
         self._depth = 0
 
@@ -120,6 +125,10 @@ class Database(ABC):
         """Free the rows of clients that have been paused for longer than a lease, where the database can."""
 
     @abstractmethod
+    def share(self, activity: str) -> None:
+        """Like `exclude`, but those who share an activity do not wait for each other."""
+
+    @abstractmethod
     def notify(self, topic: Topic) -> None:
         """Wake the workers, once this transaction has committed."""
 
@@ -150,6 +159,7 @@ class Database(ABC):
         self._lock.acquire()
         try:
             if not self._depth:
+                self.transactions += 1
                 self._begin(writing)
         except BaseException:
             self._lock.release()
@@ -171,6 +181,8 @@ class Database(ABC):
 
     def _is_current(self, versions: Sequence[tuple[str]]) -> bool:
         version = max((found for (found,) in versions), default="")
+        if version.startswith(BACKUP_MARK):
+            raise StoreError(f"{self.name} is a backup, and its jobs may have run since. Load it with 'sma restore'.")
         if version > SCHEMA_VERSION:
             raise Outdated(
                 f"The database {self.name} is from a newer release of smaflow (schema {version}; this release "

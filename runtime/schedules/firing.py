@@ -6,6 +6,7 @@ occurrence is handled once or not yet, whichever workers try and whenever they d
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
 from runtime.errors import NotFound, Refused, Unreadable
@@ -26,11 +27,19 @@ def fire_some(installation: Installation) -> list[tuple[Schedule, list[Run]]]:
     if not database.rows("any_schedule_due"):  # Most calls end here, without SQLite's write lock.
         return []
     with database:
+        installation.keys.require()  # Without it every occurrence would fail, and be used up.
         rows = database.rows("lock_due_schedules", count=_SCHEDULES_A_TRANSACTION)
         return [_fire(installation, Schedule.from_row(row[:-1]), row[-1]) for row in rows]
 
 
-def _fire(installation: Installation, schedule: Schedule, now: float) -> tuple[Schedule, list[Run]]:
+def pass_over_due(installation: Installation, reason: str) -> int:
+    """Record all that is due as missed, and start nothing. Returns the number of schedules."""
+    with installation.database:
+        rows = installation.database.rows("lock_due_schedules", count=sys.maxsize)
+        return len([_fire(installation, Schedule.from_row(row[:-1]), row[-1], excuse=reason) for row in rows])
+
+
+def _fire(installation: Installation, schedule: Schedule, now: float, excuse: str = "") -> tuple[Schedule, list[Run]]:
     database, timing, first = installation.database, schedule.timing, schedule.next_run
     assert first is not None
     try:
@@ -40,7 +49,8 @@ def _fire(installation: Installation, schedule: Schedule, now: float) -> tuple[S
         schedule = schedule._replace(next_run=None, enabled=False)
         runs = [Run(first, now, Outcome.FAILED, reason=f"{error} The schedule was disabled.")]
     else:
-        runs = _handle(installation, schedule, first, due, now)
+        missed = [Run(first, now, Outcome.MISSED, reason=excuse)]
+        runs = missed if excuse else _handle(installation, schedule, first, due, now)
     problem = next((run.reason for run in reversed(runs) if run.reason), "")
     schedule = schedule._replace(fired=schedule.fired + 1, problem=problem)
     key = {"schedule_id": schedule.id, "serial": schedule.fired}

@@ -119,7 +119,6 @@ class Schedules:
         """`runtime.schedules.linking` checks and encodes the parameters. Making the same link again changes nothing."""
         if len(parameters) > MAX_PARAMETER_BYTES:
             raise Refused(f"A job's parameters hold {MAX_PARAMETER_BYTES >> 20} MiB at most. Pass a file.")
-        self._keys.require()
         with self._database:
             check_actor(self._database, actor)
             schedule = self._lock(schedule)

@@ -10,7 +10,7 @@ workers = Table(
     "workers",
     metadata,
     Column("owner", Str, primary_key=True),
-    *required(Str, "name", "machine"),
+    *required(Str, "name", "machine", "key_ids"),
     *required(BigInteger, "process_id", "slots", "checkpoints"),
     *required(Boolean, "draining"),
     *required(Double, "started_at", "lease_until", "checkpoint_seconds"),
@@ -35,7 +35,7 @@ configuration = Table(
 )
 
 # The ids of the keys that have sealed anything, so that a machine with another key is turned away.
-key_ids = Table("key_ids", metadata, Column("id", Str, primary_key=True))
+key_ids = Table("key_ids", metadata, Column("id", Str, primary_key=True), *required(Boolean, "is_current"))
 
 # On PostgreSQL, each connection's last commit. Whoever lost the answer to one closes the row, and reads it.
 receipts = Table(

@@ -1,4 +1,4 @@
-"""Workers, the deployment, settings and keys, and what the connection to PostgreSQL needs for itself."""
+"""Workers, the deployment and settings, and what the connection to PostgreSQL needs for itself."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from sqlalchemy.dialects import postgresql
 
 from runtime.model import Worker
 from runtime.schema.jobs import jobs
-from runtime.schema.service import configuration, deployment, key_ids, receipts, workers
+from runtime.schema.service import configuration, deployment, receipts, workers
 from runtime.statements.building import NOW, Statements, columns, given, insert, upsert
 from runtime.statements.jobs import is_owned
 
@@ -23,7 +23,7 @@ STATEMENTS: Statements = {
     "get_schema_version": select(_version),
     "report_worker": upsert(
         workers,
-        *("draining", "lease_until", "checkpoints", "checkpoint_seconds"),
+        *("draining", "key_ids", "lease_until", "checkpoints", "checkpoint_seconds"),
         started_at=NOW,
         lease_until=NOW + bindparam("seconds"),
     ),
@@ -37,8 +37,6 @@ STATEMENTS: Statements = {
     "deploy_worker": insert(deployment, created_at=NOW),
     "list_settings": columns(configuration, "name", "value", "modified_at"),
     "save_setting": upsert(configuration, "value", "modified_at", modified_at=NOW),
-    "list_key_ids": select(key_ids.c.id),
-    "add_key_id": insert(key_ids),
     "delete_old_receipts": delete(receipts).where(receipts.c.signed_at < NOW - _MONTH),
     # Only for PostgreSQL
     "exclude": select(func.pg_advisory_xact_lock(cast(bindparam("key"), BigInteger))),

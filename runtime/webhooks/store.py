@@ -64,8 +64,8 @@ class Webhooks:
         id = uuid.uuid4().hex
         token = new_secret(f"{id}.")
         row = {"id": id, "name": name, "folded_name": name.lower(), "runbook_id": runbook.id, "worker": worker}
-        secrets = {"digest": digest(token), "sealed_parameters": self._keys.seal(parameters, f"webhook {id}")}
         with self._database:
+            secrets = {"digest": digest(token), "sealed_parameters": self._keys.seal(parameters, f"webhook {id}")}
             self._database.exclude("webhooks")
             if self._database.rows("find_webhook", folded_name=name.lower()):
                 raise Refused(f"There is already a webhook named '{name}'.")

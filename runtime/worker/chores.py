@@ -26,6 +26,7 @@ class Chores:
         self._purge_at = 0.0
         self._recover_from = 0.0
         self._complaint = ""
+        self._lack: str | None = None
 
     def excuse_the_silent(self, seconds: float) -> None:
         """After an outage every lease has lapsed, and the other workers need a moment to win theirs again."""
@@ -37,6 +38,7 @@ class Chores:
         if settings != self.settings:
             self._purge_at = 0.0
         self._recover()
+        self._check_key()
         return self.announce_endings() | self._fire_schedules() | self._report_failures() | self._purge()
 
     def announce_endings(self) -> bool:
@@ -50,6 +52,11 @@ class Chores:
             recovered += recover_lapsed(database, self._owner)
         for job in recovered:
             self._log.job("job.recovered", job)
+
+    def _check_key(self) -> None:
+        known, self._lack = self._lack, self._installation.keys.lack()
+        if self._lack and self._lack != known:
+            self._log.event("key.missing", "error", message=f"This worker takes no job. {self._lack}")
 
     def _fire_schedules(self) -> bool:
         try:

@@ -86,6 +86,8 @@ class Slots:
         """Call it inside a transaction."""
         queue, count = self._installation.queue, min(self.wanted, len(self._pool.idle))
         jobs = queue.next_for(self._name, count, only_children=self.is_full)
+        if jobs and self._installation.keys.lack():  # It would only suspend them. A chore says why.
+            jobs = []
         if len(jobs) < count:
             self._may_have_children = False
             self._may_have_work &= self.is_full

@@ -72,6 +72,7 @@ class _Supervisor:
     ) -> None:
         actor = Actor(f"worker {name}")
         self._database = installation.database
+        self._keys = installation.keys
         self._pool = pool
         self._selector = selector
         self._log = log
@@ -160,6 +161,7 @@ class _Supervisor:
 
     def _renew(self) -> None:
         lease = Lease(self._lease.seconds)
+        self._report["key_ids"] = self._keys.report()
         with self._database:
             self._database.write("report_worker", self._report | self._desk.tally | {"draining": bool(self._signals)})
             self._database.write("renew_leases", self._report)

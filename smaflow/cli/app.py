@@ -25,10 +25,13 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "asset": "assets",
+    "backup": "backups",
     "check": "check",
     "config": "workers",
     "job": "jobs",
+    "key": "keys",
     "rehearse": "rehearse",
+    "restore": "backups",
     "runbook": "runbooks",
     "schedule": "schedules",
     "serve": "serve",

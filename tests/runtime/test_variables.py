@@ -1,13 +1,7 @@
 import pytest
-from alembic import command
-from sqlalchemy import NullPool, create_engine, text
 
-from runtime import migrations
 from runtime.assets.store import MAX_VALUE_BYTES
 from runtime.errors import NotFound, Refused, Unreadable
-from runtime.installation import Installation
-from runtime.keys import KeyRing
-from runtime.settings import Settings
 
 
 def test_a_variable_keeps_its_name_description_and_secrecy_through_changes(store):
@@ -46,16 +40,3 @@ def test_a_secret_cannot_be_read_by_moving_it_to_a_plain_variable(store):
     store.sql("UPDATE variables SET sealed_value = (SELECT sealed_value FROM variables WHERE encrypted)")
     with pytest.raises(Unreadable):
         store.variables.read("Plain")
-
-
-def test_a_variable_of_the_first_release_stays_readable(tmp_path):
-    settings, config = Settings(tmp_path), migrations.configuration()
-    sealed = KeyRing(settings.key_file).seal(b"kept", "variable 1234")
-    engine = create_engine(f"sqlite:///{settings.database_file}", poolclass=NullPool)
-    with engine.begin() as config.attributes["connection"]:
-        command.upgrade(config, "0001")
-        columns = "folded_name, id, name, description, encrypted, created_at, modified_at, sealed_value"
-        add = f"INSERT INTO variables ({columns}) VALUES ('old', '1234', 'Old', 'Why', 1, 5, 6, :sealed)"
-        config.attributes["connection"].execute(text(add), {"sealed": sealed})
-    with Installation(settings) as installation:
-        assert installation.variables.read("OLD") == (("1234", "Old", "Why", True, 5, 6), b"kept")

@@ -1,0 +1,1 @@
+"""Backups. One is an SQLite file, whichever database it came from."""
