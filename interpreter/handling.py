@@ -61,6 +61,8 @@ def _translate(error: Exception) -> PSError:
         return depth_exceeded()
     if isinstance(error, RuntimeError) and "during iteration" in str(error):
         return changed_while_enumerating()
+    if isinstance(error, AttributeError) and hasattr(error.obj, "refusal_by_built_in"):
+        return error.obj.refusal_by_built_in()  # type: ignore[no-any-return]
     if isinstance(error, OSError):
         return net_error("System.IO.IOException", str(error))
     if isinstance(error, MemoryError):

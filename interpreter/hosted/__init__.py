@@ -97,6 +97,10 @@ class Hosting(ABC):
     def knows(self, command: str) -> bool:
         """Whether a PowerShell of this job was found to have the command. It asks none."""
 
+    def signs_in(self, command: str) -> bool:
+        """Whether the command is one that is repeated in each new session."""
+        return False
+
     @abstractmethod
     def find_command(self, call: Call, name: str) -> Found | None: ...
 

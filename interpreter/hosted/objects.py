@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from interpreter import ambient
 from interpreter.conversion import to_str
-from interpreter.errors import PSError, net_error
+from interpreter.errors import PSError, net_error, unsupported
 from interpreter.hosted import available
 from interpreter.hosted.types import ForeignType
 from interpreter.operators.collation import same_text
@@ -122,6 +122,11 @@ class HostedObject(Tracked, tag="hosted object"):
         if self.home is None or not self.home.is_open:
             raise self._gone(otherwise)
         return self.home.use(self, how, member, arguments)
+
+    def refusal_by_built_in(self) -> PSError:
+        """It passes for its base types, but our own code for those cannot work on it."""
+        what = f"giving a [{self.net_type}] from a real PowerShell to a built-in method or command"
+        return unsupported(what, "Make and use it within one InlineScript, which then runs there whole.")
 
     def _gone(self, consequence: str) -> PSError:
         message = (

@@ -18,7 +18,6 @@ from interpreter.dotnet.names import find_type
 from interpreter.errors import runtime_error
 from interpreter.hosted import Script, Text, available
 from interpreter.hosted.needs import Need, needs_of
-from interpreter.hosted.sign_ins import SIGN_INS
 from interpreter.hosted.types import is_foreign
 from interpreter.program import WHOLE_FILE, BlockCode, Program
 from interpreter.scope import Scope
@@ -94,7 +93,7 @@ class Packed(NamedTuple):
     script: Script
     using: dict[str, str]
     stays: bool
-    """Whether it uses something that cannot go with it: a workflow, a script module, a class, a sign-in."""
+    """Whether it uses something that cannot go with it: a workflow, a script module, a class."""
 
     def variables(self, scope: Scope, call: Call, *, required: bool = False) -> dict[str, Any]:
         return {alias: _value_of(name, scope, call, required) for alias, name in self.using.items()}
@@ -130,7 +129,7 @@ def pack(call: Call, code: BlockCode, *, is_filter: bool = False, with_functions
                     functions[found.name] = readings[-1].text
             else:
                 calls.add(name)
-                stays |= found is not None or name in SIGN_INS or bool(_ONLY_HERE.fullmatch(name))
+                stays |= found is not None or bool(_ONLY_HERE.fullmatch(name))
         stays |= not reading.types.isdisjoint(reading.text.program.classes)
     windows = any(need.windows for reading in readings for need in reading.needs) or any(map(needs_windows, calls))
     assigned = frozenset().union(*(reading.globals for reading in readings))
@@ -143,13 +142,15 @@ def packed_for_host(call: Call, code: BlockCode, *, is_filter: bool = False) -> 
 
     One that stays here reaches the same types one member at a time, and fails only at a line that cannot run.
     """
-    if available(call.session) is None:
+    hosting = available(call.session)
+    if hosting is None:
         return None
     needs = [need for need in _read(code, is_filter).needs if need.kind != "type" or _is_lacking(need.name, code)]
     if not any(available(call.session, windows=need.windows) for need in needs):
         return None
     packed = pack(call, code, is_filter=is_filter)
-    return None if packed.stays else packed
+    # A sign-in is recorded only if it runs as a command of its own.
+    return None if packed.stays or any(map(hosting.signs_in, packed.script.calls)) else packed
 
 
 def _is_lacking(name: str, code: BlockCode) -> bool:

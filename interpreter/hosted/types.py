@@ -137,17 +137,21 @@ class ForeignEnum(EnumType):
         self.description = description
 
 
+def _is_enum(description: str) -> bool:
+    return "enum" in description.split(";")[1].split()
+
+
 @lru_cache(maxsize=4096)
 def described(description: str, of_object: bool = False) -> NetType:
     """The built-in type if there is one, except that a live object has none of the members of ours."""
     ours = find_built_in_type(description.partition(";")[0].partition(" ")[0])
     if ours is not None and (not of_object or ours.is_a(EXCEPTION)):
         return ours
-    return ForeignEnum(description) if ";enum" in description else ForeignType(description)
+    return ForeignEnum(description) if _is_enum(description) else ForeignType(description)
 
 
 def stored_type(description: str) -> NetType:
-    return described(description, of_object=";enum" not in description)
+    return described(description, of_object=not _is_enum(description))
 
 
 def learn(job: Job, net_type: NetType) -> NetType:

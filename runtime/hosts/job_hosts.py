@@ -69,6 +69,9 @@ class JobHosts(Hosting):
     def knows(self, command: str) -> bool:
         return command.lower() in self._commands
 
+    def signs_in(self, command: str) -> bool:
+        return self.settings.sign_in(command) is not None
+
     # Commands
 
     def find_command(self, call: Call, name: str) -> Found | None:
@@ -145,7 +148,7 @@ class JobHosts(Hosting):
 
         session, name = call.session, found.name if found else work.name
         pool.admit(session, work.name)
-        is_sign_in = bool(found and (self.settings.sign_in(name) or self.settings.sign_in(work.name)))
+        is_sign_in = found is not None and (self.signs_in(name) or self.signs_in(work.name))
         is_step = (is_sign_in or name.lower() in IMPORTS) and not _is_what_if(call)
         step = steps.Step.of(work._replace(name=name), session.location) if is_step else None
         if pool.only and pool.only.has_ended:

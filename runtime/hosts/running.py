@@ -8,14 +8,15 @@ from typing import Any
 
 import psrpcore
 from psrpcore.types import HostMethodIdentifier as HostMethod
-from psrpcore.types import ProgressRecordType, PSSecureString
+from psrpcore.types import ProgressRecord, ProgressRecordType, PSSecureString
 
 from interpreter.commands.call import Call
 from interpreter.commands.model import Shape
+from interpreter.commands.pipeline import invoke
 from interpreter.conversion import to_bool, to_str
 from interpreter.errors import AUTOMATION, ErrorRecord, PSError, net_error
 from interpreter.handling import script_error
-from interpreter.host import Progress, Stream
+from interpreter.host import Stream
 from interpreter.hosted import Text, Work
 from interpreter.hosted.sign_ins import IMPORTS
 from interpreter.program import Place
@@ -249,10 +250,7 @@ class Run(Request):
             session.set_exit_code(call.scope, value or 0)
             call.failed |= bool(value)
         elif kind == "%":
-            percent = int(value.PercentComplete) if value.PercentComplete >= 0 else None
-            is_over = value.Type == ProgressRecordType.Completed
-            texts = str(value.Activity), str(value.StatusDescription)
-            session.job.progress(Progress((1 << 40) + int(value.ActivityId), *texts, percent, is_over))
+            invoke(call, session.job.catalog.find("write-progress"), _progress(value))
 
     def _fault(self, record: ErrorRecord, is_stop: bool, was_thrown: bool, *, is_terminating: bool) -> None:
         call = self.call
@@ -263,6 +261,17 @@ class Run(Request):
             raise self.escalate(error) if self.escalate else error
         call.failed = True
         call.session.report(ERROR, record, action)
+
+
+def _progress(record: ProgressRecord) -> dict[str, Any]:
+    return {
+        "Id": abs(int(record.ActivityId)) % 2**31,
+        "Activity": str(record.Activity),
+        "Status": str(record.StatusDescription),
+        "CurrentOperation": str(record.CurrentOperation or ""),
+        "PercentComplete": min(max(int(record.PercentComplete), -1), 100),
+        "Completed": record.RecordType == ProgressRecordType.Completed,
+    }
 
 
 def _source(text: Text) -> dict[str, str]:

@@ -71,5 +71,8 @@ Add-Type 'public static class Doubler { public static long Of(int n) { return 2L
 Show 'compiled' ([Doubler]::Of(21))
 $reader = [IO.Pipes.AnonymousPipeServerStream]::new()
 Show 'disposed' $reader.CanWrite, $reader.Dispose(), ($reader -is [IDisposable])
+$set = New-Object 'Collections.Generic.SortedSet[Sample.Compute.Size]'
+$null = $set.Add($large), $set.Add($small)
+Show 'unrolled' $set.Count, (($set | ForEach-Object Cores) -join '<')
 $wanted = 'urgent'
 Show 'filter' (Find-Ticket { $wanted }), (Find-Ticket -Filter 'is $wanted')

@@ -47,7 +47,11 @@ workflow Test-Blocks {
     try { Use-AzLease -DisplayName activity -Lease 1 } catch { $_.FullyQualifiedErrorId }
     try { Get-AzEcho } catch { 'not reached' }
     try { Set-AzContext } catch { "$_" }
-    Checkpoint-Workflow
+    $progress = [Collections.ArrayList]::new()
+    InlineScript { $null = [Doubler]; Write-Progress copying -PercentComplete 40 } -PSProgress $progress
+    "$($progress.Activity) $($progress.PercentComplete)"
+    InlineScript { $null = [Doubler]; [Diagnostics.Process]::Start('/bin/echo', 'stray').WaitForExit() }
+    try { [IO.StreamWriter]::new([IO.Pipes.AnonymousPipeServerStream]::new()) } catch { $_.FullyQualifiedErrorId }
     Suspend-Workflow
     [Doubler]::Of(50)
 }
@@ -70,6 +74,9 @@ def test_plain_code_that_needs_a_type_runs_there_whole(cloud):
         "own!command",
         "CannotConvertArgumentNoMessage,Sample.Compute.UseLease",
         "Cannot process command because of one or more missing mandatory parameters: Subscription.",
+        "copying 40",
+        "stray",
+        "NotSupportedBySmaflow",
     ]
     fault = f"{cloud.folder / 'case.ps1'}:15:9: Attempted to divide by zero."
     assert run.messages.splitlines() == [fault, "WARNING: careful", "VERBOSE: seen"]

@@ -78,7 +78,7 @@ def test_branches_overlap_each_in_its_own_subscription(cloud, monkeypatch):
 
 DESK = """
 workflow Use-Desk {
-    Connect-Desk night
+    InlineScript { Add-Type -AssemblyName System.Linq; Connect-Desk night }
     $processes = foreach -parallel ($each in 1..3) { Get-DeskProcess }
     @($processes | Sort-Object -Unique).Count
     Suspend-Workflow
