@@ -187,7 +187,7 @@ def parallel_items(node: nodes.ForEach, g: Emitter) -> None:
         limit = f"to_int({expressions.value(node.throttle, g)})" if node.throttle else "0"
         g.line(f"{work} = (Array(foreach_items({subject})), {limit})")
     key = g.unit.key(node.variable.name)
-    with g.setting(in_loop=True):
+    with g.setting(is_hot=True):
         branch = _branch(node.body.statements, g, item=key)
     g.line(f"yield from run_items(x, s, {g.out}, f, {_span(node.body)}, {branch}, {key!r}, {work})")
     g.line("r = -1")

@@ -92,6 +92,11 @@ def _variable(node: nodes.Variable, g: Emitter) -> Target:
     return Target([], read, lambda name: f"{scope}.assign({key!r}, {name})", f"{scope}, {key!r}", scope, key, own)
 
 
+def is_plain_local(node: nodes.Variable, g: Emitter) -> bool:
+    """Whether assigning it does nothing but store in the present scope, if that has no rule for it."""
+    return _variable(node, g).scope == "s"
+
+
 def _declaration(node: nodes.Cast | nodes.Attributed, g: Emitter) -> Target:
     notes: list[nodes.Attribute | nodes.TypeName] = []
     operand: nodes.Expression = node
@@ -133,7 +138,7 @@ def _steps(node: nodes.Assignment, target: Target, source: str, unsure: bool, g:
     if operator == "+":
         general = "grow({}, {}, " + target.holder.replace("{", "{{").replace("}", "}}") + ")"
     head = expressions.sole_expression(node.value)
-    if g.in_loop and head and operators.may_be_int(head):
+    if g.is_hot and head and operators.may_be_int(head):
         return [*steps, f"({t} := {operators.with_int_shortcut(operator, t, source, g, general)})"], t
     return [*steps, f"({t} := {general.format(t, source)})"], t
 

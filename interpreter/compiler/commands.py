@@ -79,12 +79,16 @@ def _redirections(redirections: list[nodes.Redirection], g: Emitter) -> tuple[st
     return repr(redirects), tuple_of(expressions.value(r.target, g) if r.target else "None" for r in redirections)
 
 
-def items(node: nodes.Expression, g: Emitter, unroll: str = "each") -> str:
-    """What a pipeline or a loop goes through. A range is not made into an array first."""
+def as_range(node: nodes.Expression) -> nodes.Binary | None:
     while isinstance(node, nodes.Paren) and (head := expressions.sole_expression(node.inner)):
         node = head
-    if isinstance(node, nodes.Binary) and node.operator == "..":
-        return f"range_items({expressions.value(node.left, g)}, {expressions.value(node.right, g)})"
+    return node if isinstance(node, nodes.Binary) and node.operator == ".." else None
+
+
+def items(node: nodes.Expression, g: Emitter, unroll: str = "each") -> str:
+    """What a pipeline or a loop goes through. A range is not made into an array first."""
+    if ends := as_range(node):
+        return f"range_items({expressions.value(ends.left, g)}, {expressions.value(ends.right, g)})"
     return f"{unroll}({expressions.raw(node, g)})"
 
 

@@ -74,6 +74,7 @@ def _block(
     is_file: bool = False,
     is_literal: bool = False,
 ) -> str:
+    owner.is_called = not (is_file or owner.in_body)
     if owner.in_body or _works_on_scopes(node):
         parts["works_on_scopes"] = "True"
     elif not owner.is_method:
@@ -99,7 +100,6 @@ def _block(
         parts["uses"] = f"frozenset({sorted(uses)})"
     elif is_literal and (head := _pure_expression(node)):
         g = Emitter(unit, owner, head.start)
-        g.in_loop = True
         g.line(f"return {expressions.value(head, g)}")
         parts["value"] = g.finish("v", "x, s")
     if is_literal and unit.steps_pipelines:

@@ -71,6 +71,8 @@ class Owner:
     in_body: bool = False
     """A workflow's own statements."""
     is_method: bool = False
+    is_called: bool = False
+    """A function, a method or a script block, which a loop elsewhere may run."""
     block_key: int | None = None
     """Set where PowerShell would give the variables that it assigns local slots, which start as null."""
     parameters: frozenset[str] = frozenset()
@@ -107,7 +109,8 @@ class Emitter:
         self.assigns_to = "s"
         """The statements of a parallel block share its scope, and have their own only for `$_` and loop variables."""
         self.loop_variables: frozenset[str] = frozenset()
-        self.in_loop = False
+        self.is_hot = owner.is_called
+        """Whether the present statement may run often enough to repay longer code."""
         self.depth = 0
         self._lines: list[tuple[int, str, int]] = []
         self._indent = 1
@@ -119,7 +122,7 @@ class Emitter:
         inner.root, inner.can_return = self.root, False
         inner.owners_out = "out" if same_out and self.out == self.owners_out else None
         inner.handled = self.handled and HANDLED_AS_ITEM
-        inner.in_inner_scope, inner.in_loop = self.in_inner_scope, self.in_loop
+        inner.in_inner_scope, inner.is_hot = self.in_inner_scope, self.is_hot
         inner.assigns_to, inner.loop_variables = self.assigns_to, self.loop_variables
         return inner
 

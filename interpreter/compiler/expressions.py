@@ -17,6 +17,8 @@ from interpreter.compiler.emitter import Emitter, tuple_of
 _CONSTANTS = {"null": "None", "true": "True", "false": "False"}
 _COMPUTED = {"?": "x.succeeded", "psscriptroot": "PROGRAM.folder", "pscommandpath": "PROGRAM.path"}
 _CUSTOM_OBJECT = ("pscustomobject", "system.management.automation.pscustomobject")
+_SIZED = {"length": "type({}) is str and {}.isascii()", "count": "type({}) is Array and not {}.extended"}
+"""When each of these properties is Python's `len`."""
 SCOPES = {
     None: "s",
     "local": "s",
@@ -43,7 +45,7 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             return f"({t} if ({t} := {value(node, g)}) is not None else {scope}.{reader}({g.unit.key(node.name)!r}))"
         case nodes.Member(name=nodes.String(value=name), static=False, null_conditional=False) if not name.isdecimal():
             t, target = g.temp(), g.temp()
-            read = f"read({target} := {value(node.target, g)}, {name.lower()!r}, {name!r})"
+            read = _read(f"({target} := {value(node.target, g)})", name, g)
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {name!r}))"
         case nodes.Index(null_conditional=False) if not is_cast_to_object(node.index):
             t, target, index = g.temp(), g.temp(), g.temp()
@@ -153,7 +155,7 @@ def _string(node: nodes.String, g: Emitter) -> str:
 @_lower.register
 def _expandable(node: nodes.ExpandableString, g: Emitter) -> str:
     parts = [_interpolated(part, g) for part in node.parts]
-    joined = parts[0] if len(parts) == 1 else f"''.join({tuple_of(parts)})"
+    joined = f"({' + '.join(parts)})" if len(parts) in (1, 2, 3) else f"''.join({tuple_of(parts)})"
     computed = [not isinstance(part, nodes.String) for part in node.parts]
     # Two halves of one character can only meet where two computed parts do.
     return f"rejoin({joined})" if any(map(bool.__and__, computed, computed[1:])) else joined
@@ -330,6 +332,13 @@ def member_name(node: nodes.Expression, g: Emitter) -> str:
     return value(node, g)
 
 
+def _read(target: str, name: str, g: Emitter) -> str:
+    key, t = name.lower(), g.temp()
+    if g.is_hot and key in _SIZED:
+        return f"(len({t}) if {_SIZED[key].format(f'{t} := {target}', t)} else read({t}, {key!r}, {name!r}))"
+    return f"read({target}, {key!r}, {name!r})"
+
+
 @_lower.register
 def _member(node: nodes.Member, g: Emitter) -> str:
     name = node.name
@@ -338,7 +347,7 @@ def _member(node: nodes.Member, g: Emitter) -> str:
     if node.static:
         return f"get_static({value(node.target, g)}, {text(name, g)})"
     if isinstance(name, nodes.String) and not name.value.isdecimal():
-        return _conditional(node, g, lambda target: f"read({target}, {name.value.lower()!r}, {name.value!r})")
+        return _conditional(node, g, lambda target: _read(target, name.value, g))
     return _conditional(node, g, lambda target: f"get_keyed({target}, {member_name(name, g)})")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from grammar import nodes
-from interpreter.compiler import activities, assignments, commands, expressions, operators, statements
+from interpreter.compiler import activities, assignments, commands, expressions, operators, sprints, statements
 from interpreter.compiler.emitter import Emitter
 
 
@@ -24,7 +24,7 @@ def lower(node: nodes.Loop, g: Emitter) -> None:
 
 @contextmanager
 def _passes(header: str, g: Emitter) -> Iterator[None]:
-    with g.block(header), g.setting(in_loop=True, loop=None):
+    with g.block(header), g.setting(is_hot=True, loop=None):
         g.line("if x.cancel.abort: x.cancel.check()")
         yield
 
@@ -46,7 +46,8 @@ def _conditional(node: nodes.While | nodes.Do | nodes.For, g: Emitter) -> None:
     # What comes between passes comes first here, so that Python's `continue` reaches it.
     between = node.condition if isinstance(node, nodes.Do) else node.iterator if isinstance(node, nodes.For) else None
     again = g.hold(f"{between.start} <= r < {between.end}" if g.resumable else "(False)") if between else ""
-    with _passes("while True", g):
+    turns = sprints.with_sprints("ENDLESS", node, g)
+    with _passes(f"for _ in {turns}" if turns else "while True", g):
         if isinstance(node, nodes.Do):
             with g.block(f"if {again}"):
                 g.line(f"if {'' if node.until else 'not '}{statements.condition(node.condition, g)}: break")
@@ -96,6 +97,8 @@ def _subject(node: nodes.ForEach | nodes.Switch, start: int, unroll: str, g: Emi
 def _foreach(node: nodes.ForEach, g: Emitter) -> None:
     items, item = _subject(node, node.body.start, "foreach_items", g), g.temp()
     key = g.unit.key(node.variable.name)
+    if (head := expressions.sole_expression(node.subject)) and commands.as_range(head):
+        items = sprints.with_sprints(items, node, g) or items
     # In a workflow the variable belongs to its loop.
     outer = g.owner.in_body and g.keep("outer variable", node.body.start, node.end, f"shadow_variable(s, {key!r})")
     own = g.setting(loop_variables=g.loop_variables | {key})
@@ -135,14 +138,16 @@ def _entering(test: str, clause: nodes.SwitchClause, g: Emitter) -> str:
 
 
 def _matches(pattern: nodes.Expression, node: nodes.Switch, g: Emitter) -> str:
+    t = g.temp()
+    text = f"({t} if type({t} := s['_']) is str else to_str({t}))"
     match pattern:
         case nodes.ScriptBlock(params=None, blocks=[nodes.NamedBlock(name="end", body=nodes.Block(statements=[only]))]):
             head = expressions.sole_expression(only)
             if isinstance(head, nodes.Binary) and not head.operator.endswith("match"):
                 return operators.test(head, g)
         case nodes.String(desktop_value=None) if node.mode == "exact" and not node.case_sensitive:
-            return f"to_str(s['_']).lower() == {pattern.value.lower()!r}"
+            return f"{text}.lower() == {pattern.value.lower()!r}"
         case nodes.String() if node.mode != "exact":
             operator = f"op_{'c' * node.case_sensitive}{'like' if node.mode == 'wildcard' else 'match'}"
-            return f"{operator}(to_str(s['_']), {expressions.value(pattern, g)}{', s' * (node.mode == 'regex')})"
+            return f"{operator}({text}, {expressions.value(pattern, g)}{', s' * (node.mode == 'regex')})"
     return f"switch_matches(x, s, {expressions.value(pattern, g)}, {node.mode!r}, {node.case_sensitive})"

@@ -1,20 +1,21 @@
-"""Operators and conditions. In loops, Int32 arithmetic and comparison are tried in line before the general function."""
+"""Operators and conditions. In hot code, Int32 arithmetic and comparison are tried in line before the general function."""
 
 from __future__ import annotations
 
 from grammar import nodes
 from interpreter.compiler import expressions
-from interpreter.compiler.emitter import Emitter
-from interpreter.values.scalars import INT32_MAX, INT32_MIN
+from interpreter.compiler.emitter import Emitter, tuple_of
 
 ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "modulo"}
 _UNARY = {"-": "negate", "+": "plus", "-bnot": "op_bnot", "-join": "unary_join", "-split": "unary_split"}
-_ORDER = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
-_BITWISE = {"-band": "&", "-bor": "|", "-bxor": "^"}
+ORDER = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
+BITWISE = {"-band": "&", "-bor": "|", "-bxor": "^"}
 _LOGICAL = {"-and": "and", "-or": "or", "-xor": "!="}
 _OVER_COLLECTIONS = ("like", "match", "replace", "split", "contains")
 _MEMBERSHIP = ("-in", "-notin", "-cin", "-cnotin")
 _ALWAYS_BOOLEAN = ("contains", "in", "is", "isnot")
+_SMALL = 2**30 - 1
+"""Python compares numbers up to here twice as fast as those near the ends of Int32."""
 
 
 def lower(node: nodes.Expression, g: Emitter) -> str:
@@ -29,7 +30,11 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
     operator = node.operator
     if operator in _LOGICAL:
         return f"({test(node.left, g)} {_LOGICAL[operator]} {test(node.right, g)})"
+    if operator == "-f" and isinstance(node.right, nodes.ArrayLiteral):
+        return f"format_with({value(node.left, g)}, {tuple_of(value(item, g) for item in node.right.items)})"
     left, right = _operands(node, g)
+    if _asks_for_null(node):
+        return f"({right} {'is' if operator == '-eq' else 'is not'} None)"
     if operator == "??":
         t = g.temp()
         return f"({t} if ({t} := {left}) is not None else {right})"
@@ -38,9 +43,21 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
     if operator.endswith("match"):
         return f"op_{operator[1:]}({left}, {right}, s)"
     function = ARITHMETIC.get(operator) or f"op_{operator[1:]}"
-    if g.in_loop and may_be_int(node.left) and may_be_int(node.right):
+    if _has_shortcut(node, g):
         return with_int_shortcut(operator, left, right, g, f"{function}({{}}, {{}})")
     return f"{function}({left}, {right})"
+
+
+def _has_shortcut(node: nodes.Binary, g: Emitter) -> bool:
+    return g.is_hot and may_be_int(node.left) and may_be_int(node.right)
+
+
+def _asks_for_null(node: nodes.Binary) -> bool:
+    """`$null -eq $x`. A literal on the right is left to the general way, since Python warns of `is` with one."""
+    match node:
+        case nodes.Binary(operator="-eq" | "-ne", left=nodes.Variable(name=name, qualifier=None), right=right):
+            return name.lower() == "null" and isinstance(right, nodes.Variable | nodes.Member | nodes.Index)
+    return False
 
 
 def _operands(node: nodes.Binary, g: Emitter) -> tuple[str, str]:
@@ -70,14 +87,16 @@ def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general:
     otherwise = general.format(a.name, b.name)
     if operator in ("+", "-", "*"):
         t = g.temp()
-        return (
-            f"({t} if {both} and {INT32_MIN} <= ({t} := {a.name} {operator} {b.name}) <= {INT32_MAX} else {otherwise})"
-        )
+        return f"({t} if {both} and {is_small(f'({t} := {a.name} {operator} {b.name})')} else {otherwise})"
     if operator == "%":
         return f"({a.name} % {b.name} if {both} and {a.name} >= 0 < {b.name} else {otherwise})"
-    if symbol := _ORDER.get(operator) or _BITWISE.get(operator):
+    if symbol := ORDER.get(operator) or BITWISE.get(operator):
         return f"({a.name} {symbol} {b.name} if {both} else {otherwise})"
     return general.format(left, right)
+
+
+def is_small(expression: str) -> str:
+    return f"{-_SMALL} <= {expression} <= {_SMALL}"
 
 
 class _Operand:
@@ -100,9 +119,15 @@ def may_be_int(node: nodes.Expression) -> bool:
 
 def test(node: nodes.Expression, g: Emitter) -> str:
     """The expression as a Python bool."""
+    if isinstance(node, nodes.Binary) and node.operator in ORDER and _has_shortcut(node, g):
+        with g.setting(depth=g.depth + 1):
+            general = _as_bool(f"op_{node.operator[1:]}({{}}, {{}})", g)
+            return with_int_shortcut(node.operator, *_operands(node, g), g, general)
     expression = expressions.value(node, g)
-    if _is_boolean(node):
-        return expression
+    return expression if _is_boolean(node) else _as_bool(expression, g)
+
+
+def _as_bool(expression: str, g: Emitter) -> str:
     t = g.temp()
     return f"(({t} := {expression}) is True or ({t} is not False and to_bool({t})))"
 
@@ -111,7 +136,8 @@ def _is_boolean(node: nodes.Expression) -> bool:
     if isinstance(node, nodes.Paren) and (head := expressions.sole_expression(node.inner)):
         return _is_boolean(head)
     if isinstance(node, nodes.Binary):
-        return node.operator in _LOGICAL or (node.operator.endswith(_ALWAYS_BOOLEAN) and node.operator != "-join")
+        is_always = node.operator.endswith(_ALWAYS_BOOLEAN) and node.operator != "-join"
+        return is_always or node.operator in _LOGICAL or _asks_for_null(node)
     return isinstance(node, nodes.Unary) and node.operator == "-not"
 
 

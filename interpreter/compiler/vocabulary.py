@@ -27,11 +27,12 @@ _NAMES = {
     "op_band op_bnot op_bor op_bxor op_shl op_shr",
     "operators.comparison": " ".join(f"op_{case}{name}" for case in ("", "c") for name in _COMPARISONS)
     + " op_as op_is op_isnot",
-    "operators.text": " ".join(_TEXT) + " op_f op_join unary_join unary_split",
+    "operators.text": " ".join(_TEXT) + " format_with op_f op_join unary_join unary_split",
     "program": "BlockCode Definition",
     "requirements": "import_for_using require",
     "scope": "not_writable",
     "scriptblock": "ScriptBlock",
+    "sprinting": "ENDLESS between_sprints give_up holds_integers",
     "support": "Decimal TypeRef background_block collect emptiness ends_loop exit_code file_lines foreach_items "
     "get_keyed interpolate_output make_private new_cursor reference refuse refuse_parentheses "
     "restore_variable set_keyed set_preference shadow_variable spelled split_among succeed switch_matches "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -229,8 +229,13 @@ def unary_join(operand: Any) -> str:
 
 
 def op_f(left: Any, right: Any) -> str:
+    return format_with(left, format_values(right))
+
+
+def format_with(left: Any, values: Sequence[Any]) -> str:
+    """`left -f a, b`, with no array made of them."""
     try:
-        return format_composite(left if type(left) is str else to_str(left), format_values(right))
+        return format_composite(left if type(left) is str else to_str(left), values)
     except PSError as error:
         if error.record.exception.net_type.name != "System.FormatException":
             raise
