@@ -157,6 +157,8 @@ class ScriptClass(NetType):
             prop.get = lambda: self._statics().fields.get(name)
             setter = lambda value: assign(self._statics(), value)  # noqa: E731
         prop.type = rule.type or core.OBJECT
+        if not (static or rule.validators) and prop.type.python in (int, float, str, bool):
+            prop.takes = prop.type.python
         prop.setter = Method(f"set_{name}", receiver=not static)
         prop.setter.add(_described(setter, (slot_for(prop.type),), void=True))
         (self.own_static if static else self.own).properties[name.lower()] = prop
@@ -164,11 +166,11 @@ class ScriptClass(NetType):
     def _declare_method(self, method: ClassMethod, slots: tuple[Slot, ...]) -> None:
         command, returns = _command_for(method), method.returns
 
-        def run(*arguments: Any) -> Any:
-            this, given = (None, arguments) if method.static else (arguments[0], arguments[1:])
-            result = _run(command, self._enter(method, this, given))
+        def run_on(this: Any, *arguments: Any) -> Any:
+            result = _run(command, self._enter(method, this, arguments))
             return returns.convert(None if result is NOTHING else result) if returns else None
 
+        run: Callable[..., Any] = (lambda *arguments: run_on(None, *arguments)) if method.static else run_on
         vars(run).update(parameter_names=_parameter_names(method), result_type=returns and returns.type)
         self.method(method.name, static=method.static)(_described(run, slots, void=returns is None))
         (self.own_static if method.static else self.own).methods[method.name.lower()].hidden = method.hidden
@@ -227,14 +229,15 @@ class ScriptClass(NetType):
 
     def _enter(self, method: ClassMethod | None, this: Any, arguments: Sequence[Any]) -> Scope:
         session = ambient.session()
-        module, caller = self._statics().module, session.scope
-        is_at_home = caller.realm.module is module and not caller.realm.is_body
+        statics, caller = session.job.statics.values.get(self._folded), session.scope
+        module, realm = (statics if statics and statics.is_ready else self._statics()).module, caller.realm
+        is_at_home = realm.module is module and not realm.is_body
         scope = Scope(caller) if is_at_home else ScriptBlock(self.program.main, module).new_scope(caller)
         scope["this"], scope.made_for = this, method.code if method else None
         if method:
             signature = method.code.signature(session, scope)
-            for parameter, argument in zip(signature.declared, arguments):  # noqa: B905
-                scope[parameter.key] = argument
+            for index, argument in enumerate(arguments):
+                scope[signature.declared[index].key] = argument
             scope.rules = signature.rules
         return scope
 

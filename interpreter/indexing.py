@@ -23,14 +23,19 @@ _ASCII = {chr(code): Char(chr(code)) for code in range(128)}
 def get_index(target: Any, index: Any) -> Any:
     kind = type(target)
     if type(index) is int:
-        if isinstance(target, Array) and -len(target) <= index < len(target):
-            return target[index]
-        if kind is Hashtable:
+        if kind is Array or isinstance(target, Array):
+            try:
+                return target[index]
+            except IndexError:
+                pass
+        elif kind is Hashtable:
             return target.values.get(index)
-        if kind is str and target.isascii() and -len(target) <= index < len(target):
+        elif kind is str and target.isascii() and -len(target) <= index < len(target):
             return _ASCII[target[index]]
     elif (kind is Hashtable or kind is OrderedDictionary) and type(index) is str:
         return target.values.get(index if target.case_sensitive else index.lower())
+    if _has_keys_like(target, index):
+        return target.get(index)
     _refuse_null(target, index)
     indexes = None if type(index) is int else elements(index)
     if indexes is None:
@@ -55,12 +60,16 @@ def get_index(target: Any, index: Any) -> Any:
 
 def set_index(target: Any, index: Any, value: Any) -> None:
     kind = type(target)
-    if (kind is Hashtable and type(index) is int) or (type(index) is str and kind in (Hashtable, OrderedDictionary)):
+    if (type(index) is str and (kind is Hashtable or kind is OrderedDictionary)) or (
+        kind is Hashtable and type(index) is int
+    ):
         return target.put(index, value)  # type: ignore[no-any-return]
     if type(index) is int and isinstance(target, Array) and 0 <= index < len(target):
         if target.net_type is core.OBJECT_ARRAY:
             return target.put(index, value)
         return _set_element(target, index, value)
+    if _has_keys_like(target, index):
+        return target.put(index, converter(target.net_type.arguments[1])(value))  # type: ignore[no-any-return]
     _refuse_null(target, index)
     indexes = elements(index)
     if indexes is not None:
@@ -98,6 +107,13 @@ def set_by_key(target: Any, key: Any, value: Any) -> None:
         target.put(key, value)
     else:
         set_index(target, key, value)
+
+
+def _has_keys_like(target: Any, index: Any) -> bool:
+    """Whether it is a generic dictionary that takes this string or Int32 for a key as it is."""
+    kind = type(index)
+    types = target.net_type.arguments if (kind is str or kind is int) and isinstance(target, Hashtable) else ()
+    return len(types) == 2 and types[0].python is kind
 
 
 def _refuse_null(target: Any, index: Any) -> None:

@@ -31,15 +31,21 @@ def get_member(target: Any, name: str) -> Any:
 def read(target: Any, key: str, name: str) -> Any:
     """`get_member` with the name already folded."""
     kind = type(target)
-    if (kind is PSObject or (kind is Hashtable and not target.case_sensitive)) and key in target.values:
-        return target.values[key]
-    if kind is str or (kind is Array and not target.extended):
+    if kind is PSObject:
+        if key in target.values:
+            return target.values[key]
+    elif kind is Hashtable and not target.case_sensitive:
+        if key in target.values:
+            return target.values[key]
+        if not target.extended and (prop := target.net_type.instance.properties.get(key)):
+            return prop.get(target)
+    elif kind is str or (kind is Array and not target.extended):
         prop = (STRING if kind is str else ARRAY).instance.properties.get(key)
         if prop is not None:
             return prop.get(target)
     elif kind in _PLAIN_CLASSES and not target.extended and (prop := target.net_type.instance.properties.get(key)):
         return prop.get(target)
-    elif kind is not PSObject and getattr(kind, "get_dynamic", None) is Value.get_dynamic:
+    elif getattr(kind, "get_dynamic", None) is Value.get_dynamic:
         _PLAIN_CLASSES.add(kind)
     value = _find(target, key, name) if target is not None else MISSING
     return _fall_back(target, key, name) if value is MISSING else value
@@ -166,10 +172,16 @@ def _is_strict() -> bool:
 
 def set_member(target: Any, name: str, value: Any) -> None:
     """`$target.name = value`"""
-    if type(target) is Hashtable and not target.extended:
-        return target.put(name, value)
+    kind = type(target)
+    if kind is Hashtable and not target.extended:
+        return target.put(name, value)  # type: ignore[no-any-return]
     key = name.lower()
-    bag = target if type(target) is PSObject else getattr(target, "extended", None)
+    if kind in _PLAIN_CLASSES and not target.extended:
+        prop = target.net_type.instance.properties.get(key)
+        if prop is not None and prop.takes is type(value):
+            target.fields[prop.name] = value
+            return target.touch()  # type: ignore[no-any-return]
+    bag = target if kind is PSObject else getattr(target, "extended", None)
     if bag is not None and key in bag.values:
         bag.put(key, value)
         return None

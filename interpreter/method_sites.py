@@ -7,14 +7,17 @@ overload. There is a method for each small count of arguments, since packing the
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter import members
-from interpreter.dotnet.types import TYPES_BY_CLASS
+from interpreter.dotnet.types import TYPES_BY_CLASS, NetType
 from interpreter.errors import PSError
 from interpreter.values.base import NOTHING, Value
 from interpreter.values.objects import PSObject
 from interpreter.values.scalars import DecoratedString, SpelledDouble, SpelledInt
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.overloads import Overloads
 
 _MAY_HAVE_OWN_METHODS = (PSObject, DecoratedString, SpelledInt, SpelledDouble, type(None))
 
@@ -68,10 +71,56 @@ class MethodSite:
         if len(arguments) <= 2 and kind not in _MAY_HAVE_OWN_METHODS and not getattr(target, "extended", None):
             net_type = target.net_type if isinstance(target, Value) else None
             if method := (net_type or TYPES_BY_CLASS[kind]).instance.methods.get(self.key):
-                classes = tuple(map(type, arguments))
-                function, converters, void = method.overloads.known.get(classes, (None, None, None))
-                is_direct = function is not None and not converters
-                first, second, *_ = (*(classes if is_direct else ()), None, None)
-                if is_direct or arguments:
+                first, second, function, void = _direct_call(method.overloads, arguments)
+                if function or arguments:
                     self._direct = kind, net_type, first, second, function, void, method.overloads
         return result
+
+
+class StaticSite:
+    """`[Type]::Name(...)`, with one or two arguments. The type is the same each time."""
+
+    __slots__ = ("_direct", "name")
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._direct: tuple[Any, ...] = (None,) * 5
+        """The arguments' classes, the function, whether it is void, and its overloads."""
+
+    def call1(self, owner: NetType, a: Any) -> Any:
+        first, _, function, void, overloads = self._direct
+        if type(a) is not first:
+            return self._call(owner, (a,))
+        try:
+            result = function(a)
+        except PSError as error:
+            raise overloads.failure(function, error, 1) from None
+        return NOTHING if void else result
+
+    def call2(self, owner: NetType, a: Any, b: Any) -> Any:
+        first, second, function, void, overloads = self._direct
+        if type(a) is not first or type(b) is not second:
+            return self._call(owner, (a, b))
+        try:
+            result = function(a, b)
+        except PSError as error:
+            raise overloads.failure(function, error, 2) from None
+        return NOTHING if void else result
+
+    def _call(self, owner: NetType, arguments: Sequence[Any]) -> Any:
+        if overloads := self._direct[-1]:
+            return overloads.call((), arguments)
+        result = members.call_static(owner, self.name, arguments)
+        if method := owner.static.methods.get(self.name.lower()):
+            self._direct = *_direct_call(method.overloads, arguments), method.overloads
+        return result
+
+
+def _direct_call(overloads: Overloads, arguments: Sequence[Any]) -> tuple[Any, Any, Any, Any]:
+    """The classes of two arguments, the function and whether it is void, if these arguments need no conversion."""
+    classes = tuple(map(type, arguments))
+    function, converters, void = overloads.known.get(classes, (None, (), False))
+    if function is None or converters:
+        return None, None, None, None
+    first, second, *_ = *classes, None, None
+    return first, second, function, void

@@ -136,6 +136,11 @@ class BlockCode(Frozen):
     __hash__ = object.__hash__
 
     @lazy
+    def needs_sink(self) -> bool:
+        """Whether even a call with nothing piped in is more than running `begin`, `process` and `end` in turn."""
+        return bool(self.clean or self.dynamic_parameters or "input" in self.uses)
+
+    @lazy
     def text(self) -> str:
         return self.heading + self.program.source.text[self.span]
 

@@ -12,6 +12,7 @@ from interpreter.conversion import convert, to_str
 from interpreter.dotnet.core import BOOLEAN, SWITCH
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error, runtime_error
+from interpreter.lazy import lazy
 from interpreter.values.base import MISSING, NOTHING, Tracked, Value
 from interpreter.values.scalars import Switch
 
@@ -37,6 +38,11 @@ class Rule(Tracked, tag="variable rule"):
         self.validators = validators
         self.options = options
         """Of ReadOnly, Constant, Private and AllScope."""
+
+    @lazy
+    def takes(self) -> object:
+        """The Python class of the values that it is sure to admit as they are."""
+        return None if self.validators or self.options or self.type is None else self.type.python
 
     def admit(self, key: str, value: Any, is_local: bool = False) -> Any:
         """The value to store. A function's own variable is converted as by a cast, and others as a parameter is."""
@@ -118,6 +124,13 @@ class Definitions(Tracked, tag="definitions"):
             yield definitions
             definitions = definitions.parent
 
+    def nearest_in_use(self) -> Definitions:
+        """The first of the chain that defines anything, in whose view is all that is in this one's."""
+        definitions = self
+        while definitions.parent is not None and not (definitions.functions or definitions.aliases):
+            definitions = definitions.parent
+        return definitions
+
     def set_function(self, name: str, function: Command | None) -> None:
         if function is None:
             self.functions.pop(name.lower(), None)
@@ -182,11 +195,13 @@ class Scope(dict[str, Any], Value, tag="scope"):
         """Variables that hold NOTHING. They are left out of the dict, so that reading one gives null."""
 
     @classmethod
-    def root(cls, definitions: Definitions | None = None, parent: Scope | None = None) -> Scope:
+    def root(
+        cls, definitions: Definitions | None = None, parent: Scope | None = None, outside: Scope | None = None
+    ) -> Scope:
         """A scope that is its own script scope and global scope."""
         scope = cls.__new__(cls)
         scope.parent, scope.rules, scope.empty, scope.made_for = parent, NO_RULES, None, None
-        scope.realm = Realm(scope, scope)
+        scope.realm = Realm(scope, scope, None, outside)
         scope.definitions = Definitions(definitions, scope)
         return scope
 
@@ -214,9 +229,13 @@ class Scope(dict[str, Any], Value, tag="scope"):
         return None
 
     def __missing__(self, key: str) -> Any:
-        parent = self.parent
-        if parent is not None and key in parent and not self.empty and key not in parent.rules:
-            return parent[key]
+        scope = self
+        while not scope.empty and (parent := scope.parent) is not None:
+            if key in parent:
+                if key in parent.rules and parent.rules[key].options:
+                    break
+                return parent[key]
+            scope = parent
         value = self.find(key)
         return self._undefined(key) if value is MISSING else value
 
@@ -254,7 +273,7 @@ class Scope(dict[str, Any], Value, tag="scope"):
     def assign(self, key: str, value: Any) -> Any:
         """`$key = value` in this scope. Accepts NOTHING, and returns what the variable now reads as."""
         rule = self.rules.get(key)
-        if rule is not None:
+        if rule is not None and rule.takes is not type(value):
             if rule.options and (holder := self._sharing(key)):
                 return holder.assign(key, value)
             value = rule.admit(key, None if value is NOTHING else value, self._has_locals)
@@ -279,6 +298,9 @@ class Scope(dict[str, Any], Value, tag="scope"):
     def declare(self, key: str, rule: Rule | None, value: Any) -> Any:
         """`[type]$key = value`: replace the variable's rule, and assign. Accepts NOTHING."""
         old = self.rules.get(key)
+        if old is rule and rule is not None and rule.takes is type(value):
+            self[key] = value
+            return value
         if old is not None and old.options:
             if holder := self._sharing(key):
                 return holder.declare(key, rule, value)

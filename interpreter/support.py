@@ -95,7 +95,7 @@ def unrolled(value: Any) -> Any:
 def interpolate_output(value: Any) -> str:
     """`"$( value )"`. Accepts NOTHING."""
     if type(value) is str or type(value) is int:
-        return str(value)
+        return f"{value}"
     value = unrolled(value)
     return "" if value is NOTHING else interpolate(value)
 
@@ -197,6 +197,8 @@ def make_private(scope: Scope, key: str, value: Any) -> None:
 def split_among(value: Any, count: int) -> list[Any]:
     """The shares of `$a, $b = value`. The last target gets all that is left."""
     items = list(value) if isinstance(value, Array) else [value]
+    if len(items) == count:
+        return items
     if len(items) > count:
         return [*items[: count - 1], Array(items[count - 1 :])]
     return items + [None] * (count - len(items))
@@ -258,6 +260,8 @@ def file_lines(session: Session, path: Any) -> Iterator[str]:
 
 def switch_matches(session: Session, scope: Scope, pattern: Any, mode: str, case_sensitive: bool) -> bool:
     item = scope["_"]
+    if type(item) is int and type(pattern) is int and mode == "exact":
+        return item == pattern
     if isinstance(pattern, ScriptBlock):
         return to_bool(pattern.function(session, scope, child=True)(item))
     if mode == "exact":

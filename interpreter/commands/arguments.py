@@ -93,6 +93,8 @@ def _invalid(parameter: Parameter, message: str, error_id: str, cause: NetExcept
 
 def require_value(parameter: Parameter, value: Any) -> None:
     """A mandatory parameter takes no null and nothing empty, unless it says so."""
+    if type(value) is int or (type(value) is str and value):
+        return
     is_collection = (
         isinstance(value, Array) and parameter.type is not core.OBJECT and parameter.type is not core.PSOBJECT
     )

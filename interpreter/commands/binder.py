@@ -53,18 +53,20 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
             from interpreter.commands.defaults import with_default_values
 
             shape, values = with_default_values(call, signature, shape, values)
-        plan: Plan = signature.plans.get((shape, call.piped)) or plan_for(signature, shape, values, call.piped)
+        piped = call.piped
+        plan: Plan = signature.plans.get((shape, piped)) or plan_for(signature, shape, values, piped)
         if plan.loose and call.dialect.splat_takes_positions and shape[plan.loose[0]].startswith("@"):
             shape = tuple(form or ("--%" if index > plan.loose[0] else "") for index, form in enumerate(shape))
-            plan = plan_for(signature, shape, values, call.piped)
+            plan = plan_for(signature, shape, values, piped)
         advanced = signature.advanced
         bound = call.bound = {}
         for parameter, index in plan.taken:
             value = values[index] if index >= 0 else ON
-            if call.piped and _is_delayed(signature, parameter, value):
+            if piped and _is_delayed(signature, parameter, value):
                 call.delayed = {**(call.delayed or {}), parameter: value}
                 continue
-            bound[parameter.key] = value if parameter.takes_anything else accept(parameter, value, advanced)
+            fits_as_is = parameter.takes_anything or (type(value) is parameter.type.python and not parameter.validators)
+            bound[parameter.key] = value if fits_as_is else accept(parameter, value, advanced)
         if plan.loose:
             call.arguments = leftovers(plan, shape, values)
         if not advanced:

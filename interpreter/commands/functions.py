@@ -14,6 +14,7 @@ from interpreter.conversion import convert
 from interpreter.errors import PSError
 from interpreter.flow import DownstreamError, Exit
 from interpreter.handling import depth_exceeded, restore_item, swap_item
+from interpreter.isolation import isolate, isolated
 from interpreter.program import BlockCode, Body
 from interpreter.scope import NO_RULES, Realm, Scope
 from interpreter.scriptblock import ScriptBlock
@@ -40,16 +41,25 @@ class Function(Command, tag="function"):
         return self.block.code.signature(call.session, call.scope)
 
     def run(self, call: Call, shape: Shape, values: Sequence[Any]) -> None:
-        code = self.block.code
-        if code.begin or code.process or code.clean or code.dynamic_parameters or call.scope.realm.is_body:
+        """Most calls need no sink, and are spared its making."""
+        code, is_activity = self.block.code, call.scope.realm.is_body
+        if code.needs_sink or (is_activity and (code.has_needs or code.begin or self.kind == "Script")):
             return super().run(call, shape, values)
         signature = code.signature(call.session, call.scope)
         plan = bind(call, signature, shape, values)
         if call.streams is not None:
-            return call.routed(self.stages(call, signature, plan, self.enter(call, signature))).run()
+            return call.routed(self._open_bound(call, signature, plan)).run()
+        if is_activity:
+            isolate(call, code.using)
         scope = self.block.home(call.scope) if call.dotted else self.block.new_scope(call.scope)
         take_arguments(call, code, signature, scope)
-        run_body(call, scope, code.end)
+        if is_activity:
+            with isolated(call.session, catching=True):
+                _run_blocks(call, scope, code)
+        elif code.begin or code.process:
+            _run_blocks(call, scope, code)
+        else:
+            run_body(call, scope, code.end)
         return None
 
     def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
@@ -63,7 +73,9 @@ class Function(Command, tag="function"):
             from interpreter.commands.dynamic import with_dynamic_parameters
 
             signature = with_dynamic_parameters(self.block, call, signature, shape, values)
-        plan = bind(call, signature, shape, values)
+        return self._open_bound(call, signature, bind(call, signature, shape, values))
+
+    def _open_bound(self, call: Call, signature: Signature, plan: Plan) -> Sink:
         if call.scope.realm.is_body and self.kind != "Script":
             from interpreter.workflow.plain import open_isolated
 
@@ -173,6 +185,15 @@ def run_body(call: Call, scope: Scope, body: Body | None) -> Any:
     finally:
         calls.pop()
         session.scope = outer
+
+
+def _run_blocks(call: Call, scope: Scope, code: BlockCode) -> None:
+    if code.begin:
+        run_body(call, scope, code.begin)
+    if code.process:
+        run_body(call, scope, code.process)
+    if code.end:
+        run_body(call, scope, code.end)
 
 
 def block_sink(call: Call, code: BlockCode, signature: Signature, plan: Plan, scope: Scope) -> Sink:

@@ -50,16 +50,16 @@ class Site:
         self.redirects = redirects
         self.dotted = operator == "."
         self.invoked_as = operator or name or "&"
-        self._found: tuple[Any, Any, Any] = (None, None, None)
+        self._found: tuple[Any, Any, Any, Any] = (None, None, None, None)
 
     def find(self, session: Session, scope: Scope, target: Any) -> Command:
-        definitions, epoch, command = self._found
-        if definitions is scope.definitions and epoch is EPOCH[0]:
+        definitions, in_use, epoch, command = self._found
+        if epoch is EPOCH[0] and (definitions is scope.definitions or in_use is scope.definitions.nearest_in_use()):
             return command  # type: ignore[no-any-return]
         if self.name is not None:
             epoch = EPOCH[0]
             if found := find_defined(session, scope, self.name)[0]:
-                self._found = scope.definitions, epoch, found
+                self._found = scope.definitions, scope.definitions.nearest_in_use(), epoch, found
                 return found
         try:
             return resolve(session, scope, target)
@@ -76,7 +76,7 @@ class Site:
 
     def run(self, session: Session, scope: Scope, out: Out, values: Sequence[Any]) -> None:
         """The common case: one command with a constant name, and no splatting or redirection."""
-        definitions, epoch, command = self._found
+        definitions, _, epoch, command = self._found
         if definitions is not scope.definitions or epoch is not EPOCH[0]:
             command = self.find(session, scope, self.name)
         call = Call(command, session, scope, out, self.place)

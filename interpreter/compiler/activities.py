@@ -112,7 +112,6 @@ def _label(command: nodes.Command, g: Emitter) -> str:
 def _stages(node: nodes.Pipeline, g: Emitter) -> str:
     """Each stage finishes before the next starts, and only the first can hold a checkpoint."""
     request, piped = g.temp(), "None"
-    g.line(f"{request} = Request.NONE")
     if node.head is not None:
         piped = g.hold(f"list({commands.items(node.head, g)})")
     for index, command in enumerate(node.commands):
@@ -127,7 +126,8 @@ def _stages(node: nodes.Pipeline, g: Emitter) -> str:
         if piped == "None":
             arguments = f"{arguments} if r < 0 else None"
         out = f"{collected}.append" if collected else g.out
-        g.line(f"{request} = max({request}, (yield from perform(x, s, {out}, f, {stage.site}, {arguments}, {piped})))")
+        asked = f"(yield from perform(x, s, {out}, f, {stage.site}, {arguments}, {piped}))"
+        g.line(f"{request} = max({request}, {asked})" if index else f"{request} = {asked}")
         if collected and piped == "None":
             g.line(taken(command, "stage"))
         piped = collected or piped

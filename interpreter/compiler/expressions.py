@@ -358,6 +358,10 @@ def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
     if node.type_arguments:
         types = tuple_of(f"{type_ref(each, g)}.type" for each in node.type_arguments)
         return f"call_generic({value(target, g)}, {text(name, g)}, {types}, {arguments})"
+    is_constant = isinstance(target, nodes.TypeLiteral) and isinstance(name, nodes.String)
+    if node.static and is_constant and g.is_hot and len(node.arguments) in (1, 2):
+        site = g.unit.constant(f"StaticSite({text(name, g)})  # {node.end}")
+        return f"{site}.call{len(node.arguments)}({value(target, g)}, {arguments[1:-1]})"
     if node.static:
         return f"call_static({value(target, g)}, {text(name, g)}, {arguments})"
     cast = sole_expression(target.inner) if isinstance(target, nodes.Paren) else None

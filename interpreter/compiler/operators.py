@@ -1,4 +1,4 @@
-"""Operators and conditions. In hot code, Int32 arithmetic and comparison are tried in line before the general function."""
+"""Operators and conditions. Hot code tries Int32 arithmetic and comparison in line, before the general function."""
 
 from __future__ import annotations
 

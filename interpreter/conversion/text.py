@@ -65,7 +65,7 @@ def interpolate(value: Any) -> str:
     """The text of `"$value"`, which differs from `to_str` only in forgetting how a number was spelled."""
     kind = type(value)
     if kind is str or kind is int:
-        return str(value)
+        return f"{value}"
     if kind is SpelledInt or kind is SpelledDouble:
         value = int(value) if kind is SpelledInt else float(value)
     return to_str(value)
@@ -76,7 +76,7 @@ def net_string(value: Any, pattern: str = "") -> str:
     kind = type(value)
     if kind is str or value is None or kind is bool or (not pattern and kind in _PLAINLY_WRITTEN):
         return to_str(value)
-    if isinstance(value, _NUMBERS):
+    if kind is float or kind is int or isinstance(value, _NUMBERS):
         return _number_formatter()(value, pattern)
     text = _scripted(value)
     if text is not None:
@@ -115,8 +115,11 @@ def script_method(net_type: NetType, key: str) -> Any:
 
 def _scripted(value: Any) -> str | None:
     """The result of a ToString that the script supplied, by Add-Member, Update-TypeData or a class."""
-    bags = [value if type(value) is PSObject else getattr(value, "extended", None)]
-    session = ambient.current()
+    own = value if type(value) is PSObject else getattr(value, "extended", None)
+    session = ambient.SESSION.get(None)
+    if own is None and not (session and (session.job.types or session.job.type_data.values)):
+        return None
+    bags = [own]
     if session is not None and session.job.type_data.values:
         from interpreter.members import type_names
 

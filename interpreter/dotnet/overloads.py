@@ -15,6 +15,7 @@ A function annotated `-> None` is a void method. All others return script values
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from operator import call
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
@@ -123,14 +124,17 @@ class Overloads:
     def call(self, receiver: tuple[Any, ...], arguments: Sequence[Any]) -> Any:
         """Call as a script does: `receiver` is empty for a static method. A void method gives NOTHING."""
         count = len(arguments)
-        known = self.known.get(
-            () if not count else (type(arguments[0]),) if count == 1 else tuple(map(type, arguments))
-        )
+        if count == 1:
+            known = self.known.get((type(arguments[0]),))
+        elif count == 2:
+            known = self.known.get((type(arguments[0]), type(arguments[1])))
+        else:
+            known = self.known.get(tuple(map(type, arguments)))
         if known is not None:
             function, converters, void = known
             if converters:
                 try:
-                    arguments = [convert(argument) for convert, argument in zip(converters, arguments)]  # noqa: B905
+                    arguments = (converters[0](arguments[0]),) if count == 1 else (*map(call, converters, arguments),)
                 except PSError:
                     known = None
         if known is None:

@@ -30,6 +30,8 @@ TYPES_BY_CLASS: dict[type, NetType] = {}
 class Property:
     type: NetType | None = None
     """Known only for a script class's."""
+    takes: object = None
+    """For a script class's: the Python class of the values that go into the object's `fields` as they are."""
 
     def __init__(self, name: str, get: Callable[..., Any], *, hidden: bool = False) -> None:
         self.name = name
@@ -158,6 +160,11 @@ class NetType(Frozen):
             made.element, made.rank = self, rank
             self._derived.setdefault(rank, made)
         return self._derived[rank]
+
+    @lazy
+    def vector(self) -> NetType:
+        """`array()`, at the cost of an attribute."""
+        return self.array()
 
     def of_arguments(self, *arguments: NetType) -> NetType:
         if arguments not in self._derived:

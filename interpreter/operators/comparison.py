@@ -214,8 +214,8 @@ def _equality(wanted: bool, case_sensitive: bool) -> Operator:
                 return (left == right) is wanted
             if kind is str:
                 return same_text(left, right, case_sensitive) is wanted
-        if left is None:
-            return (right is None) is wanted
+        if left is None or (right is None and (kind is str or kind is int or kind is PSObject)):
+            return (left is right) is wanted
         items = left.elements() if isinstance(left, Value) else None
         if items is None:
             return equals(left, right, case_sensitive) is wanted
@@ -251,7 +251,7 @@ op_cge = _order(operator.ge, case_sensitive=True)
 
 
 def _contains(collection: Any, value: Any, case_sensitive: bool) -> bool:
-    items = collection if isinstance(collection, ArrayList) else each(collection)
+    items = collection if type(collection) is Array or isinstance(collection, ArrayList) else each(collection)
     if isinstance(items, Array) and (type(value) is str or type(value) is int):
         if value in items:
             return True
@@ -259,9 +259,12 @@ def _contains(collection: Any, value: Any, case_sensitive: bool) -> bool:
             if type(value) is int:
                 return False
             # Plain ASCII can be searched all at once, as lines.
-            if (both := "".join([*items, str(value)])).isascii() and both.isprintable():
+            if (both := f"{''.join(items)}{value}").isascii() and both.isprintable():
                 return not case_sensitive and f"\n{value}\n".lower() in "\n".join(["", *items, ""]).lower()
-    return any(equals(item, value, case_sensitive) for item in items)
+    for item in items:  # noqa: SIM110  A generator would cost more than a short search.
+        if equals(item, value, case_sensitive):
+            return True
+    return False
 
 
 def op_contains(left: Any, right: Any) -> bool:

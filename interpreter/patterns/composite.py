@@ -19,15 +19,15 @@ _SOUND_START = re.compile(r"\{(?:[0-9]+ *(?:, *-?(?:[0-9]+ *)?)?(?::[^{}]*)?)?")
 
 
 @lru_cache(maxsize=512)
-def _parse(template: str) -> tuple[list[tuple[str, int, int, str, str]], str]:
-    """Each item (the text before it, index, width, format and Python's format), and the text after the last."""
+def _parse(template: str) -> tuple[list[tuple[str, int, int, str, int, str]], str]:
+    """Each item (the text before it, index, width, format, and `_for_integers`), and the text after the last."""
     items, text, position = [], "", 0
     while position < len(template):
         token = _TOKEN.match(template, position)
         if token is None:
             raise _malformed(template, position)
         if token[2]:
-            items.append((text, int(token[2]), int(token[3] or 0), token[4] or "", _for_integers(token[4] or "")))
+            items.append((text, int(token[2]), int(token[3] or 0), token[4] or "", *_for_integers(token[4] or "")))
             text = ""
         else:
             text += token[1] or token[0][0]
@@ -35,12 +35,12 @@ def _parse(template: str) -> tuple[list[tuple[str, int, int, str, str]], str]:
     return items, text
 
 
-def _for_integers(pattern: str) -> str:
-    """Python's format for an Int32 that is not negative, where there is one that is the same in every culture."""
-    found = re.fullmatch("([DdXx])([0-9]{0,2})|0{0,20}", pattern)
+def _for_integers(pattern: str) -> tuple[int, str]:
+    """The least digits and any hex letter for an Int32 that is not negative. No digits, if the format does more."""
+    found = re.fullmatch("(?:[Dd]|([Xx]))([0-9]{0,2})|0{0,20}", pattern)
     if found is None:
-        return ""
-    return f"0{found[2] or 0}{found[1].replace('D', 'd')}" if found[1] else f"0{len(pattern)}d"
+        return 0, ""
+    return max(1, len(pattern) if found[2] is None else int(found[2] or 0)), found[1] or ""
 
 
 def _malformed(template: str, position: int) -> PSError:
@@ -63,24 +63,22 @@ def format_values(argument: Any) -> Sequence[Any]:
 
 def format_composite(template: str, values: Sequence[Any], show: Callable[[Any, str], str] = net_string) -> str:
     items, tail = _parse(template)
-    pieces: list[str] = []
-    for before, index, width, pattern, quick in items:
-        if index >= len(values):
+    result, count = "", len(values)
+    for before, index, width, pattern, digits, radix in items:
+        if index >= count:
             raise bad_format(
                 "Index (zero based) must be greater than or equal to zero and less than the size of the argument list."
             )
         value = values[index]
-        kind = type(value)
-        text = (
-            value
-            if kind is str
-            else format(value, quick)
-            if kind is int and quick and value >= 0
-            else show(value, pattern)
-        )
+        if type(value) is str:
+            text = value
+        elif type(value) is int and digits and value >= 0:
+            text = (format(value, radix) if radix else f"{value}").zfill(digits)
+        else:
+            text = show(value, pattern)
         if width:
-            padding = " " * (abs(width) - (len(text) if text.isascii() else length(text)))
-            text = padding + text if width > 0 else text + padding
-        pieces += before, text
-    result = "".join(pieces) + tail
+            astral = 0 if text.isascii() else length(text) - len(text)
+            text = text.rjust(width - astral) if width > 0 else text.ljust(-width - astral)
+        result += before + text
+    result += tail
     return result if result.isascii() else rejoin(result)

@@ -140,7 +140,10 @@ class Pattern:
 
     def table(self, found: Found) -> Hashtable:
         """`$Matches`"""
-        values = {key: text for key, index in self._key_indexes if (text := found[index]) is not None}
+        values = {}
+        for key, index in self._key_indexes:
+            if (text := found[index]) is not None:
+                values[key] = text
         if not found.string.isascii():
             values = {key: rejoin(text) for key, text in values.items()}
         keys = self._keys
@@ -174,7 +177,10 @@ class Pattern:
         """What groups captured is put between the pieces, and does not count among them."""
         is_plain = len(self.indexes) == 1 and not (most_pieces or start or self.backwards or self.one_by_one)
         if is_plain and text.isascii():
-            return self._patiently(lambda shared, limit: list(self.engine.split(text, 0, shared, limit)))
+            try:
+                return self.engine.split(text, 0, False, self.first_try)  # type: ignore[no-any-return]
+            except TimeoutError:
+                return self._in_background(lambda shared, limit: list(self.engine.split(text, 0, shared, limit)))
         indexes = list(self.indexes.values())[1:]
         pieces = self._cut(
             units(text),

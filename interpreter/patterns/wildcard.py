@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.utf16 import lower, units
@@ -32,21 +34,21 @@ def unescape(pattern: str) -> str:
 @lru_cache(maxsize=512)
 def wildcard(pattern: str, case_sensitive: bool = False) -> Callable[[str], bool]:
     """A test of whether a whole string fits the pattern."""
-    test = _test(pattern, case_sensitive)
+    test, part = _test(pattern, case_sensitive)
     if case_sensitive:
-        return lambda text: test(text if text.isascii() else units(text))
-    return lambda text: test(text.lower() if text.isascii() else units(lower(text)))
+        return lambda text: test(text if text.isascii() else units(text), part)
+    return lambda text: test(text.lower() if text.isascii() else units(lower(text)), part)
 
 
-def _test(pattern: str, case_sensitive: bool) -> Callable[[str], bool]:
-    """For text that is in units, and in lower case unless case counts."""
+def _test(pattern: str, case_sensitive: bool) -> tuple[Callable[[str, Any], bool], Any]:
+    """A test and its second argument. The first is text in units, and in lower case unless case counts."""
     core = units(pattern if case_sensitive else lower(pattern)).strip("*")
     if _SPECIAL.search(core):
         fits = re.compile(_as_regex(pattern, case_sensitive), re.S).fullmatch
-        return lambda text: fits(text) is not None
+        return lambda text, _: fits(text) is not None, None
     if pattern.startswith("*"):
-        return (lambda text: core in text) if pattern.endswith("*") else lambda text: text.endswith(core)
-    return (lambda text: text.startswith(core)) if pattern.endswith("*") else lambda text: text == core
+        return operator.contains if pattern.endswith("*") else str.endswith, core
+    return str.startswith if pattern.endswith("*") else operator.eq, core
 
 
 def _as_regex(pattern: str, case_sensitive: bool) -> str:

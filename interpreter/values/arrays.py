@@ -28,7 +28,7 @@ class Array(list[Any], Tracked, tag="array"):
     def of(cls, element: NetType, items: Iterable[Any]) -> Array:
         """A typed array of items that already have the type."""
         array = Array(items)
-        array.net_type = element.array()
+        array.net_type = element.vector
         return array
 
     def elements(self) -> Iterable[Any]:

@@ -89,13 +89,17 @@ def perform(
         probe = site.call(session, scope, out, target)
         command = probe.command
         try:
-            step = Step(*take_options(probe, *site.arguments(command, values)), files, piped)
+            options, shape, values = take_options(probe, *site.arguments(command, values))
         except PSError as refusal:
             probe.claim(refusal.record)
             raise
         given = scope.realm.script
-        if ("pscomputername" in given or "psconnectionuri" in given or step.options) and scope.realm.is_body:
-            step.options = with_workflow_target(probe, step.options)
+        if ("pscomputername" in given or "psconnectionuri" in given or options) and scope.realm.is_body:
+            options = with_workflow_target(probe, options)
+        if not options and piped is None and _needs_no_step(probe, site, frame):
+            frame.appends = False
+            return _run_at_once(probe, site, shape, values)
+        step = Step(options, shape, values, files, piped)
     activity = _Activity(session, scope, out, frame, site, command, step)
     frame.appends = bool(step.options.get("appendoutput"))
     try:
@@ -103,15 +107,60 @@ def perform(
             steps = activity.with_options() if step.options else activity.attempt()
             yield from activity.logged(steps) if Stream.PROGRESS in session.job.host.logged else steps
     except Exception as failure:
-        error = script_error(failure)
-        if isinstance(command, Workflow) or not activity.suspends_on_error():
-            raise error from None
-        session.report(ERROR, error.record, "Continue")
-        return Request.SUSPEND
+        if isinstance(command, Workflow):
+            raise script_error(failure) from None
+        return _suspend_or_raise(session, scope, step.options, failure)
     setting = (step.settings or step.options).get("pspersist")
     if setting is not None:
         return Request.CHECKPOINT if setting else Request.NONE
+    return _preferred(command, scope)
+
+
+def _preferred(command: Command, scope: Scope) -> Request:
     return Request.NONE if command.name in _NOT_ACTIVITIES or not scope.realm.is_body else persists(scope)
+
+
+def _needs_no_step(call: Call, site: Site, frame: Frame) -> bool:
+    """Whether a command without options will neither wait, nor hold a checkpoint, nor have its progress logged."""
+    return (
+        frame.branch.scheduler.is_alone
+        and call.command.kind != "Workflow"
+        and call.command.name != "Start-Sleep"
+        and not (site.redirects or site.dotted or Stream.PROGRESS in call.session.job.host.logged)
+    )
+
+
+def _run_at_once(call: Call, site: Site, shape: Shape, values: Sequence[Any]) -> Request:
+    session, scope, command, location = call.session, call.scope, call.command, call.session.location
+    call.invoked_as = site.name or "&"
+    try:
+        try:
+            command.run(call, shape, values)
+        except PSError as error:
+            call.claim(error.record)
+            raise
+        finally:
+            _restore_location(call, location)
+    except Exception as failure:
+        return _suspend_or_raise(session, scope, {}, failure)
+    session.succeeded = not call.failed
+    return _preferred(command, scope)
+
+
+def _suspend_or_raise(session: Session, scope: Scope, options: dict[str, Any], failure: Exception) -> Request:
+    error, own = script_error(failure), options.get("erroraction")
+    if scope.realm.script.get("erroraction") != _SUSPEND and not (
+        preference(scope, ERROR) == "Suspend" if own is None else own == _SUSPEND
+    ):
+        raise error from None
+    session.report(ERROR, error.record, "Continue")
+    return Request.SUSPEND
+
+
+def _restore_location(call: Call, location: str) -> None:
+    """One that a script block has set ends with the activity."""
+    if call.session.location is not location and not call.command.name.endswith("-Location"):
+        call.session.location = location
 
 
 def _slot(site: Site) -> tuple[int, int, str]:
@@ -132,12 +181,6 @@ class _Activity:
         self.command = command
         self.step = step
         self.is_remote = False
-
-    def suspends_on_error(self) -> bool:
-        own = self.step.options.get("erroraction")
-        if own is not None:
-            return bool(own == _SUSPEND) or self.scope.realm.script.get("erroraction") == _SUSPEND
-        return self.scope.realm.script.get("erroraction") == _SUSPEND or preference(self.scope, ERROR) == "Suspend"
 
     def logged(self, steps: Steps[None]) -> Steps[None]:
         what = f"{self.command.name} at {self.site.place.position}"
@@ -336,5 +379,4 @@ def _run(call: Call, sink: Sink, items: Sequence[Any] | None) -> None:
         call.claim(error.record)
         raise
     finally:
-        if not call.command.name.endswith("-Location"):  # One that a script block has set ends with the activity.
-            call.session.location = location
+        _restore_location(call, location)

@@ -101,6 +101,8 @@ class Frame(Value, tag="frame"):
 
 def persists(scope: Scope) -> Request:
     """What an activity with no -PSPersist of its own asks for: the preference, or else the call's setting."""
+    if scope.parent is None and "pspersistpreference" not in scope and "pspersist" not in scope.realm.script:
+        return Request.NONE
     holder = scope if scope.parent is None else scope.holder("pspersistpreference") or scope
     setting = holder.get("pspersistpreference")
     if setting is None:

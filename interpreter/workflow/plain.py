@@ -10,18 +10,14 @@ from interpreter.commands.call import Call
 from interpreter.commands.functions import Function
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
-from interpreter.isolation import activity_scope, isolated
+from interpreter.isolation import isolate, isolated
 from interpreter.scriptblock import SCRIPT_BLOCK, ScriptBlock
 from interpreter.snapshot.copying import Copier
 
 
 def open_isolated(function: Function, call: Call, signature: Signature, plan: Plan, *, catching: bool = True) -> Sink:
     """Everything is copied now, during the branch's turn, before the steps run beside other branches."""
-    copier = Copier()
-    call.bound, call.arguments = copier.copy([call.bound, call.arguments])
-    call.scope = activity_scope(call.scope, function.block.code.using, copier)
-    call.scope.update(call.preferences)
-    call.copies_input = copier
+    isolate(call, function.block.code.using)
     sink = function.stages(call, signature, plan, function.enter(call, signature))
     return sink.within(lambda: isolated(call.session, catching=catching))
 

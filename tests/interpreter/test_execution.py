@@ -31,6 +31,7 @@ def suspended(script, folder):
     "spin",
     [
         "while ($true) { }",
+        "$n = 0; while ($true) { $n = ($n + 1) % 7 }",
         "Start-Sleep 600",
         "InlineScript { function f { f2 }; function f2 { }; do { f } while ($true) }",
         "1..2000000000 | ForEach-Object { }",

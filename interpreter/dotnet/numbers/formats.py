@@ -42,6 +42,8 @@ def _ungrouped(value: Any, letter: str, precision: int | None) -> str:
         return _general(value, letter, precision)
     if kind == "E":
         return _scientific(value, letter, 6 if precision is None else precision)
+    if kind == "D" and type(value) is int and value >= 0:
+        return f"{value}".zfill(precision or 0)
     if kind == "D" and isinstance(value, int):
         return "-" * (value < 0) + str(Decimal(abs(value))).zfill(precision or 0)
     if kind in "XB" and isinstance(value, int):
@@ -99,7 +101,7 @@ def _fixed(value: Any, kind: str, precision: int | None, culture: NumberCulture)
         precision = culture.currency_places if kind == "C" else culture.places
     as_python_does = type(value) is int or (type(value) is float and not ambient.dialect().formats_round_half_away)
     if as_python_does and kind in "FN":
-        return localize(format(value, f"{',' * (kind == 'N')}.{precision}f"), culture.marks)
+        return localize(f"{value:,.{precision}f}" if kind == "N" else f"{value:.{precision}f}", culture.marks)
     number, rounding = _digits(value)
     shown = to_places(number.scaleb(2, EXACT) if kind == "P" else number, precision, rounding).copy_abs()
     text, negative = format(shown, "f" if kind == "F" else ",f"), is_negative(value, shown)

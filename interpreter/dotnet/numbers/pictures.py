@@ -98,6 +98,8 @@ def _sections(pattern: str) -> tuple[Section, Section, Section]:
 
 
 def format_picture(value: Any, pattern: str, marks: dict[int, str] | None = None) -> str:
+    if type(value) is int and value > 0 and not pattern.strip("0"):
+        return f"{value}".zfill(len(pattern))
     positive, negative, zero = _sections(pattern)
     section = zero if not value else negative if value < 0 else positive
     shown, exponent = section.round(trusted_digits(value).copy_abs())
