@@ -22,6 +22,7 @@ ASSET_MODULE = "Orchestrator.AssetManagement.Cmdlets"
 _OF_POWERSHELL = ("Archive", "Core", "Host", "Management", "Security", "ThreadJob", "Utility")
 BUILT_IN = (*(f"Microsoft.PowerShell.{name}" for name in _OF_POWERSHELL), SERVICE_MODULE, ASSET_MODULE, "PSWorkflow")
 """The modules that count as present, because their commands are built in."""
+_OTHER_NAMES = {"threadjob": "Microsoft.PowerShell.ThreadJob", "runbookconstructs": ASSET_MODULE}
 _LOADED = "<modules>"
 """The global variable that lists the loaded modules, so that they last exactly as long as that scope does."""
 
@@ -219,7 +220,7 @@ def closure_of(scope: Scope) -> Module:
 def built_in(name: str) -> Module | None:
     from interpreter.dotnet.text.versions import Version
 
-    key = "microsoft.powershell.threadjob" if name.lower() == "threadjob" else name.lower()
+    key = _OTHER_NAMES.get(name.lower(), name).lower()
     for known in BUILT_IN:
         if known.lower() == key:
             module = Module(known, Scope.root())

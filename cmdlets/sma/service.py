@@ -118,19 +118,14 @@ def _require_this_installation(call: Call, endpoint: str | None) -> None:
     """Decided by name alone. Acting here on a request that was meant for another server would do real harm."""
     if not endpoint:
         return
-    name, own = _host_of(endpoint), machine_name().lower()
-    if name in ("localhost", "127.0.0.1", "::1", own, own.partition(".")[0]):
-        return
-    if name and name in map(_host_of, service(call).installation.configuration.read()["EndpointAliases"]):
-        return
-    import socket
 
-    if name.startswith(f"{own}.") and not call.session.permits(Effect.NETWORK, f"DNS {own}"):
-        return
-    if not name.startswith(f"{own}.") or name != socket.getfqdn().lower():
+    def is_alias(name: str) -> bool:
+        return name in map(host_of, service(call).installation.configuration.read()["EndpointAliases"])
+
+    if not names_this_installation(endpoint, is_alias, lambda own: call.session.permits(Effect.NETWORK, f"DNS {own}")):
         message = (
-            f"-WebServiceEndpoint '{endpoint}' does not name this machine ({own}), and smaflow acts only on its own "
-            "installation. If this one has replaced that server, add the server's name to the setting "
+            f"-WebServiceEndpoint '{endpoint}' does not name this machine ({machine_name().lower()}), and smaflow acts "
+            "only on its own installation. If this one has replaced that server, add the server's name to the setting "
             "EndpointAliases, with 'sma config' or Set-SmaAdminConfiguration."
         )
         raise net_error(
@@ -138,7 +133,19 @@ def _require_this_installation(call: Call, endpoint: str | None) -> None:
         )
 
 
-def _host_of(endpoint: str) -> str:
+def names_this_installation(
+    endpoint: str, is_alias: Callable[[str], bool], may_look_up: Callable[[str], bool] = bool
+) -> bool:
+    """Where this machine's domain may not be looked up, any will do."""
+    name, own = host_of(endpoint), machine_name().lower()
+    if name in ("localhost", "127.0.0.1", "::1", own, own.partition(".")[0]) or (name and is_alias(name)):
+        return True
+    import socket
+
+    return name.startswith(f"{own}.") and (not may_look_up(own) or name == socket.getfqdn().lower())
+
+
+def host_of(endpoint: str) -> str:
     from urllib.parse import urlsplit
 
     try:

@@ -103,6 +103,8 @@ class Resolver:
         call.name = call.built_in.name
         if problem := getattr(call.built_in, "problem", ""):
             self._need(call, Kind.COMMAND, call.name, Status.MISSING, problem)
+        elif call.key in ("get-smalicense", "set-smalicense"):
+            self._need(call, Kind.COMMAND, call.name, Status.MISSING, "smaflow has no licence key. Remove the call.")
         elif call.key in ("new-pssession", "restart-computer", "stop-computer") and not call.targets:
             remedy = "It acts only on another computer, which must accept PowerShell remoting from here."
             self._need(call, Kind.COMMAND, call.name, Status.NEEDS_WINDOWS, remedy)

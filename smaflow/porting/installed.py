@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cache
 
+from cmdlets.sma.service import host_of
 from grammar.source import Source
 from runtime.assets.unpacking import module_folders
 from runtime.installation import Installation
@@ -20,6 +21,10 @@ def surroundings_in(installation: Installation) -> Surroundings:
             return set()
         if kind is Kind.ACCOUNT:
             return set(map(str.lower, installation.configuration.read()["AutomationAccountAliases"]))
+        if kind is Kind.ENDPOINT:
+            return set(map(host_of, installation.configuration.read()["EndpointAliases"]))
+        if kind is Kind.RUNBOOK:
+            return {runbook.name.lower() for runbook in installation.runbooks.all() if runbook.published_id}
         return {asset.name.lower() for asset in getattr(installation, f"{kind}s").all()}
 
     surroundings = Surroundings(lambda kind, name: name.lower() in names(kind))

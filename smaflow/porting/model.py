@@ -29,7 +29,7 @@ class Status(StrEnum):
     UNCHECKED = "unchecked"
     """Its name is computed while the runbook runs."""
     TO_SET_UP = "to-set-up"
-    """An asset, an account's alias or a drive: no fault of the runbook's, but this installation lacks it."""
+    """An asset, an alias, a runbook to start or a drive: no fault of the runbook's, but this installation lacks it."""
     NEEDS_POWERSHELL = "needs-powershell"
     NEEDS_WINDOWS = "needs-windows"
     MISSING = "missing"
@@ -65,6 +65,7 @@ class Kind(StrEnum):
     CONNECTION = "connection"
     CERTIFICATE = "certificate"
     ACCOUNT = "account"
+    ENDPOINT = "endpoint"
     DRIVE = "drive"
     COMPUTER = "computer"
 

@@ -1,4 +1,4 @@
-"""The assets, drives and computers that a file names."""
+"""The assets, servers, runbooks to start, drives and computers that a file names."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ntpath
 import re
 
 from cmdlets.sma import COMMANDS
+from cmdlets.sma.service import host_of, names_this_installation
 from grammar import nodes
 from interpreter.errors import PSError
 from interpreter.paths import PATH_MAP, is_windows_path, locate
@@ -24,6 +25,12 @@ _ASSET_COMMANDS = {
     "get-automationpscredential": Kind.CREDENTIAL,
     "get-automationconnection": Kind.CONNECTION,
     "get-automationcertificate": Kind.CERTIFICATE,
+    "start-smarunbook": Kind.RUNBOOK,
+    "start-automationrunbook": Kind.RUNBOOK,
+}
+_REMEDIES = {
+    Kind.CONNECTION: "Create it with New-SmaConnection.",
+    Kind.RUNBOOK: "It is started as a job, so publish it: sma runbook import FILE --publish",
 }
 _AZURE_JOB_COMMANDS = frozenset(map(str.lower, COMMANDS["azure"]))
 _PATH_ON_DRIVE = re.compile(r"[A-Za-z]:(?:[\\/]|$)|\\\\[\w.$-]+\\[\w$]")
@@ -35,6 +42,8 @@ def survey_resources(survey: Survey, surroundings: Surroundings) -> None:
             _asset(survey, surroundings, call)
         elif call.key in _AZURE_JOB_COMMANDS and call.routine is None:
             _account(survey, surroundings, call)
+        if "-sma" in call.key and call.built_in and not call.is_remote:
+            _endpoint(survey, surroundings, call)
         _computers(survey, surroundings, call)
     own_drives = {
         f"{values.constant_text(call.arguments.get('name'), call.region)}:".upper()
@@ -62,7 +71,7 @@ def _asset(survey: Survey, surroundings: Surroundings, call: Call) -> None:
         elif surroundings.has_asset(kind, name):
             survey.need(node, call.region, kind, name, Status.PRESENT)
         else:
-            remedy = f"Create it with {'New' if kind is Kind.CONNECTION else 'Set'}-Sma{kind.title()}."
+            remedy = _REMEDIES.get(kind) or f"Create it with Set-Sma{kind.title()}."
             survey.need(node, call.region, kind, name, Status.TO_SET_UP, remedy)
 
 
@@ -75,6 +84,15 @@ def _account(survey: Survey, surroundings: Surroundings, call: Call) -> None:
             survey.need(node, call.region, Kind.ACCOUNT, name, Status.PRESENT)
         else:
             survey.need(node, call.region, Kind.ACCOUNT, name, Status.TO_SET_UP, remedy)
+
+
+def _endpoint(survey: Survey, surroundings: Surroundings, call: Call) -> None:
+    remedy = "If this installation has replaced that server, add it to EndpointAliases, with 'sma config'."
+    for text, node in values.items(call.arguments.get("webserviceendpoint"), call.region):
+        if text is None:
+            survey.need(node, call.region, Kind.ENDPOINT, survey.document.text(node), Status.UNCHECKED, remedy)
+        elif text and not names_this_installation(text, lambda name: surroundings.has_asset(Kind.ENDPOINT, name)):
+            survey.need(node, call.region, Kind.ENDPOINT, host_of(text) or text, Status.TO_SET_UP, remedy)
 
 
 def _computers(survey: Survey, surroundings: Surroundings, call: Call) -> None:

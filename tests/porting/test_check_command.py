@@ -78,6 +78,21 @@ def test_an_automation_account_is_to_be_set_up_until_it_is_an_alias(sma):
     assert unmet(report) == [("account", "Theirs", "to-set-up"), ("account", "$args", "unchecked")]
 
 
+def test_the_old_server_and_a_runbook_to_start_are_to_be_set_up(estate):
+    publish(estate, *ESTATE)
+    estate.installation.configuration.change({"EndpointAliases": "sma01"}, estate.installation.user)
+    text = """$old = 'https://SMA02:9090'
+        Start-SmaRunbook -Name patch-farm -WebServiceEndpoint https://localhost
+        Start-SmaRunbook -Name Ghost -WebServiceEndpoint https://sma01
+        Get-SmaJob -WebServiceEndpoint $old; Get-SmaJob -WebServiceEndpoint $args; Get-SmaLicense"""
+    assert sorted(unmet(check_stored(estate.installation, source_of("Draft", text)))) == [
+        ("command", "Get-SmaLicense", "missing"),
+        ("endpoint", "$args", "unchecked"),
+        ("endpoint", "sma02", "to-set-up"),
+        ("runbook", "Ghost", "to-set-up"),
+    ]
+
+
 def test_exit_statuses(estate):
     estate("check", "runbooks", "--strict", status=1)
     estate("check", "runbooks", "--strict", "--ignore", "repeated-action")

@@ -290,6 +290,7 @@ def test_a_list_that_a_shell_passes_as_one_word_is_not_deployed(service):
 def test_the_cmdlets_answer_to_their_modules_names(service):
     script = r"""
         $null = Microsoft.SystemCenter.ServiceManagementAutomation\Set-SmaVariable -Name Site -Value Berlin
+        Import-Module RunbookConstructs -ErrorAction Stop
         RunbookConstructs\Get-AutomationVariable Site
         & "$((Get-Command Get-AutomationVariable).ModuleName)\Get-AutomationVariable" Site"""
     assert service("-c", script).stdout == "Berlin\nBerlin\n"
