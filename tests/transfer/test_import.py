@@ -37,6 +37,13 @@ def test_a_parent_may_come_before_its_child(service):
     assert len(service.installation.runbooks.bundle("Parent").sources) == 3
 
 
+@sqlite_only
+def test_a_workflow_that_becomes_no_runbook_is_named(service):
+    text = "workflow Main { Helper }\nworkflow Helper { }\n<# workflow Old { } #>"
+    write(service.folder, {"Main.ps1": text})
+    assert "Only it can call Helper:" in service("runbook", "import", "Main.ps1").stdout
+
+
 def test_repeating_an_import_makes_no_new_version(service):
     steps = [(ONE, False), (ONE, False), (ONE, True), (ONE, True), (ONE, False), (TWO, False), (THREE, True)]
     done = [bring_text(service, text, publish=publish) for text, publish in steps]

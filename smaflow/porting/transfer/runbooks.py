@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from cmdlets import CATALOG
 from grammar.decoding import check_size, make_source
+from grammar.outline import outline
+from grammar.parser import parse
 from grammar.source import Source
+from interpreter.linking import WORKFLOW_DEFINITION
+from interpreter.threads import on_deep_stack
 from runtime import authoring
 from runtime.errors import Refused
 from runtime.installation import Installation
 from runtime.model import Actor, Logs, Runbook
-from runtime.runbooks import Changes, Definition
+from runtime.runbooks import Changes, Definition, source_of
 from smaflow.porting.transfer import entries
 from smaflow.porting.transfer.model import UNCHANGED, Action, Done, Item, Target
 
@@ -52,7 +57,17 @@ def import_texts(target: Target, items: Sequence[Item]) -> dict[str, Done]:
             done = UNCHANGED
         else:
             done = Done(Action.SKIPPED, "It has a newer draft, so only --publish brings it in.")
+        if main and done.action is not Action.UNCHANGED and (others := _other_workflows(main)):
+            hint = f"Only it can call {others}: to be started or shared, a workflow needs a file of its own."
+            done = done._replace(note=f"{done.note} {hint}")
         return {"runbook": done, "draft": _save_draft(target, draft, is_draft=True) if draft else done}
+
+
+def _other_workflows(definition: Definition) -> str:
+    if not definition.is_workflow or len(re.findall(WORKFLOW_DEFINITION, definition.text)) < 2:
+        return ""  # Which spares nearly every file a second parse.
+    found = on_deep_stack(lambda: outline(parse(source_of(definition.name, definition.text))))
+    return ", ".join(each.name for each in found.workflows if each.name.lower() != definition.name.lower())
 
 
 def import_settings(target: Target, entry: entries.Settings) -> Done:
