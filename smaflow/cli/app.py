@@ -20,6 +20,8 @@ from smaflow.cli.session import Session
 from smaflow.cli.terminal import Terminal
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from interpreter.execution import Execution
     from interpreter.linking import Runbook
 
@@ -53,6 +55,14 @@ class _CommandsAndCmdlets(click.Group):
         if cmd_name in _MODULES:
             return getattr(import_module(f"smaflow.cli.{_MODULES[cmd_name]}"), cmd_name)  # type: ignore[no-any-return]
         return cmdlet if re.fullmatch(r"\w+-\w+", cmd_name) else super().get_command(ctx, cmd_name)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        from click.shell_completion import CompletionItem
+
+        from cmdlets import CATALOG
+
+        own = (name for key, name in CATALOG.names.items() if "-sma" in key and key.startswith(incomplete.lower()))
+        return [*super().shell_complete(ctx, incomplete), *map(CompletionItem, sorted(own) if incomplete else ())]
 
 
 @click.group(cls=_CommandsAndCmdlets, invoke_without_command=True, no_args_is_help=True)

@@ -89,7 +89,11 @@ def start(
         session.terminal.print(started.id)
         return None
     session.terminal.say(f"Job {started.id} was queued.")
-    _print_output(session, started, follow=True, all_attempts=False)
+    try:
+        _print_output(session, started, follow=True, all_attempts=False)
+    except KeyboardInterrupt:  # In 'sma run', the same keys suspend the job.
+        session.terminal.say(f"\nThe job goes on. To end it: sma job stop {started.id}")
+        return status.INTERRUPTED
     return _report_rest(session, started)
 
 

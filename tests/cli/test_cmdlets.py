@@ -134,3 +134,8 @@ def test_a_runbook_cannot_unlock_the_database_by_reading_it(sma):
 
 def test_a_cmdlets_help_gives_its_parameters(sma):
     assert "Resume-SmaJob -Id" in sma("Resume-SmaJob", "--help").stdout
+
+
+def test_a_cmdlets_name_is_completed(sma):
+    asking = {"_SMA_COMPLETE": "bash_complete", "COMP_WORDS": "sma resume-s", "COMP_CWORD": "1"}
+    assert sma(env=sma.environment | asking).stdout == "plain,Resume-SmaJob\n"

@@ -1,6 +1,7 @@
 """Batch control from the command line, with a real worker. `tests/runtime/test_queue.py` has the finer rules."""
 
 import json
+import signal
 
 import pytest
 
@@ -146,3 +147,14 @@ def test_a_wait_says_when_nothing_will_happen_by_itself(service, command):
     assert f"It needs job {child.id}, which is Suspended. Main.ps1:1:" in waiting.stderr.readline()
     assert child.id in service.installation.workers.obstacle(service.see(array))
     assert f"sma job output {array.id}:0" in service("job", "output", array.id).stderr
+
+
+@sqlite_only
+def test_interrupting_a_wait_says_that_the_job_goes_on(service):
+    service.publish("'begun'; Start-Sleep 3600")
+    service.worker()
+    waiting = service.start("job", "start", "Main", "--wait")
+    assert waiting.stdout.readline() == "begun\n"
+    waiting.send_signal(signal.SIGINT)
+    assert f"sma job stop {service.job.id}" in service.finish(waiting, 130).stderr
+    assert service.job.state == "Running"
