@@ -109,7 +109,7 @@ def measure(bench: Bench) -> bool:
         sys.exit(f"The pipeline counted {count} objects, which is wrong.")
     growth = max(sizes[2] / sizes[0], sizes[3] / sizes[1])
     figure = f"{growth:.2f}: sma {sizes[2]:.0f} MiB, pwsh {sizes[3]:.0f} MiB, {count / seconds:,.0f} a second"
-    results.append(report("Memory: 100,000 objects to 10,000", figure, "under 1.5", growth < 1.5))
+    results.append(report("Memory: 100,000 objects to 10,000", figure, "under 1.3", growth < 1.3))
 
     def plain_seconds(pwsh: str) -> float:
         bench.environment["SMA_PWSH"] = pwsh
