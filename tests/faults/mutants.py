@@ -18,12 +18,12 @@ MUTANTS = {
     ],
     # Effects do not wait for the lease.
     "gate": [("runtime/job_host.py", "_ADMIT_UNTIL = 0.8", "_ADMIT_UNTIL = 1e9")],
-    # A checkpoint is committed first, and the output before it second.
+    # A checkpoint's data is committed just after its counts and output, and not with them.
     "atomicity": [
         (
-            "runtime/job_host.py",
-            "attempt.save(self._unsaved, snapshot, request)",
-            "attempt.save([], snapshot, request); attempt.save(self._unsaved)",
+            "runtime/jobs/ledger.py",
+            'database.write("add_chunk"',
+            'database._end(True); database._begin(True); database.write("add_chunk"',
         )
     ],
 }
