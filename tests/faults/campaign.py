@@ -20,7 +20,7 @@ ANYWHERE = {
     "kill_job_processes_in_a_write": 8,
     "kill_worker": 2,
     "kill_worker_in_a_write": 3,
-    "pause_past_the_lease": 5,
+    "pause_past_the_lease": 8,
     "stall_in_a_write": 2,
     "skew_the_clock": 8,
     "change_the_deployment": 2,

@@ -20,16 +20,15 @@ from tests.cli.driver import until
 from tests.relay import Relay
 from tests.service.driver import LEASE, elsewhere, family, send
 
-AIMING_SECONDS = 1.0
 SQLITE_WRITE_LOCK = "120"
 """The byte of the -shm file that a writer locks."""
 
 
-def soon(condition):
+def soon(condition, seconds=1.0, interval=0.0005):
     """Unlike `until`, this gives up quietly: another fault may have taken the target away."""
-    deadline = time.monotonic() + AIMING_SECONDS
+    deadline = time.monotonic() + seconds
     while not (result := condition()) and time.monotonic() < deadline:
-        time.sleep(0.0005)
+        time.sleep(interval)
     return bool(result)
 
 
@@ -95,12 +94,14 @@ class Farm:
             time.sleep(0.05)
         self.workers[name] = worker
 
+    def _owned(self):
+        with suppress(StoreError):
+            return self.service.jobs.owned()
+        return []
+
     def _busy_processes(self, name):
         """Those that the ledger shows to be running one of the worker's jobs."""
-        try:
-            jobs = [job for job in self.service.jobs.owned() if job.worker == name]
-        except StoreError:
-            return []
+        jobs = [job for job in self._owned() if job.worker == name]
         pids = {int(file.split()[0]) for job in jobs for file in os.listdir(self.service.folder / "ledger" / job.id)}
         return [process for process in family(self.workers[name]) if process.pid in pids] if pids else []
 
@@ -165,13 +166,17 @@ class Farm:
         return True
 
     def pause_past_the_lease(self, name, chance):
-        """The supervisor alone, or its whole machine."""
+        """The supervisor alone, or its whole machine. It wakes when it can do most harm: as a job runs elsewhere."""
         if not self._busy_processes(name):
             return False
         processes = family(self.workers[name])[: chance.choice([1, None])]
+        held = {job.id for job in self._owned() if job.worker == name}
         send(processes, signal.SIGSTOP)
-        time.sleep(LEASE * chance.uniform(1.3, 2))
-        send(processes, signal.SIGCONT)
+        try:
+            time.sleep(LEASE)
+            soon(lambda: any(job.id in held and job.worker != name for job in self._owned()), LEASE * 1.5, 0.01)
+        finally:
+            send(processes, signal.SIGCONT)
         return True
 
     def stall_in_a_write(self, name, chance):

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 
 from cmdlets import CATALOG
 from runtime import launching
-from runtime.errors import Interrupted, NotFound, Refused, StoreError
+from runtime.errors import Interrupted, NotFound, Refused, StoreError, Unreadable
 from runtime.hosting import ServiceHost
 from runtime.installation import Installation
 from runtime.jobs.submitting import Terms
@@ -66,7 +66,7 @@ class Operators:
                 self.open[job.id] = job = host.installation.jobs.refresh(job)
                 if job.ended_at is not None:
                     self.orders[job.id].seen_ended = ticks()
-                    del self.open[job.id]
+                    self.open.pop(job.id, None)
         return [job for job in self.open.values() if job.state is State.SUSPENDED]
 
     def resume(self, job):
@@ -78,7 +78,10 @@ class Operators:
                 order.approvals.setdefault(job.checkpoint, ticks())
                 waiting = order.shape.gates[list(order.approvals).index(job.checkpoint) :]
                 label = waiting[0][0] if len(dict(waiting)) > 1 else None
-            host.resume(job, label)
+            try:
+                host.resume(job, label)
+            except Unreadable:  # It is beyond help, as the judge will say.
+                self.open.pop(job.id, None)
 
     def suspend(self, job):
         with self._host() as host:
