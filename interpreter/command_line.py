@@ -148,6 +148,8 @@ def _typed(call: Call, parameter: Parameter, text: str) -> Any:
     if (credential := call.host.credential(text)) is not None:
         call.session.job.transient.setdefault(CREDENTIAL_ASSET, {})[parameter.key] = text
         return credential
+    if text.lstrip().startswith("{"):  # It may hold a password, so it is not quoted.
+        raise ArgumentError(f"-{parameter.name} takes the name of a credential asset, not JSON.")
     password = call.host.prompt(f"Password for {text}", True)
     if password is None:
         raise ArgumentError(

@@ -43,6 +43,8 @@ class Execution:
         for program in reversed(self.runbook.programs):
             job.learn_spellings(program)
         job.stored_scripts = runbook.stored_scripts
+        for secret in host.secrets:
+            job.secrets.add(secret)
         self.session = Session(job, job.globals, directory, job.cancel)
         self._interrupted_at: float | None = None
 

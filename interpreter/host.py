@@ -94,6 +94,11 @@ class Host(ABC):
         """Variables that the job has besides those of its process."""
         return {}
 
+    @property
+    def secrets(self) -> Sequence[str]:
+        """What is to be masked from the start, because the job's process has it."""
+        return ()
+
     def credential(self, name: str) -> Any:
         """The credential asset of this name, or None."""
         return None

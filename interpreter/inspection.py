@@ -27,7 +27,7 @@ from interpreter.workflow.durable import DurableRun
 
 T = TypeVar("T")
 
-SECRET_NAME = re.compile(r"passw|pwd|secret|token|key$|connectionstring", re.IGNORECASE)
+SECRET_NAME = re.compile(r"passw|pwd|secret|token|key$|connectionstring|^authorization$", re.IGNORECASE)
 _LONGEST_VALUE = 200
 _MOST_ITEMS = 8
 
@@ -119,6 +119,11 @@ def _repair(run: DurableRun, name: str, text: str) -> None:
         scope.assign(key, value_from_text(text, wanted, converted=True))
     except PSError as error:
         raise ArgumentError(f"${matches[0]} cannot be set to that value. {error.record.to_string()}") from None
+    secrets = run.session.job.secrets
+    for secret in secrets_in([scope.get(key)]):
+        secrets.add(secret)
+    if isinstance(old, str) and old in secrets.known:  # What corrects a secret is one.
+        secrets.add(text)
 
 
 def _labels(run: DurableRun) -> list[str]:

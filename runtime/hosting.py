@@ -77,6 +77,10 @@ class ServiceHost(Host):
         """Who the script's requests come from."""
         return self._actor or self.installation.user
 
+    @property
+    def secrets(self) -> list[str]:
+        return self.installation.settings.database_passwords
+
     def resume(
         self, job: Job, label: str | None = None, repairs: Mapping[str, str] | None = None, note: str | None = None
     ) -> Job:

@@ -47,6 +47,16 @@ class Settings(NamedTuple):
         return url if is_postgresql else None
 
     @property
+    def database_passwords(self) -> list[str]:
+        """Those that a runbook can find in its environment: as they are written there, and as they are meant."""
+        if (url := self.postgresql_url) is None:
+            return []
+        from urllib.parse import unquote
+
+        written = re.findall(r"^postgresql://[^:@/]*:([^@/]+)@", url) + re.findall(r"[?&](?:ssl)?password=([^&]+)", url)
+        return [*written, *map(unquote, written), *filter(None, [os.environ.get("PGPASSWORD")])]
+
+    @property
     def database_file(self) -> Path:
         if self.database_url is None:
             return self.home / "smaflow.db"

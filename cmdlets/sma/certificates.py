@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from typing import Any
 
 from cmdlets.sma.assets import (
@@ -60,6 +61,8 @@ def get_automation_certificate(call: Call, *, name: FirstName) -> Any:
         return None
     certificate = certificates.Certificate(found[1].data)
     certificate.key = found[1].key
+    if certificate.key:
+        keep_secret(call, b64encode(certificate.key).decode(), encrypted=True)  # Each export then masks itself.
     return certificate
 
 

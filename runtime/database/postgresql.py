@@ -6,6 +6,7 @@ A transaction's writes are held back, and sent in one exchange with its next rea
 from __future__ import annotations
 
 import os
+import re
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -81,6 +82,9 @@ class PostgreSQL(Database):
             given = conninfo_to_dict(url)
         except psycopg.Error:  # Its message may quote the password.
             raise BadSetting("SMA_DATABASE_URL is not of the form postgresql://USER@HOST:PORT/DATABASE.") from None
+        if re.match("postgresql://[^@/]*[@/][^?]*@", url):
+            # libpq would take a part of the password for the host or the database, and messages name those.
+            raise BadSetting("SMA_DATABASE_URL has an @ or a / in its user or password. Write them as %40 and %2F.")
         super().__init__(f"'{given.get('dbname', '')}' on {given.get('host', 'this machine')}")
         self._options: dict[str, Any] = {**_CONNECTION_DEFAULTS, **given, "client_encoding": "UTF8"}
         pause = max(settings.lease_seconds, _LONGEST_PAUSE_SECONDS)

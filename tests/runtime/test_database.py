@@ -137,6 +137,8 @@ def test_files_are_private_to_their_owner(tmp_path):
     [
         ("mysql://sma:hunter2@db/sma", "mysql database, which is not supported"),
         ("postgresql://sma:hunter2@[db/sma", "is not of the form postgresql://"),
+        ("postgresql://sma:my@hunter2@127.0.0.1/sma", "%40"),
+        ("postgresql://sma:my/hunter2@127.0.0.1/sma", "%2F"),
         ("sqlite://", "does not name a file"),
         ("sqlite:///:memory:", "does not name a file"),
         ("password=hunter2", "does not name a file"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from base64 import b64encode
 from functools import cached_property
 from typing import Annotated, Any, NoReturn
 
@@ -30,6 +31,7 @@ X509 = f"{CRYPTOGRAPHY}.X509Certificates"
 WRONG_PASSWORD = "The certificate data cannot be read with the provided password, the password may be incorrect."
 
 _DER, _PEM, _PKCS8 = serialization.Encoding.DER, serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+_SHORTEST_MASKED_LINE = 12
 _LABELS = {NameOID.STATE_OR_PROVINCE_NAME: "S", NameOID.EMAIL_ADDRESS: "E", NameOID.SERIAL_NUMBER: "SERIALNUMBER"}
 _PFX_START = re.compile(rb"\x30(?:\x80|\x82..|\x83...)\x02\x01\x03", re.S)
 
@@ -256,9 +258,23 @@ def export(certificate: Certificate, kind: Annotated[EnumValue, CONTENT_TYPE], p
         raise unsupported(f"exporting a certificate as {kind.name}")
     secret = password_text(password).encode()
     protection = serialization.BestAvailableEncryption(secret) if secret else serialization.NoEncryption()
-    return byte_array(
-        pkcs12.serialize_key_and_certificates(None, certificate.private_key, certificate.parsed, None, protection)
-    )
+    data = pkcs12.serialize_key_and_certificates(None, certificate.private_key, certificate.parsed, None, protection)
+    mask_export(certificate.key, data)
+    return byte_array(data)
+
+
+def mask_export(key: bytes | None, data: bytes) -> None:
+    """If the key, in PKCS #8, is a secret, so is this export: in Base64, whole or in lines as PEM and .NET cut it.
+
+    A key that the script has made or loaded itself is its own to print.
+    """
+    text, secrets = b64encode(data).decode(), ambient.session().job.secrets
+    if not key or b64encode(key).decode() not in secrets.known:
+        return
+    secrets.add(text)
+    for width in (64, 76):  # A short last line could be any text's.
+        lines = [text[start : start + width] for start in range(0, len(text), width)]
+        secrets.add("\n".join(line for line in lines if len(line) >= _SHORTEST_MASKED_LINE))
 
 
 @CERTIFICATE.method("GetNameInfo")

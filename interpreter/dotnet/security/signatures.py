@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from interpreter.dotnet.core import IDISPOSABLE
-from interpreter.dotnet.security.certificates import X509, Certificate
+from interpreter.dotnet.security.certificates import X509, Certificate, mask_export
 from interpreter.dotnet.security.hashes import CRYPTOGRAPHY, AlgorithmName, crypto_error, disposable, known_algorithm
 from interpreter.dotnet.text.faults import bad_argument, required
 from interpreter.dotnet.types import define_type
@@ -151,8 +151,13 @@ def import_pem(key: RsaKey, text: str) -> None:
 
 
 def _declare_form(form: str) -> None:
-    RSA.method(f"Export{form}")(lambda key: byte_array(key.export(form)))
-    RSA.method(f"Export{form}Pem")(lambda key: key.export(form, _PEM).decode().rstrip())
+    def export(key: RsaKey, encoding: serialization.Encoding) -> bytes:
+        if form in _PRIVATE_FORMS:
+            mask_export(key.export("Pkcs8PrivateKey"), key.export(form))
+        return key.export(form, encoding)
+
+    RSA.method(f"Export{form}")(lambda key: byte_array(export(key, _DER)))
+    RSA.method(f"Export{form}Pem")(lambda key: export(key, _PEM).decode().rstrip())
 
     @RSA.method(f"Import{form}")
     def import_der(key: RsaKey, data: bytes, bytes_read: Reference) -> None:

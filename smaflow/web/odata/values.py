@@ -59,7 +59,7 @@ def masked_text(name: str, value: Any, secrets: Secrets) -> str:
         if isinstance(part, list):
             return [masked(name, each) for each in part]
         if isinstance(part, str):
-            return MASK if SECRET_NAME.search(name) or name.lower() == "authorization" else secrets.mask(part)
+            return MASK if SECRET_NAME.search(name) else secrets.mask(part)
         return MASK if str(part) in secrets.known else part
 
     return _compact(masked(name, as_plain_data(value)))
@@ -75,7 +75,7 @@ def asset_secrets(installation: Installation) -> Secrets:
         for field, value in installation.connections.read(connection.name)[1].items():
             found += secrets_within(value, encrypted=field.encrypted)
     secrets = Secrets()
-    for each in found:
+    for each in (*found, *installation.settings.database_passwords):
         secrets.add(each)
     return secrets
 
