@@ -176,14 +176,12 @@ class Jobs:
             job = lock(self.database, job)
             if not _can_stop(job):
                 raise wrong_state(job, "There is nothing to stop.")
-            if job.array_size is not None:
-                for child in filter(
-                    _can_stop, map(Job.from_row, self.database.rows("lock_children", parent=job.number))
-                ):
+            # Those that run come last, since their workers wait for as long as their rows are locked.
+            for statement in ("lock_waiting_children", "lock_unfinished_children") if job.array_size else ():
+                for child in filter(_can_stop, map(Job.from_row, self.database.rows(statement, parent=job.number))):
                     self._stop(child, actor, reason)
             job = self._stop(job, actor, reason)
-        # In transactions of its own: one for a large array would hold the workers up for longer than their leases.
-        dependencies.announce_endings(self.database)
+        dependencies.announce_some_endings(self.database)  # The workers see to the rest of a large array's.
         return job
 
     def _stop(self, job: Job, actor: Actor, reason: str) -> Job:

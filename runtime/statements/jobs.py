@@ -22,6 +22,7 @@ _numbered = given(jobs, "number")
 _fence = given(jobs, "number", "attempt")
 _add_job = insert(jobs, created_at=NOW, modified_at=NOW, queued_at=NOW)
 _origin, _child = job_inputs.alias("origin"), jobs.alias("child")
+_lock_children = locking(whole_jobs.where(*given(jobs, "parent")).order_by(jobs.c.number), jobs)
 _page = whole_jobs.where(jobs.c.number < bindparam("before"), ~jobs.c.is_test).order_by(jobs.c.number.desc())
 
 
@@ -52,7 +53,9 @@ STATEMENTS: Statements = {
     "list_events": columns(events, *Event._fields).where(*given(events, "job")).order_by(events.c.number),
     # Arrays
     "find_child": whole_jobs.where(*given(jobs, "parent", "array_index")),
-    "lock_children": locking(whole_jobs.where(*given(jobs, "parent")).order_by(jobs.c.number), jobs),
+    "lock_children": _lock_children,
+    "lock_waiting_children": _lock_children.where(jobs.c.ended_at.is_(None), jobs.c.owner.is_(None)),
+    "lock_unfinished_children": _lock_children.where(jobs.c.ended_at.is_(None)),
     "count_children": select(jobs.c.state, func.count()).where(*given(jobs, "parent")).group_by(jobs.c.state),
     # What a job starts from
     "add_inputs": insert(job_inputs, job=bindparam("job"), sealed_orders=None),
