@@ -185,6 +185,7 @@ class PostgreSQL(Database):
             if self._pipeline.rows(result) != [(receipt["serial"],)]:
                 raise
         except StoreError:
+            self._held = []  # Or the next read would send them again, outside the transaction.
             self._roll_back()
             self.require_current()  # No receipt can be signed after an upgrade.
             raise

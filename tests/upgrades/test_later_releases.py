@@ -21,6 +21,8 @@ def test_nothing_more_is_written(service):
     upgrade(service)
     with pytest.raises(Outdated, match=r"newer release.*9999"):
         variables.set("After", b"2", service.user)
+    with pytest.raises(Outdated):  # This one's write is held back until its commit.
+        variables.remove("Before", service.user)
     assert [variable.name for variable in variables.all()] == ["Before"]
 
 
