@@ -1,28 +1,34 @@
-"""Each script of benchmarks/scripts beside PowerShell 7: `python benchmarks/scripts.py [NAME...]`.
+"""Each script of a folder beside PowerShell 7: `python benchmarks/scripts.py [--untuned] [--body] [--cpu] [NAME...]`.
 
 Both engines call the file with `&`, so PowerShell gives its variables local slots. The time is taken
 inside the engine, around that call, so it includes compiling and loading but not process start-up.
-Each figure is the best of three runs, and the two outputs must agree.
+Each figure is the best of three runs, and the two outputs must agree. Exits 1 on a miss.
 """
 
-import math
+import argparse
 import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import geometric_mean
 
-SCRIPTS = Path(__file__).parent / "scripts"
+SCRIPTS = Path(__file__).resolve().parent / "scripts"
+PWSH = ["pwsh", "-NoProfile", "-Command"]
+SMA = [sys.executable, "-m", "smaflow", "-c"]
 RUNS = 3
-TARGET = 2.0
-TIMED = "$watch = [Diagnostics.Stopwatch]::StartNew(); & '{}'; $watch.Elapsed.TotalSeconds"
+LEAST_MEAN, LEAST_RATIO, MOST_AS_BODY = 3.0, 0.5, 1.3
+BY_WALL = "$watch = [Diagnostics.Stopwatch]::StartNew(); & '{}'; $watch.Elapsed.TotalSeconds"
+THREAD_SECONDS = "([double][IO.File]::ReadAllText('/proc/thread-self/schedstat').Split(' ')[0] / 1e9)"
+BY_CPU = f"$began = {THREAD_SECONDS}; & '{{}}'; {THREAD_SECONDS} - $began"
 
 
-def best_time(engine, script, folder):
-    times = []
+def best_time(engine, script, timed, folder):
+    # An installed package has its bytecode, so a checkout must be able to keep some too.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    environment |= {"SMA_HOME": str(folder / "home"), "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
+    command, times = [*engine, timed.format(str(script).replace("'", "''"))], []
     for _ in range(RUNS):
-        command = [*engine, TIMED.format(str(script).replace("'", "''"))]
-        environment = os.environ | {"SMA_HOME": str(Path(folder, "home"))}
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=True)
         *output, seconds = done.stdout.splitlines()
         if done.stderr:
@@ -31,22 +37,42 @@ def best_time(engine, script, folder):
     return min(times), output
 
 
+def as_body(script, folder):
+    workflow = folder / script.name
+    workflow.write_text(f"workflow Body {{\n{script.read_text()}\n}}\nBody\n")
+    return workflow
+
+
+def compare(script, options, folder):
+    """The other's time, as a multiple of smaflow's for the plain script."""
+    timed = BY_CPU if options.cpu else BY_WALL
+    engine, file = (SMA, as_body(script, folder)) if options.body else (PWSH, script)
+    other, expected = best_time(engine, file, timed, folder)
+    plain, output = best_time(SMA, script, timed, folder)
+    if output != expected:
+        sys.exit(f"{script.name}: sma printed {output} for the script, and the other run {expected}")
+    print(f"{script.stem:<22}{other:>7.2f}s{plain:>7.2f}s{other / plain:>8.2f}", flush=True)
+    return other / plain
+
+
 def main():
-    ratios = []
-    print(f"{'script':<22}{'pwsh':>8}{'sma':>8}{'ratio':>8}")
-    for script in sorted(SCRIPTS.resolve().glob("*.ps1")):
-        if sys.argv[1:] and script.stem not in sys.argv[1:]:
-            continue
-        with tempfile.TemporaryDirectory() as folder:
-            theirs, expected = best_time(["pwsh", "-NoProfile", "-Command"], script, folder)
-            ours, output = best_time([sys.executable, "-m", "smaflow", "-c"], script, folder)
-        if output != expected:
-            sys.exit(f"{script.name}: pwsh printed {expected}, and sma {output}")
-        ratios.append(theirs / ours)
-        print(f"{script.stem:<22}{theirs:>7.2f}s{ours:>7.2f}s{ratios[-1]:>8.2f}")
-    mean = math.exp(sum(map(math.log, ratios)) / len(ratios))
-    print(f"geometric mean {mean:.2f} (target {TARGET})")
-    return mean < TARGET
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    parser.add_argument("--untuned", action="store_true", help="the scripts that have never been profiled")
+    parser.add_argument("--body", action="store_true", help="compare with the same code as a workflow's body")
+    parser.add_argument("--cpu", action="store_true", help="count the thread's CPU time, for a busy Linux machine")
+    options = parser.parse_args()
+    scripts = sorted((SCRIPTS / "untuned" if options.untuned else SCRIPTS).glob("*.ps1"))
+    print(f"{'script':<22}{'body' if options.body else 'pwsh':>8}{'sma':>8}{'ratio':>8}")
+    with tempfile.TemporaryDirectory() as scratch:
+        chosen = (script for script in scripts if not options.names or script.stem in options.names)
+        ratios = [compare(script, options, Path(scratch)) for script in chosen]
+    mean = geometric_mean(ratios)
+    if options.body:
+        print(f"geometric mean {mean:.2f}, highest {max(ratios):.2f} (target {MOST_AS_BODY} or less)")
+        return max(ratios) > MOST_AS_BODY
+    print(f"geometric mean {mean:.2f} (target {LEAST_MEAN}), lowest {min(ratios):.2f} (target {LEAST_RATIO})")
+    return mean < LEAST_MEAN or min(ratios) < LEAST_RATIO
 
 
 if __name__ == "__main__":

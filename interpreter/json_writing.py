@@ -16,16 +16,18 @@ from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
 from interpreter.intrinsics.added import declared_first
 from interpreter.members import find_property, get_member, property_names
+from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, elements
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import PSObject
 from interpreter.values.scalars import Int64, Single
-from interpreter.values.tables import Hashtable
+from interpreter.values.tables import Hashtable, OrderedDictionary
 
 _LINE_BREAKS = "\x85\u2028\u2029"
 _MARKUP = "<>&'"
 _ESCAPE = re.compile(r"\\.")
 _NULLS = ("System.DBNull", "System.Management.Automation.Language.NullString")
+_CONTAINERS = frozenset({Array, Hashtable, OrderedDictionary})
 _DATES = ("System.DateTime", "System.DateTimeOffset")
 
 
@@ -99,7 +101,7 @@ class JsonWriter:
         if plain := self.plain.get(type(value)):
             return plain(value)
         self.session.cancel.check()
-        if (scalar := self._scalar(value)) is not None:
+        if type(value) not in _CONTAINERS and (scalar := self._scalar(value)) is not None:
             added = self._added(value)
             return self._object([("value", _Written(scalar)), *added], depth, margin) if added else scalar
         if depth < 0:
@@ -158,6 +160,8 @@ class JsonWriter:
     def _added(self, value: Any) -> list[tuple[str, Any]]:
         """The properties that the script or a cmdlet added. PowerShell 7 leaves out those of strings and dates."""
         bag = getattr(value, "extended", None)
+        if bag is None and type(value) in _CONTAINERS:
+            return []
         is_date = type(value) is not _Written and type_of(value).name in _DATES
         if not self.hanging and (is_date or isinstance(value, str)):
             return []

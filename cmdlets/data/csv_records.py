@@ -33,6 +33,10 @@ class Splitter:
         self.lead = re.compile(f"[{self.blanks}]*")
         self.padded_word = re.compile(f'([^"{self.blanks}]++[{self.blanks}])[{self.blanks}]+')
         self.rest = re.compile(rf"[^{re.escape(delimiter)}\r\n]*")
+        field, between = rf'"({_QUOTED.pattern})"|([^"{re.escape(delimiter)}]*+)', re.escape(delimiter)
+        self.is_tidy = re.compile(f"(?:{field})(?:{between}(?:{field}))*+").fullmatch
+        """Whether a line has quotes only around whole fields, and leaves none open."""
+        self.tidy_fields = re.compile(f"{between}(?:{field})").findall
 
     def split(self, line: str, more: Iterator[str]) -> list[str]:
         """The fields of the record that starts with `line`. It goes on into `more` while a quote is open."""
@@ -45,7 +49,11 @@ class Splitter:
             fields = text[1:-1].split(self.between_quotes)
             if text[0] == '"' == text[-1] and text.count('"') == 2 * len(fields):
                 return fields
-            fields, line = self._field_by_field(line, more)
+            if self.delimiter != '"' and self.is_tidy(text):
+                pairs = self.tidy_fields(self.delimiter + text)
+                fields = [self._trim(bare) if bare else quoted.replace('""', '"') for quoted, bare in pairs]
+            else:
+                fields, line = self._field_by_field(line, more)
         if not fields[-1] and not line.rstrip(self.blanks).endswith(("\n", "\r", '"')):
             fields.pop()
         return fields

@@ -64,8 +64,6 @@ def find_command(session: Session, scope: Scope, name: str) -> Command | None:
 
 
 def _find_on_disk(session: Session, scope: Scope, name: str) -> Command | None:
-    from interpreter.commands.programs import find_program
-    from interpreter.module_path import find_in_modules
     from interpreter.paths import resolve_path
 
     if session.job.stored_scripts:
@@ -83,6 +81,9 @@ def _find_on_disk(session: Session, scope: Scope, name: str) -> Command | None:
 
                 block = ScriptBlock(load_file(candidate).main, scope.realm.module)
                 return ScriptFile(os.path.basename(candidate), block, "ExternalScript")
+    from interpreter.commands.programs import find_program
+    from interpreter.module_path import find_in_modules
+
     return find_program(session, name) or find_in_modules(session, scope, name)
 
 

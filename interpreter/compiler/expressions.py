@@ -166,9 +166,16 @@ def _interpolated(node: nodes.Expression, g: Emitter) -> str:
         return value(node, g)
     head = _only_statement(node.body) if isinstance(node, nodes.SubExpression) else None
     if head is None or g.expression_is_too_deep:
-        return f"interpolate({value(node, g)})"
+        return _in_text("interpolate", value(node, g), g)
     with g.setting(depth=g.depth + 1):
-        return f"interpolate_output({_as_statement(head, g)})"
+        return _in_text("interpolate_output", _as_statement(head, g), g)
+
+
+def _in_text(general: str, expression: str, g: Emitter) -> str:
+    if not g.is_hot:
+        return f"{general}({expression})"
+    t = g.temp()
+    return f"({t} if type({t} := {expression}) is str else f'{{{t}}}' if type({t}) is int else {general}({t}))"
 
 
 def text(node: nodes.Expression, g: Emitter) -> str:

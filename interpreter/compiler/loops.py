@@ -114,7 +114,12 @@ def _foreach(node: nodes.ForEach, g: Emitter) -> None:
 def _switch(node: nodes.Switch, g: Emitter) -> None:
     start = node.subject.end
     items, item = _subject(node, start, "each", g), g.temp()
-    outer = g.keep("outer item", start, node.end, "swap_item(s, None)")
+    if g.resumable:
+        outer = g.keep("outer item", start, node.end, "swap_item(s, None)")
+        restoring = f"restore_item(s, {outer})"
+    else:  # The same, without the calls or the list that a checkpoint needs.
+        outer = g.hold("s.get('_', MISSING)")
+        restoring = f"s.pop('_', None) if {outer} is MISSING else s.update(_={outer})"
     default = next((clause for clause in node.clauses if clause.pattern is None), None)
     with g.block("try"), _passes(f"for {item} in {items}", g), _steered(node, g):
         with g.block(g.unless_resuming()):
@@ -129,7 +134,7 @@ def _switch(node: nodes.Switch, g: Emitter) -> None:
         if default:
             with g.block(f"if not {matched}"):
                 statements.run(default.body.statements, g)
-    g.line(f"finally: restore_item(s, {outer})")
+    g.line(f"finally: {restoring}")
 
 
 def _entering(test: str, clause: nodes.SwitchClause, g: Emitter) -> str:
@@ -148,6 +153,8 @@ def _matches(pattern: nodes.Expression, node: nodes.Switch, g: Emitter) -> str:
         case nodes.String(desktop_value=None) if node.mode == "exact" and not node.case_sensitive:
             return f"{text}.lower() == {pattern.value.lower()!r}"
         case nodes.String() if node.mode != "exact":
+            if node.mode == "wildcard" and not node.case_sensitive and (fits := operators.plain_wildcard(pattern, g)):
+                return f"{fits}({text})"
             operator = f"op_{'c' * node.case_sensitive}{'like' if node.mode == 'wildcard' else 'match'}"
             return f"{operator}({text}, {expressions.value(pattern, g)}{', s' * (node.mode == 'regex')})"
     return f"switch_matches(x, s, {expressions.value(pattern, g)}, {node.mode!r}, {node.case_sensitive})"

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from grammar import nodes
-from interpreter.compiler import expressions
-from interpreter.compiler.emitter import Emitter, tuple_of
+from interpreter.compiler import expressions, formats
+from interpreter.compiler.emitter import Emitter
 
 ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "modulo"}
 _UNARY = {"-": "negate", "+": "plus", "-bnot": "op_bnot", "-join": "unary_join", "-split": "unary_split"}
@@ -31,7 +31,7 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
     if operator in _LOGICAL:
         return f"({test(node.left, g)} {_LOGICAL[operator]} {test(node.right, g)})"
     if operator == "-f" and isinstance(node.right, nodes.ArrayLiteral):
-        return f"format_with({value(node.left, g)}, {tuple_of(value(item, g) for item in node.right.items)})"
+        return formats.lower(node.left, node.right.items, g)
     left, right = _operands(node, g)
     if _asks_for_null(node):
         return f"({right} {'is' if operator == '-eq' else 'is not'} None)"
@@ -42,10 +42,20 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
         return f"Array(range_items({left}, {right}))"
     if operator.endswith("match"):
         return f"op_{operator[1:]}({left}, {right}, s)"
+    if operator in ("-like", "-notlike") and (fits := plain_wildcard(node.right, g)):
+        t, negation = g.temp(), "not " * (operator == "-notlike")
+        return f"({negation}{fits}({t}) if type({t} := {left}) is str else op_{operator[1:]}({t}, {right}))"
     function = ARITHMETIC.get(operator) or f"op_{operator[1:]}"
     if _has_shortcut(node, g):
         return with_int_shortcut(operator, left, right, g, f"{function}({{}}, {{}})")
     return f"{function}({left}, {right})"
+
+
+def plain_wildcard(node: nodes.Expression, g: Emitter) -> str | None:
+    """The name of a test that ignores case, for a constant pattern that is sure to be valid and quick to prepare."""
+    if not (g.is_hot and isinstance(node, nodes.String) and node.desktop_value is None):
+        return None
+    return g.unit.constant(f"wildcard({node.value!r})") if set("*?[`").isdisjoint(node.value.strip("*")) else None
 
 
 def _has_shortcut(node: nodes.Binary, g: Emitter) -> bool:

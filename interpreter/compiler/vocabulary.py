@@ -28,6 +28,7 @@ _NAMES = {
     "operators.comparison": " ".join(f"op_{case}{name}" for case in ("", "c") for name in _COMPARISONS)
     + " op_as op_is op_isnot",
     "operators.text": " ".join(_TEXT) + " format_with op_f op_join unary_join unary_split",
+    "patterns.wildcard": "wildcard",
     "program": "BlockCode Definition",
     "requirements": "import_for_using require",
     "scope": "not_writable",
@@ -39,7 +40,7 @@ _NAMES = {
     "table_literal table_of unrolled walk",
     "utf16": "rejoin",
     "values.arrays": "Array collapse value_of",
-    "values.base": "NOTHING each write",
+    "values.base": "MISSING NOTHING each write",
     "values.objects": "PSObject Reference",
     "values.scalars": "BigInteger Byte Int16 Int64 SByte UInt16 UInt32 UInt64",
     "values.tables": "Hashtable OrderedDictionary",

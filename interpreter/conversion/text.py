@@ -55,6 +55,8 @@ def to_str(value: Any) -> str:
         return text
     if kind is PSObject:
         return _describe(value)
+    if kind is EnumValue:
+        return value.name  # type: ignore[no-any-return]
     items = elements(value)
     if items is not None:
         return _separator().join([item if type(item) is str else _element(item) for item in items])

@@ -49,7 +49,7 @@ def add(left: Any, right: Any) -> Any:
         if other is float:
             return left + right
     elif kind is str:
-        text = right if other is str else interpolate(right)
+        text = right if other is str else f"{right}" if other is int else interpolate(right)
         return left + text if text.isascii() else concat(left, text)
     elif kind is float and (other is float or other is int):
         return left + right

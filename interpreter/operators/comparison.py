@@ -252,6 +252,8 @@ op_cge = _order(operator.ge, case_sensitive=True)
 
 def _contains(collection: Any, value: Any, case_sensitive: bool) -> bool:
     items = collection if type(collection) is Array or isinstance(collection, ArrayList) else each(collection)
+    if type(value) is EnumValue and isinstance(items, Array) and set(map(type, items)) == {str}:
+        value = to_str(value)  # as each string would have it
     if isinstance(items, Array) and (type(value) is str or type(value) is int):
         if value in items:
             return True

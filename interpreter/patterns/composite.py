@@ -19,7 +19,7 @@ _SOUND_START = re.compile(r"\{(?:[0-9]+ *(?:, *-?(?:[0-9]+ *)?)?(?::[^{}]*)?)?")
 
 
 @lru_cache(maxsize=512)
-def _parse(template: str) -> tuple[list[tuple[str, int, int, str, int, str]], str]:
+def parse_composite(template: str) -> tuple[list[tuple[str, int, int, str, int, str]], str]:
     """Each item (the text before it, index, width, format, and `_for_integers`), and the text after the last."""
     items, text, position = [], "", 0
     while position < len(template):
@@ -62,7 +62,7 @@ def format_values(argument: Any) -> Sequence[Any]:
 
 
 def format_composite(template: str, values: Sequence[Any], show: Callable[[Any, str], str] = net_string) -> str:
-    items, tail = _parse(template)
+    items, tail = parse_composite(template)
     result, count = "", len(values)
     for before, index, width, pattern, digits, radix in items:
         if index >= count:

@@ -24,8 +24,8 @@ class Array(list[Any], Tracked, tag="array"):
     __ne__ = object.__ne__
     __hash__ = object.__hash__  # type: ignore[assignment]
 
-    @classmethod
-    def of(cls, element: NetType, items: Iterable[Any]) -> Array:
+    @staticmethod
+    def of(element: NetType, items: Iterable[Any]) -> Array:
         """A typed array of items that already have the type."""
         array = Array(items)
         array.net_type = element.vector

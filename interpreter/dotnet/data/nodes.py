@@ -124,8 +124,7 @@ class Node(Tracked):
 
     def _named(self, name: str) -> list[Node]:
         key = name.lower()
-        named: list[Node] = [node for node in self.attributes if node.key == key]
-        return named + [node for node in self.children if node.key == key]
+        return [node for node in (*self.attributes, *self.children) if node.key == key]
 
     def dynamic_names(self) -> Iterable[str]:
         names: dict[str, str] = {}

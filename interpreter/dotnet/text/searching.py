@@ -129,8 +129,10 @@ def check_not_empty(old: str) -> None:
 
 @STRING.method("Replace")
 def replace(text: str, old: str, new: str) -> str:
+    if old and text.isascii():
+        return text.replace(old, new)
     check_not_empty(old)
-    return text.replace(old, new) if text.isascii() else rejoin(units(text).replace(units(old), new))
+    return rejoin(units(text).replace(units(old), new))
 
 
 @STRING.method("Replace")
