@@ -231,12 +231,13 @@ class Scope(dict[str, Any], Value, tag="scope"):
     def __missing__(self, key: str) -> Any:
         scope = self
         while not scope.empty and (parent := scope.parent) is not None:
-            if key in parent:
-                if key in parent.rules and parent.rules[key].options:
-                    break
-                return parent[key]
             scope = parent
-        value = self.find(key)
+            if key in scope:
+                if key in scope.rules and scope.rules[key].options:
+                    break
+                return scope[key]
+        is_nowhere = scope.parent is None and not scope.empty and key not in scope
+        value = automatic_variable(self, key) if is_nowhere else self.find(key)
         return self._undefined(key) if value is MISSING else value
 
     def _undefined(self, key: str) -> Any:

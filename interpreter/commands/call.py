@@ -176,7 +176,9 @@ class Call:
         self.session.report(WARNING, WarningRecord(text), self.action(WARNING))
 
     def verbose(self, text: str) -> None:
-        self.session.report(VERBOSE, VerboseRecord(text), self.action(VERBOSE))
+        action = self.action(VERBOSE)
+        if action != "SilentlyContinue" or self.session.streams[VERBOSE].captures:
+            self.session.report(VERBOSE, VerboseRecord(text), action)
 
     def debug(self, text: str) -> None:
         self.session.report(DEBUG, DebugRecord(text), self.action(DEBUG))

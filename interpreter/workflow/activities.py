@@ -86,15 +86,13 @@ def perform(
         command = step.workflow or site.find(session, scope, site.name or "Start-Sleep")
     else:
         target, values, files = arguments
-        probe = site.call(session, scope, out, target)
-        command = probe.command
-        try:
-            options, shape, values = take_options(probe, *site.arguments(command, values))
-        except PSError as refusal:
-            probe.claim(refusal.record)
-            raise
-        given = scope.realm.script
-        if ("pscomputername" in given or "psconnectionuri" in given or options) and scope.realm.is_body:
+        command, given = site.find(session, scope, target), scope.realm.script
+        probe = Call(command, session, scope, out, site.place)
+        if command is site.optionless and "psdefaultparametervalues" not in session.job.spellings:
+            options, shape = {}, site.shape
+        else:
+            options, shape, values = _take_options(probe, site, values)
+        if (options or "pscomputername" in given or "psconnectionuri" in given) and scope.realm.is_body:
             options = with_workflow_target(probe, options)
         if not options and piped is None and _needs_no_step(probe, site, frame):
             frame.appends = False
@@ -116,17 +114,29 @@ def perform(
     return _preferred(command, scope)
 
 
+def _take_options(probe: Call, site: Site, values: Sequence[Any]) -> tuple[dict[str, Any], Shape, Sequence[Any]]:
+    try:
+        options, shape, values = take_options(probe, *site.arguments(probe.command, values))
+    except PSError as refusal:
+        probe.claim(refusal.record)
+        raise
+    if not options and shape is site.shape:  # It is another if anything was splatted.
+        site.optionless = probe.command
+    return options, shape, values
+
+
 def _preferred(command: Command, scope: Scope) -> Request:
     return Request.NONE if command.name in _NOT_ACTIVITIES or not scope.realm.is_body else persists(scope)
 
 
 def _needs_no_step(call: Call, site: Site, frame: Frame) -> bool:
     """Whether a command without options will neither wait, nor hold a checkpoint, nor have its progress logged."""
+    command, logged = call.command, call.session.job.host.logged
     return (
         frame.branch.scheduler.is_alone
-        and call.command.kind != "Workflow"
-        and call.command.name != "Start-Sleep"
-        and not (site.redirects or site.dotted or Stream.PROGRESS in call.session.job.host.logged)
+        and command.kind != "Workflow"
+        and command.name != "Start-Sleep"
+        and not (site.redirects or site.dotted or (logged and Stream.PROGRESS in logged))
     )
 
 
