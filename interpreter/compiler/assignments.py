@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grammar import nodes
-from interpreter.compiler import definitions, expressions, operators
+from interpreter.compiler import definitions, expressions, members, operators
 from interpreter.compiler.emitter import Emitter, tuple_of
 from interpreter.streams import PREFERENCE_TYPES
 
@@ -56,7 +56,7 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
         return Target(setup, read, lambda name: f"call_method({on}, 'set_' + {member}, (*{part}, {name}))")
     if isinstance(node, nodes.Index):
         setup.append(f"({part} := {expressions.value(node.index, g)})")
-        by_key = expressions.is_cast_to_object(node.index)
+        by_key = members.is_cast_to_object(node.index)
         getter, setter = ("get_by_key", "set_by_key") if by_key else ("get_index", "set_index")
     elif node.static:
         setup.append(f"({part} := {expressions.text(node.name, g)})")
@@ -66,7 +66,7 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
         read = f"read({on}, {node.name.value.lower()!r}, {part})"
         return Target(setup, read, lambda name: f"set_member({on}, {part}, {name})", f"{on}, {part}")
     else:
-        setup.append(f"({part} := {expressions.member_name(node.name, g)})")
+        setup.append(f"({part} := {members.member_name(node.name, g)})")
         getter, setter = "get_keyed", "set_keyed"
     return Target(setup, f"{getter}({on}, {part})", lambda name: f"{setter}({on}, {part}, {name})", f"{on}, {part}")
 

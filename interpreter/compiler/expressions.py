@@ -11,14 +11,12 @@ from decimal import Decimal
 from functools import singledispatch
 
 from grammar import nodes
-from interpreter.compiler import assignments, commands, definitions, operators, statements
+from interpreter.compiler import assignments, commands, definitions, members, operators, statements
 from interpreter.compiler.emitter import Emitter, tuple_of
 
 _CONSTANTS = {"null": "None", "true": "True", "false": "False"}
 _COMPUTED = {"?": "x.succeeded", "psscriptroot": "PROGRAM.folder", "pscommandpath": "PROGRAM.path"}
 _CUSTOM_OBJECT = ("pscustomobject", "system.management.automation.pscustomobject")
-_SIZED = {"length": "type({}) is str and {}.isascii()", "count": "type({}) is Array and not {}.extended"}
-"""When each of these properties is Python's `len`."""
 SCOPES = {
     None: "s",
     "local": "s",
@@ -45,9 +43,9 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             return f"({t} if ({t} := {value(node, g)}) is not None else {scope}.{reader}({g.unit.key(node.name)!r}))"
         case nodes.Member(name=nodes.String(value=name), static=False, null_conditional=False) if not name.isdecimal():
             t, target = g.temp(), g.temp()
-            read = _read(f"({target} := {value(node.target, g)})", name, g)
+            read = members.read(f"({target} := {value(node.target, g)})", name, g)
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {name!r}))"
-        case nodes.Index(null_conditional=False) if not is_cast_to_object(node.index):
+        case nodes.Index(null_conditional=False) if not members.is_cast_to_object(node.index):
             t, target, index = g.temp(), g.temp(), g.temp()
             read = f"get_index({target} := {value(node.target, g)}, {index} := {value(node.index, g)})"
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {index}))"
@@ -324,69 +322,8 @@ def _script_block(node: nodes.ScriptBlock, g: Emitter) -> str:
     return f"ScriptBlock({definitions.literal(node, g)}, s.realm.module)"
 
 
-def _conditional(node: nodes.Member | nodes.MethodCall | nodes.Index, g: Emitter, use: Callable[[str], str]) -> str:
-    target = value(node.target, g)
-    if not node.null_conditional:
-        return use(target)
-    t = g.temp()
-    return f"(None if ({t} := {target}) is None else {use(t)})"
-
-
-def member_name(node: nodes.Expression, g: Emitter) -> str:
-    """`$table.10` means the key 10, not '10'."""
-    if isinstance(node, nodes.String) and node.bare and node.value.isascii() and node.value.isdecimal():
-        return str(int(node.value))
-    return value(node, g)
-
-
-def _read(target: str, name: str, g: Emitter) -> str:
-    key, t = name.lower(), g.temp()
-    if g.is_hot and key in _SIZED:
-        return f"(len({t}) if {_SIZED[key].format(f'{t} := {target}', t)} else read({t}, {key!r}, {name!r}))"
-    return f"read({target}, {key!r}, {name!r})"
-
-
-@_lower.register
-def _member(node: nodes.Member, g: Emitter) -> str:
-    name = node.name
-    if _is_automation_null(node):
-        return "NOTHING"
-    if node.static:
-        return f"get_static({value(node.target, g)}, {text(name, g)})"
-    if isinstance(name, nodes.String) and not name.value.isdecimal():
-        return _conditional(node, g, lambda target: _read(target, name.value, g))
-    return _conditional(node, g, lambda target: f"get_keyed({target}, {member_name(name, g)})")
-
-
-@_lower.register
-def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
-    name, target = node.name, node.target
-    arguments = tuple_of(value(argument, g) for argument in node.arguments)
-    if node.type_arguments:
-        types = tuple_of(f"{type_ref(each, g)}.type" for each in node.type_arguments)
-        return f"call_generic({value(target, g)}, {text(name, g)}, {types}, {arguments})"
-    is_constant = isinstance(target, nodes.TypeLiteral) and isinstance(name, nodes.String)
-    if node.static and is_constant and g.is_hot and len(node.arguments) in (1, 2):
-        site = g.unit.constant(f"StaticSite({text(name, g)})  # {node.end}")
-        return f"{site}.call{len(node.arguments)}({value(target, g)}, {arguments[1:-1]})"
-    if node.static:
-        return f"call_static({value(target, g)}, {text(name, g)}, {arguments})"
-    cast = sole_expression(target.inner) if isinstance(target, nodes.Paren) else None
-    if g.owner.is_method and isinstance(cast, nodes.Cast):
-        return f"call_as({type_ref(cast.type, g)}.type, {value(target, g)}, {text(name, g)}, {arguments})"
-    if isinstance(name, nodes.String):
-        site = g.unit.constant(f"MethodSite({name.value!r})  # {node.end}")
-        how = f"call{len(node.arguments)}({{}}, {{}})" if len(node.arguments) <= 2 else "call({}, ({}))"
-        return _conditional(node, g, lambda on: f"{site}.{how.format(on, arguments[1:-1])}")
-    return _conditional(node, g, lambda on: f"call_method({on}, {text(name, g)}, {arguments})")
-
-
-@_lower.register
-def _index(node: nodes.Index, g: Emitter) -> str:
-    getter = "get_by_key" if is_cast_to_object(node.index) else "get_index"
-    return _conditional(node, g, lambda target: f"{getter}({target}, {value(node.index, g)})")
-
-
-def is_cast_to_object(node: nodes.Expression) -> bool:
-    """That is how a script says that a number is an ordered dictionary's key, and not a position."""
-    return isinstance(node, nodes.Cast) and node.type.name.lower() in ("object", "system.object")
+@_lower.register(nodes.Member)
+@_lower.register(nodes.MethodCall)
+@_lower.register(nodes.Index)
+def _access(node: nodes.Member | nodes.MethodCall | nodes.Index, g: Emitter) -> str:
+    return "NOTHING" if _is_automation_null(node) else members.lower(node, g)

@@ -21,18 +21,23 @@ from interpreter.host import Abort, Progress, Stream
 from interpreter.isolation import PROGRESS_COLLECTION
 from interpreter.members import call_method
 from interpreter.scope import Scope
-from interpreter.session import Session, preference
-from interpreter.streams import ACTION_PREFERENCE, ERROR, Route
+from interpreter.session import Session
+from interpreter.streams import ERROR, Route
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out, Value, each, write
+from interpreter.workflow.at_once import (
+    NOT_ACTIVITIES,
+    needs_no_step,
+    preferred,
+    restore_location,
+    run_at_once,
+    suspend_or_raise,
+)
 from interpreter.workflow.calling import Workflow, run_frame
-from interpreter.workflow.frames import Frame, Request, Steps, persists
+from interpreter.workflow.frames import Frame, Request, Steps
 from interpreter.workflow.options import STREAM_COLLECTIONS, other_computers, take_options, with_workflow_target
 
-_NOT_ACTIVITIES = ("Start-Sleep", "New-Object")
-"""They neither block a thread nor get a checkpoint from $PSPersistPreference."""
 _NO_TARGET = "-PSCredential is ignored, because no other computer is named. This runs as the job's own user."
-_SUSPEND = ACTION_PREFERENCE["Suspend"]
 
 
 class ActivityTimedOut(Abort):
@@ -94,9 +99,9 @@ def perform(
             options, shape, values = _take_options(probe, site, values)
         if (options or "pscomputername" in given or "psconnectionuri" in given) and scope.realm.is_body:
             options = with_workflow_target(probe, options)
-        if not options and piped is None and _needs_no_step(probe, site, frame):
+        if not options and piped is None and needs_no_step(probe, site, frame):
             frame.appends = False
-            return _run_at_once(probe, site, shape, values)
+            return run_at_once(probe, site, shape, values)
         step = Step(options, shape, values, files, piped)
     activity = _Activity(session, scope, out, frame, site, command, step)
     frame.appends = bool(step.options.get("appendoutput"))
@@ -107,11 +112,11 @@ def perform(
     except Exception as failure:
         if isinstance(command, Workflow):
             raise script_error(failure) from None
-        return _suspend_or_raise(session, scope, step.options, failure)
+        return suspend_or_raise(session, scope, step.options, failure)
     setting = (step.settings or step.options).get("pspersist")
     if setting is not None:
         return Request.CHECKPOINT if setting else Request.NONE
-    return _preferred(command, scope)
+    return preferred(command, scope)
 
 
 def _take_options(probe: Call, site: Site, values: Sequence[Any]) -> tuple[dict[str, Any], Shape, Sequence[Any]]:
@@ -123,54 +128,6 @@ def _take_options(probe: Call, site: Site, values: Sequence[Any]) -> tuple[dict[
     if not options and shape is site.shape:  # It is another if anything was splatted.
         site.optionless = probe.command
     return options, shape, values
-
-
-def _preferred(command: Command, scope: Scope) -> Request:
-    return Request.NONE if command.name in _NOT_ACTIVITIES or not scope.realm.is_body else persists(scope)
-
-
-def _needs_no_step(call: Call, site: Site, frame: Frame) -> bool:
-    """Whether a command without options will neither wait, nor hold a checkpoint, nor have its progress logged."""
-    command, logged = call.command, call.session.job.host.logged
-    return (
-        frame.branch.scheduler.is_alone
-        and command.kind != "Workflow"
-        and command.name != "Start-Sleep"
-        and not (site.redirects or site.dotted or (logged and Stream.PROGRESS in logged))
-    )
-
-
-def _run_at_once(call: Call, site: Site, shape: Shape, values: Sequence[Any]) -> Request:
-    session, scope, command, location = call.session, call.scope, call.command, call.session.location
-    call.invoked_as = site.name or "&"
-    try:
-        try:
-            command.run(call, shape, values)
-        except PSError as error:
-            call.claim(error.record)
-            raise
-        finally:
-            _restore_location(call, location)
-    except Exception as failure:
-        return _suspend_or_raise(session, scope, {}, failure)
-    session.succeeded = not call.failed
-    return _preferred(command, scope)
-
-
-def _suspend_or_raise(session: Session, scope: Scope, options: dict[str, Any], failure: Exception) -> Request:
-    error, own = script_error(failure), options.get("erroraction")
-    if scope.realm.script.get("erroraction") != _SUSPEND and not (
-        preference(scope, ERROR) == "Suspend" if own is None else own == _SUSPEND
-    ):
-        raise error from None
-    session.report(ERROR, error.record, "Continue")
-    return Request.SUSPEND
-
-
-def _restore_location(call: Call, location: str) -> None:
-    """One that a script block has set ends with the activity."""
-    if call.session.location is not location and not call.command.name.endswith("-Location"):
-        call.session.location = location
 
 
 def _slot(site: Site) -> tuple[int, int, str]:
@@ -322,7 +279,7 @@ class _Activity:
         sink = open_call(call, step.shape, step.values, self.site.redirects, step.files)
         items = call.copies_input.copy(step.piped) if call.copies_input else step.piped
         try:
-            if self.command.name in _NOT_ACTIVITIES and not (call.piped or self.is_remote):
+            if self.command.name in NOT_ACTIVITIES and not (call.piped or self.is_remote):
                 _run(call, sink, items)
             else:
                 yield from self._work(partial(_run, call, sink, items))
@@ -389,4 +346,4 @@ def _run(call: Call, sink: Sink, items: Sequence[Any] | None) -> None:
         call.claim(error.record)
         raise
     finally:
-        _restore_location(call, location)
+        restore_location(call, location)

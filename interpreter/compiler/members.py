@@ -1,0 +1,81 @@
+"""Reading a member or an element, and calling a method."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from grammar import nodes
+from interpreter.compiler import expressions
+from interpreter.compiler.emitter import Emitter, tuple_of
+
+_SIZED = {"length": "type({}) is str and {}.isascii()", "count": "type({}) is Array and not {}.extended"}
+"""When each of these properties is Python's `len`."""
+
+
+def lower(node: nodes.Member | nodes.MethodCall | nodes.Index, g: Emitter) -> str:
+    if isinstance(node, nodes.Member):
+        return _member(node, g)
+    return _index(node, g) if isinstance(node, nodes.Index) else _method_call(node, g)
+
+
+def _conditional(node: nodes.Member | nodes.MethodCall | nodes.Index, g: Emitter, use: Callable[[str], str]) -> str:
+    target = expressions.value(node.target, g)
+    if not node.null_conditional:
+        return use(target)
+    t = g.temp()
+    return f"(None if ({t} := {target}) is None else {use(t)})"
+
+
+def member_name(node: nodes.Expression, g: Emitter) -> str:
+    """`$table.10` means the key 10, not '10'."""
+    if isinstance(node, nodes.String) and node.bare and node.value.isascii() and node.value.isdecimal():
+        return str(int(node.value))
+    return expressions.value(node, g)
+
+
+def read(target: str, name: str, g: Emitter) -> str:
+    key, t = name.lower(), g.temp()
+    if g.is_hot and key in _SIZED:
+        return f"(len({t}) if {_SIZED[key].format(f'{t} := {target}', t)} else read({t}, {key!r}, {name!r}))"
+    return f"read({target}, {key!r}, {name!r})"
+
+
+def _member(node: nodes.Member, g: Emitter) -> str:
+    name = node.name
+    if node.static:
+        return f"get_static({expressions.value(node.target, g)}, {expressions.text(name, g)})"
+    if isinstance(name, nodes.String) and not name.value.isdecimal():
+        return _conditional(node, g, lambda target: read(target, name.value, g))
+    return _conditional(node, g, lambda target: f"get_keyed({target}, {member_name(name, g)})")
+
+
+def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
+    name, target = node.name, node.target
+    arguments = tuple_of(expressions.value(argument, g) for argument in node.arguments)
+    if node.type_arguments:
+        types = tuple_of(f"{expressions.type_ref(each, g)}.type" for each in node.type_arguments)
+        return f"call_generic({expressions.value(target, g)}, {expressions.text(name, g)}, {types}, {arguments})"
+    is_constant = isinstance(target, nodes.TypeLiteral) and isinstance(name, nodes.String)
+    if node.static and is_constant and g.is_hot and len(node.arguments) in (1, 2):
+        site = g.unit.constant(f"StaticSite({expressions.text(name, g)})  # {node.end}")
+        return f"{site}.call{len(node.arguments)}({expressions.value(target, g)}, {arguments[1:-1]})"
+    if node.static:
+        return f"call_static({expressions.value(target, g)}, {expressions.text(name, g)}, {arguments})"
+    cast = expressions.sole_expression(target.inner) if isinstance(target, nodes.Paren) else None
+    if g.owner.is_method and isinstance(cast, nodes.Cast):
+        return f"call_as({expressions.type_ref(cast.type, g)}.type, {expressions.value(target, g)}, {expressions.text(name, g)}, {arguments})"
+    if isinstance(name, nodes.String):
+        site = g.unit.constant(f"MethodSite({name.value!r})  # {node.end}")
+        how = f"call{len(node.arguments)}({{}}, {{}})" if len(node.arguments) <= 2 else "call({}, ({}))"
+        return _conditional(node, g, lambda on: f"{site}.{how.format(on, arguments[1:-1])}")
+    return _conditional(node, g, lambda on: f"call_method({on}, {expressions.text(name, g)}, {arguments})")
+
+
+def _index(node: nodes.Index, g: Emitter) -> str:
+    getter = "get_by_key" if is_cast_to_object(node.index) else "get_index"
+    return _conditional(node, g, lambda target: f"{getter}({target}, {expressions.value(node.index, g)})")
+
+
+def is_cast_to_object(node: nodes.Expression) -> bool:
+    """That is how a script says that a number is an ordered dictionary's key, and not a position."""
+    return isinstance(node, nodes.Cast) and node.type.name.lower() in ("object", "system.object")
