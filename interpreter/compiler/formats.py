@@ -32,7 +32,8 @@ def _in_line(template: str, names: list[str]) -> tuple[str, str] | None:
         return None
     if not (template.isascii() and 0 < len(items) <= _MOST_ITEMS):
         return None
-    parts, tests = [], []
+    parts: list[str] = []
+    tests = []
     for before, index, width, pattern, digits, radix in items:
         if index >= len(names) or radix or not digits:
             return None

@@ -50,25 +50,26 @@ def _member(node: nodes.Member, g: Emitter) -> str:
 
 
 def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
-    name, target = node.name, node.target
+    target, name, count = node.target, expressions.text(node.name, g), len(node.arguments)
     arguments = tuple_of(expressions.value(argument, g) for argument in node.arguments)
+    is_constant = isinstance(node.name, nodes.String) and node.name.desktop_value is None
     if node.type_arguments:
         types = tuple_of(f"{expressions.type_ref(each, g)}.type" for each in node.type_arguments)
-        return f"call_generic({expressions.value(target, g)}, {expressions.text(name, g)}, {types}, {arguments})"
-    is_constant = isinstance(target, nodes.TypeLiteral) and isinstance(name, nodes.String)
-    if node.static and is_constant and g.is_hot and len(node.arguments) in (1, 2):
-        site = g.unit.constant(f"StaticSite({expressions.text(name, g)})  # {node.end}")
-        return f"{site}.call{len(node.arguments)}({expressions.value(target, g)}, {arguments[1:-1]})"
+        return f"call_generic({expressions.value(target, g)}, {name}, {types}, {arguments})"
+    if node.static and is_constant and isinstance(target, nodes.TypeLiteral) and g.is_hot and count in (1, 2):
+        site = g.unit.constant(f"StaticSite({name})  # {node.end}")
+        return f"{site}.call{count}({expressions.value(target, g)}, {arguments[1:-1]})"
     if node.static:
-        return f"call_static({expressions.value(target, g)}, {expressions.text(name, g)}, {arguments})"
+        return f"call_static({expressions.value(target, g)}, {name}, {arguments})"
     cast = expressions.sole_expression(target.inner) if isinstance(target, nodes.Paren) else None
     if g.owner.is_method and isinstance(cast, nodes.Cast):
-        return f"call_as({expressions.type_ref(cast.type, g)}.type, {expressions.value(target, g)}, {expressions.text(name, g)}, {arguments})"
-    if isinstance(name, nodes.String):
-        site = g.unit.constant(f"MethodSite({name.value!r})  # {node.end}")
-        how = f"call{len(node.arguments)}({{}}, {{}})" if len(node.arguments) <= 2 else "call({}, ({}))"
+        base = expressions.type_ref(cast.type, g)
+        return f"call_as({base}.type, {expressions.value(target, g)}, {name}, {arguments})"
+    if isinstance(node.name, nodes.String):
+        site = g.unit.constant(f"MethodSite({node.name.value!r})  # {node.end}")
+        how = f"call{count}({{}}, {{}})" if count <= 2 else "call({}, ({}))"
         return _conditional(node, g, lambda on: f"{site}.{how.format(on, arguments[1:-1])}")
-    return _conditional(node, g, lambda on: f"call_method({on}, {expressions.text(name, g)}, {arguments})")
+    return _conditional(node, g, lambda on: f"call_method({on}, {name}, {arguments})")
 
 
 def _index(node: nodes.Index, g: Emitter) -> str:

@@ -94,7 +94,8 @@ def perform(
         command, given = site.find(session, scope, target), scope.realm.script
         probe = Call(command, session, scope, out, site.place)
         if command is site.optionless and "psdefaultparametervalues" not in session.job.spellings:
-            options, shape = {}, site.shape
+            options: dict[str, Any] = {}
+            shape = site.shape
         else:
             options, shape, values = _take_options(probe, site, values)
         if (options or "pscomputername" in given or "psconnectionuri" in given) and scope.realm.is_body:
