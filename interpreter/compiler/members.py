@@ -52,12 +52,12 @@ def _member(node: nodes.Member, g: Emitter) -> str:
 def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
     target, name, count = node.target, expressions.text(node.name, g), len(node.arguments)
     arguments = tuple_of(expressions.value(argument, g) for argument in node.arguments)
-    is_constant = isinstance(node.name, nodes.String) and node.name.desktop_value is None
+    constant = node.name.value if isinstance(node.name, nodes.String) else None
     if node.type_arguments:
         types = tuple_of(f"{expressions.type_ref(each, g)}.type" for each in node.type_arguments)
         return f"call_generic({expressions.value(target, g)}, {name}, {types}, {arguments})"
-    if node.static and is_constant and isinstance(target, nodes.TypeLiteral) and g.is_hot and count in (1, 2):
-        site = g.unit.constant(f"StaticSite({name})  # {node.end}")
+    if node.static and constant and isinstance(target, nodes.TypeLiteral) and g.is_hot and count in (1, 2):
+        site = g.unit.constant(f"StaticSite({constant!r})  # {node.end}")
         return f"{site}.call{count}({expressions.value(target, g)}, {arguments[1:-1]})"
     if node.static:
         return f"call_static({expressions.value(target, g)}, {name}, {arguments})"
@@ -65,8 +65,8 @@ def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
     if g.owner.is_method and isinstance(cast, nodes.Cast):
         base = expressions.type_ref(cast.type, g)
         return f"call_as({base}.type, {expressions.value(target, g)}, {name}, {arguments})"
-    if isinstance(node.name, nodes.String):
-        site = g.unit.constant(f"MethodSite({node.name.value!r})  # {node.end}")
+    if constant:
+        site = g.unit.constant(f"MethodSite({constant!r})  # {node.end}")
         how = f"call{count}({{}}, {{}})" if count <= 2 else "call({}, ({}))"
         return _conditional(node, g, lambda on: f"{site}.{how.format(on, arguments[1:-1])}")
     return _conditional(node, g, lambda on: f"call_method({on}, {name}, {arguments})")

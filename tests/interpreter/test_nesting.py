@@ -31,3 +31,20 @@ def test_statements_nest_to_any_depth(seed):
 def test_strings_and_operators_nest_to_any_depth():
     assert run('"a$(' * 100 + "1" + ')"' * 100).stdout == "a" * 100 + "1\n"
     assert run("foreach ($i in 1) { " + "($i + " * 200 + "1" + ")" * 200 + " }").stdout == "201\n"
+
+
+@pytest.mark.parametrize(
+    ("around", "result"),
+    [
+        ("[math]::Abs((%s).Count * $a)", "1"),
+        ('"a$((%s).Length + $a)"', "a3"),
+        ("('{0}{1}' -f (%s), '')", "1"),
+        ("(%s) -like '*'", "True"),
+        ("$null -ne (%s).Count", "True"),
+    ],
+)
+def test_the_longer_code_of_a_function_nests_too(around, result):
+    expression = "$a"
+    for _ in range(28):
+        expression = around % expression
+    assert run(f"function f {{ $a = 1; {expression} }}; f").stdout == f"{result}\n"
