@@ -168,10 +168,10 @@ def test_a_stop_is_committed_before_those_that_wait_are_told(store, monkeypatch)
     parent = queue(store, array_size=2)
     after = queue(store, after=[parent])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(dependencies, "announce_endings", Mock(side_effect=KeyboardInterrupt))
+        patch.setattr(dependencies, "announce_some_endings", Mock(side_effect=KeyboardInterrupt))
         store.jobs.stop(parent, store.actor)
     assert states(store, parent, *children(store, parent), after) == "Stopped Stopped Stopped Pending"
-    dependencies.announce_endings(store.jobs.database)
+    dependencies.announce_some_endings(store.jobs.database)
     assert states(store, after) == "Failed"
 
 
