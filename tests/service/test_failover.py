@@ -143,7 +143,8 @@ def test_500_jobs_survive_kills_pauses_deployments_and_a_restart(service, reques
         for fault in faults:
             for _ in range(500 // len(faults)):
                 operators.start("Loop")
-            until(lambda: fault(chance.choice(farm.names), chance))  # noqa: B023
+            while not fault(chance.choice(farm.names), chance):  # They may all have ended already.
+                operators.start("Loop")
 
         unfinished = Filter([state for state in State if state is not State.COMPLETED])
         while waiting := list(service.jobs.newest_first(unfinished)):
@@ -151,4 +152,5 @@ def test_500_jobs_survive_kills_pauses_deployments_and_a_restart(service, reques
             until(lambda: any(service.see(job).at_rest for job in waiting[-18:]))
         assert [*farm.complaints(), *operators.complaints()] == []
     jobs = list(service.jobs.newest_first())
-    assert [job.checkpoint for job in jobs] == [4] * 500 and sum(job.attempt > 1 for job in jobs) >= 5
+    assert len(jobs) >= 500 and {job.checkpoint for job in jobs} == {4}
+    assert sum(job.attempt > 1 for job in jobs) >= 5
