@@ -43,10 +43,10 @@ FEEDS = [
     *("JobContexts(guid'{job}')/JobParameters", "Runbooks", "Runbooks(guid'{runbook}')/Statistics"),
     *(f"{STREAMS}'Any'", f"{STREAMS}'Any'&$skiptoken={{middle}}", f"{STREAMS}'Error'"),
     f"{STREAMS}'Any'&streamsCreatedSinceDateTime='{{near_the_end}}'",
-    *("/metrics", "/health"),
+    *("Statistics", "/metrics", "/health"),
 ]
-OF_EVERY_JOB = ["Statistics", "Jobs?$filter=WarningCount gt 0"]
-"""These must look at each job, so only their time has a limit."""
+OF_EVERY_JOB = ["Jobs?$filter=WarningCount gt 0"]
+"""No index can serve every filter. This one must look at each job, so only its time has a limit."""
 
 
 def add_copies(installation: Installation, model: Job, count: int) -> None:
@@ -54,6 +54,9 @@ def add_copies(installation: Installation, model: Job, count: int) -> None:
     runbook = f"'r' || (n - n / {RUNBOOKS} * {RUNBOOKS})"
     state = "CASE WHEN n = n / 19 * 19 THEN 'Failed' ELSE 'Completed' END"
     copy_job(installation, model, count, runbook, state=state, created_at=f"j.created_at - ({count} - n) * 20")
+    with installation.database:
+        for number in range(model.number + 1, model.number + count + 1):
+            installation.database.write("tally_job", {"number": number, "state": None, "writer": "", "jobs": 1})
 
 
 def add_output(installation: Installation, job: Job, lines: int) -> None:

@@ -38,6 +38,9 @@ def step(database: Database, job: Job, state: State, actor: Actor, reason: str =
     now, reason = job.read_at, storable(reason)
     if state in FINAL:
         saved.discard(database, job)
+        if job.runbook_id is not None:
+            writer = actor.name if job.state in OWNED else ""
+            database.write("tally_job", {"number": job.number, "state": state, "writer": writer, "jobs": 1})
     if job.state in OWNED and state not in OWNED:
         job = _release(database, job, reason or f"{state}.")
     job = job._replace(state=state, reason=reason, modified_at=now, ended_at=now if state in FINAL else None)

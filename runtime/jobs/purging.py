@@ -25,10 +25,12 @@ def purge_some(database: Database, days: int, most_jobs: int) -> int:
                 break
             for (number,) in [*(database.rows("list_children", parent=root) if array_size else ()), (root,)]:
                 database.write("delete_batches", {"slot": number * SLOTS, "first": number * SLOTS})
+                database.write("tally_job", {"number": number, "state": None, "writer": "purge", "jobs": -1})
                 database.write("delete_job", {"number": number})
                 deleted += 1
         if not deleted:
             database.write("delete_unused_sources", {})
+            database.write("delete_unused_tallies", {})
             database.write("delete_silent_workers", {"seconds": _DAY})
             database.write("delete_old_receipts", {})
         return deleted

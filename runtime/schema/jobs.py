@@ -48,8 +48,7 @@ jobs = Table(
     Index("jobs_by_runbook", "folded_name", "number"),
     Index("jobs_by_creation", "created_at"),
     partial_index("jobs_by_start", "started_at", where="started_at IS NOT NULL"),
-    # With all that a runbook's statistics need, so that they read no row.
-    partial_index("outcomes", "folded_name", "state", "number", "runbook_id", "is_test", "started_at", where=HAS_ENDED),
+    partial_index("outcomes", "folded_name", "state", "number", where=HAS_ENDED),
     partial_index("jobs_by_context", "context_id", "number", where="context_id IS NOT NULL"),
     partial_index("jobs_by_parent", "parent", "number", where="parent IS NOT NULL"),
     partial_index("queue", "lane", "pinned_to", "queued_at", "number", where=IS_CLAIMABLE),
@@ -74,6 +73,16 @@ dependencies = Table(
     metadata,
     Column("prerequisite", RowId, primary_key=True),
     Column("dependent", RowId, primary_key=True),
+)
+
+# How many of a runbook's stored jobs have ended in each state. Each writer has rows of its own, so that workers do
+# not wait for each other, and those of a purge count down.
+tallies = Table(
+    "tallies",
+    metadata,
+    *(Column(name, Str, primary_key=True) for name in ("runbook_id", "state", "writer")),
+    *required(BigInteger, "jobs"),
+    *optional(Double, "last_start"),
 )
 
 sources = Table("sources", metadata, Column("digest", Str, primary_key=True), *required(Str, "text"))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from sqlalchemy import ColumnElement, func, literal_column, select, text
+from sqlalchemy import ColumnElement, delete, exists, func, literal_column, select, text
 
-from runtime.schema.jobs import HAS_ENDED, IS_CLAIMABLE, jobs
+from runtime.schema.jobs import IS_CLAIMABLE, jobs, tallies
 from runtime.schema.runbooks import runbooks
 from runtime.schema.schedules import links
 from runtime.schema.service import workers
-from runtime.statements.building import NOW, Statements, columns, given
+from runtime.statements.building import NOW, Statements, columns
 from runtime.states import FINAL, State
 
 
@@ -31,9 +31,15 @@ STATEMENTS: Statements = {
     .where(_is_among(set(State) - {State.COMPLETED}))
     .group_by(jobs.c.state),
     "get_longest_wait": select(NOW - func.min(jobs.c.queued_at)).where(text(IS_CLAIMABLE)),
-    "count_ended_of_runbook": _tally.where(*given(jobs, "folded_name", "runbook_id"), text(HAS_ENDED)).group_by(
-        jobs.c.state
+    "tally_job": text(
+        "INSERT INTO tallies SELECT runbook_id, coalesce(:state, state), CAST(:writer AS text), CAST(:jobs AS bigint), "
+        "started_at FROM jobs WHERE number = :number AND runbook_id IS NOT NULL AND NOT is_test "
+        "ON CONFLICT (runbook_id, state, writer) DO UPDATE SET jobs = tallies.jobs + excluded.jobs, last_start = CASE "
+        "WHEN tallies.last_start IS NULL OR excluded.last_start > tallies.last_start THEN excluded.last_start "
+        "ELSE tallies.last_start END"
     ),
+    "list_tallies": columns(tallies, "state", "jobs", "last_start", "runbook_id"),
+    "delete_unused_tallies": delete(tallies).where(~exists().where(runbooks.c.id == tallies.c.runbook_id)),
     "count_open_by_runbook": _tally.add_columns(jobs.c.runbook_id)
     .where(_is_among(set(State) - FINAL))
     .group_by(jobs.c.runbook_id, jobs.c.state),

@@ -46,6 +46,11 @@ def children(store, parent):
     return list(store.jobs.newest_first(Filter(parent=parent.number)))[::-1]
 
 
+def assert_tallied(store):
+    ended = "SELECT runbook_id, state, count(*) FROM jobs WHERE ended_at IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2"
+    assert store.sql("SELECT runbook_id, state, sum(jobs) FROM tallies GROUP BY 1, 2 ORDER BY 1, 2") == store.sql(ended)
+
+
 def ids(turns):
     return [turn.job.id for turn in turns]
 
@@ -262,6 +267,7 @@ def test_old_jobs_are_purged_whole_and_unfinished_ones_never(store):
     assert len(left) == 5 and {unfinished_array.id, suspended.id, young.id} < left
     assert {array.id, in_a_terminal.id}.isdisjoint(left)
     assert [store.sql(f"SELECT count(*) FROM {table}") for table in ("output", "sources")] == [[(4,)], [(1,)]]
+    assert_tallied(store)
     assert [purge_some(store.database, 0, 1) for _ in range(2)] == [1, 0]
 
 
@@ -299,3 +305,4 @@ def test_any_graph_of_jobs_comes_to_its_end_under_racing_workers(store, connect,
         for begun in filter(None, (each.started_at for each in [ended, *children(store, job)])):
             assert all(store.jobs.refresh(each).ended_at <= begun for each in after)
     assert store.sql("SELECT count(*) FROM dependencies") == [(0,)]
+    assert_tallied(store)

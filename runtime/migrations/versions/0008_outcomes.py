@@ -7,6 +7,4 @@ down_revision = "0007"
 
 
 def upgrade() -> None:
-    create_partial_index(
-        "outcomes", "jobs", "folded_name state number runbook_id is_test started_at", "ended_at IS NOT NULL"
-    )
+    create_partial_index("outcomes", "jobs", "folded_name state number", "ended_at IS NOT NULL")

@@ -35,17 +35,16 @@ class _Statistics(NamedTuple):
 def _statistics(visit: Visit, where: Expression) -> Iterator[_Statistics]:
     installation, ids = visit.installation, possible(where, "RunbookID")
     installation.jobs.settle()
-    runbooks = [each for each in installation.runbooks.all() if ids is None or each.id in ids]
-    asked = [{"folded_name": each.name.lower(), "runbook_id": each.id} for each in runbooks]
-    database, open_rows = installation.database, defaultdict(list)
+    database = installation.database
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    starts: defaultdict[str, list[float]] = defaultdict(list)
     with database.snapshot():
-        ended = database.rows_each("count_ended_of_runbook", asked)
-        for *tally, runbook_id in database.rows("count_open_by_runbook"):
-            open_rows[runbook_id].append(tally)
-    for runbook, rows in zip(runbooks, ended, strict=True):
-        rows += open_rows[runbook.id]
-        last_start = max((started for *_, started in rows if started), default=None)
-        yield _Statistics(runbook.id, Counter({state: count for state, count, _ in rows}), last_start)
+        for state, count, started, id in [*database.rows("list_tallies"), *database.rows("count_open_by_runbook")]:
+            counts[id][state] += count
+            starts[id] += [started] if started else []
+    for runbook in installation.runbooks.all():
+        if ids is None or runbook.id in ids:
+            yield _Statistics(runbook.id, counts[runbook.id], max(starts[runbook.id], default=None))
 
 
 def _count(states: set[State], statistics: _Statistics) -> int:
