@@ -94,7 +94,7 @@ class _Supervisor:
             with self._hearing_signals():
                 self._renew()
                 self._log.event("worker.started", slots=self._report["slots"], database=self._database.name)
-                while self._drain_until is None or self._pool.busy or self._desk.partings:
+                while not self._is_drained():
                     self._take_turn()
             self._log.event("worker.stopped")
         except Outdated as error:
@@ -102,6 +102,14 @@ class _Supervisor:
             raise
         finally:
             self._listener.close()
+
+    def _is_drained(self) -> bool:
+        if self._drain_until is None or self._pool.busy or self._desk.partings:
+            return False
+        return not self._desk.unstored or self._is_time_up()  # Leaving would make those jobs repeat their last stretch.
+
+    def _is_time_up(self) -> bool:
+        return self._drain_until is not None and (time.monotonic() >= self._drain_until or self._signals > 1)
 
     def _take_turn(self) -> None:
         ready = self._selector.select(self._time_to_spare())
@@ -204,7 +212,6 @@ class _Supervisor:
     def _watch(self, now: float) -> None:
         self._watch_at = now + _WATCH_SECONDS
         limit = self._chores.settings["JobMemoryLimitInMB"]
-        is_time_up = self._drain_until is not None and (now >= self._drain_until or self._signals > 1)
         for sandbox in list(self._pool.busy):
             job = sandbox.job
             if now >= sandbox.kill_at:
@@ -216,7 +223,7 @@ class _Supervisor:
                 sandbox.cut_off(
                     Conclusion(State.FAILED, f"It ran past its timeout of {job.timeout:g} s.", Cause.TIMEOUT)
                 )
-            elif is_time_up:
+            elif self._is_time_up():
                 sandbox.cut_off(_CUT_OFF)
 
     # Notifications and signals
@@ -256,6 +263,9 @@ class _Supervisor:
     def _hearing_signals(self) -> Iterator[None]:
         def count(number: int, frame: object) -> None:
             self._signals += 1
+            if self._signals > 1:  # A third must end it even while it waits for a locked file.
+                for each in previous:
+                    signal.signal(each, signal.SIG_DFL)
             if self._signals > 1 or not self._pool.busy:
                 self._database.patience = 0
             with suppress(BlockingIOError):
