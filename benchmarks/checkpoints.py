@@ -90,7 +90,7 @@ def in_turns(ours: Callable[[], float], theirs: Callable[[], float], count: int 
 
 
 def report(what: str, figure: str, target: str, met: bool) -> bool:
-    print(f"{what:<36}{figure:<52}{target:<26}{'met' if met else 'MISSED'}", flush=True)
+    print(f"{what:<38}{figure:<52}{target:<26}{'met' if met else 'MISSED'}", flush=True)
     return met
 
 

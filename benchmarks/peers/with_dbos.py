@@ -18,7 +18,7 @@ work, url, count = sys.argv[1], sys.argv[2], int(sys.argv[3])
 if url.startswith("sqlite"):
     with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as connection:
         connection.execute("PRAGMA journal_mode = WAL")
-DBOS(config={"name": "peer", "system_database_url": url, "log_level": "ERROR"})
+DBOS(config={"name": "peer", "system_database_url": url, "log_level": "CRITICAL"})
 interrupted_already: set[str] = set()
 
 

@@ -127,7 +127,7 @@ class Jobs:
         values = {name: value for name, value in values.items() if value is not None}
         statement, before, count = " ".join(("list_jobs", *values)), wanted.before, _FIRST_PAGE
         if values.keys() == {"state", "folded_name"}:
-            statement = "list_ended_jobs" if values["state"] in FINAL else "list_open_jobs"
+            statement = "page_owned_jobs" if values["state"] in OWNED else "page_unowned_jobs"
         while True:
             rows = self.database.rows(statement, before=before, count=count, **values)
             yield from map(Job.from_row, rows)

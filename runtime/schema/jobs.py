@@ -20,7 +20,7 @@ from runtime.schema.building import RowId, Str, metadata, optional, partial_inde
 
 IS_CLAIMABLE = "state = 'Queued' AND NOT foreground"
 IS_UNFINISHED_CHILD = "started_by IS NOT NULL AND ended_at IS NULL"
-HAS_ENDED = "ended_at IS NOT NULL"
+IS_UNOWNED = "owner IS NULL"
 IS_UNANNOUNCED = "awaited AND ended_at IS NOT NULL"
 
 
@@ -48,7 +48,7 @@ jobs = Table(
     Index("jobs_by_runbook", "folded_name", "number"),
     Index("jobs_by_creation", "created_at"),
     partial_index("jobs_by_start", "started_at", where="started_at IS NOT NULL"),
-    partial_index("outcomes", "folded_name", "state", "number", where=HAS_ENDED),
+    partial_index("unowned_jobs", "folded_name", "state", "number", where=IS_UNOWNED),
     partial_index("jobs_by_context", "context_id", "number", where="context_id IS NOT NULL"),
     partial_index("jobs_by_parent", "parent", "number", where="parent IS NOT NULL"),
     partial_index("queue", "lane", "pinned_to", "queued_at", "number", where=IS_CLAIMABLE),

@@ -7,7 +7,7 @@ from itertools import combinations
 from sqlalchemy import ColumnElement, Table, bindparam, delete, exists, false, func, literal_column, or_, select, text
 
 from runtime.model import JOB_FILTERS, SLOTS, AttemptRecord, Event, Job
-from runtime.schema.jobs import HAS_ENDED, attempts, chunks, events, job_inputs, job_sources, jobs, output, sources
+from runtime.schema.jobs import IS_UNOWNED, attempts, chunks, events, job_inputs, job_sources, jobs, output, sources
 from runtime.schema.runbooks import versions
 from runtime.statements.building import NOW, Statements, columns, given, insert, locking, update, upsert
 from runtime.states import OWNED
@@ -43,8 +43,8 @@ STATEMENTS: Statements = {
         for names in combinations(JOB_FILTERS, size)
     },
     # Led to the index of all of a runbook's jobs, a planner might read every one to find none in the state.
-    "list_ended_jobs": _page.where(*given(jobs, "state", "folded_name"), text(HAS_ENDED)).limit(bindparam("count")),
-    "list_open_jobs": _page.where(
+    "page_unowned_jobs": _page.where(*given(jobs, "state", "folded_name"), text(IS_UNOWNED)).limit(bindparam("count")),
+    "page_owned_jobs": _page.where(
         *given(jobs, "state"), jobs.c.folded_name.concat("") == bindparam("folded_name")
     ).limit(bindparam("count")),
     "list_owned_jobs": whole_jobs.where(is_owned),
