@@ -49,7 +49,8 @@ def surroundings(shell: Shell, session: Session, location: str = "") -> dict[str
 
 
 def _is_passed_on(name: str) -> bool:
-    return name.lower() not in _NOT_PASSED_ON and not name.startswith("SMA_") and name.lower() != "psmodulepath"
+    is_setting = name.startswith("SMA_") and not name.startswith("SMA_JOB_")
+    return name.lower() not in _NOT_PASSED_ON and not is_setting and name.lower() != "psmodulepath"
 
 
 def certificates_for(shell: Shell, call: Call, work: Work) -> list[Any]:

@@ -106,9 +106,10 @@ def test_a_sign_in_finds_a_certificate_asset_by_its_thumbprint(sma, cloud):
         (Connect-AzAccount -CertificateThumbprint $thumbprint.ToLower()).Account
         Suspend-Workflow
         (Set-AzContext next).Account
+        InlineScript { Add-Type -AssemblyName System.Linq; "$env:SMA_JOB_ID [$env:SMA_HOME]" }
     }"""
     assert sma("run", sma.write(script), status=75).stdout == "CN=sample\n"
-    assert sma("job", "resume", sma.job.id).stdout == "CN=sample\n"
+    assert sma("job", "resume", sma.job.id).stdout == f"CN=sample\n{sma.job.id} []\n"
 
 
 def test_a_job_that_needs_no_host_imports_nothing_of_one(sma):
