@@ -53,7 +53,8 @@ _SCALARS: dict[str, Callable[[str], Any]] = {
 
 
 def _unescaped(text: str) -> str:
-    text = text.replace("~1", "|").replace("~0", "~") if "~" in text else text
+    if "~" in text:
+        text = text.replace("~3", "\uffff").replace("~2", "\ufffe").replace("~1", "|").replace("~0", "~")
     return text if text.isascii() else utf16.rejoin(text)
 
 

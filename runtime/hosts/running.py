@@ -208,7 +208,7 @@ class Run(Request):
             if "yes" in labels and "no" in labels:
                 return labels.index("yes" if self.call.confirm(" ".join(given[1].split())) else "no")
         elif method == HostMethod.ReadLine:
-            return self.call.ask("")
+            return self.call.ask("").translate({0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD})  # Which XML cannot hold.
         elif method == HostMethod.ReadLineAsSecureString and self.shell.is_live:
             self.shell.channel.agree_on_key(self.session.cancel)
             return PSSecureString(self.call.ask("", secret=True))

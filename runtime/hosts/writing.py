@@ -97,7 +97,9 @@ class Writer:
         self._each(f"s{key}", value)
 
     def _text(self, tag: str, text: str) -> None:
-        self.tokens.append(tag + text.replace("~", "~0").replace("|", "~1"))
+        text = text.replace("~", "~0").replace("|", "~1")
+        # XML, which carries the text, cannot hold these two, and PSRP does not escape them.
+        self.tokens.append(tag + text.replace("\ufffe", "~2").replace("\uffff", "~3"))
 
     def _each(self, token: str, *parts: Any) -> None:
         self._text("", token)

@@ -6,6 +6,7 @@ It does Basic and NTLM, with NTLM's message encryption, and TLS. It is no Window
 import base64
 import os
 import re
+import socket
 import struct
 import subprocess
 import threading
@@ -92,6 +93,9 @@ class Relay(ThreadingHTTPServer):
         self.command, self.environment = command, os.environ | environment
         self.shells, self.resources, self.wire = {}, [], []
         self.refusals_left = 0
+        self.connections, self.requests = [], []
+        self.redirect_to = None
+        self.before = lambda action: None
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     @staticmethod
@@ -100,6 +104,12 @@ class Relay(ThreadingHTTPServer):
 
     def handle_error(self, request, address):
         """A client that distrusts the certificate just hangs up."""
+
+    def hang_up(self):
+        """As Windows does with connections that have been idle."""
+        for connection in self.connections:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     def close(self):
         self.shutdown()
@@ -119,6 +129,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.wire.append(body)
+        self.server.connections.append(self.connection)
+        if self.server.redirect_to:
+            return self.reply(307, headers={"Location": self.server.redirect_to})
         if self.server.refusals_left:
             self.server.refusals_left -= 1
             return self.reply(502)
@@ -127,7 +140,10 @@ class Handler(BaseHTTPRequestHandler):
         if not body:
             return self.reply(200)
         is_sealed = SEALED in self.headers["Content-Type"]
-        body = self.unseal(body) if is_sealed else body
+        try:
+            body = self.unseal(body) if is_sealed else body
+        except SpnegoError:
+            return self.reply(400)
         if len(body) > LARGEST_ENVELOPE:
             return self.reply(413)
         status, answer = self.answer(ElementTree.fromstring(body))
@@ -192,10 +208,13 @@ class Handler(BaseHTTPRequestHandler):
 
     def act(self, action, request, find):
         server = self.server
+        server.requests.append((action, find("OperationTimeout").text))
+        server.before(action)
         if action == "Create":
             name = find("Shell").get("ShellId")
             server.resources.append(find("ResourceURI").text)
             server.shells[name] = Shell(server.command, server.environment)
+            server.shells[name].client = find("SessionId").text
             server.shells[name].send(POOL, find("creationXml").text)
             selector = f"<wsman:SelectorSet><wsman:Selector Name='ShellId'>{name}</wsman:Selector></wsman:SelectorSet>"
             reference = f"<wsa:ReferenceParameters>{selector}</wsa:ReferenceParameters>"
@@ -203,6 +222,8 @@ class Handler(BaseHTTPRequestHandler):
         shell = server.shells.get(find("Selector").text)
         if shell is None:
             raise Fault(2150858843, "The shell was not found.")
+        if shell.client != find("SessionId").text:
+            raise Fault(5, "The shell belongs to another client.")
         command = next((each.get("CommandId") for each in request.iter() if each.get("CommandId")), POOL)
         guid = command.lower()
         if action == "Command":
@@ -215,8 +236,10 @@ class Handler(BaseHTTPRequestHandler):
             return f"<rsp:ReceiveResponse>{streams}</rsp:ReceiveResponse>"
         if action == "Send":
             shell.send(guid, find("Stream").text, find("Stream").get("Name"))
-        elif action == "Signal":
-            shell.control("Close" if "Terminate" in find("Code").text else "Signal", guid)
+        elif action == "Signal" and find("Code").text == "powershell/signal/crtl_c":
+            shell.control("Signal", guid)
+        elif action == "Signal" and find("Code").text.lower().endswith("/terminate"):
+            shell.control("Close", guid)
         elif action == "Delete":
             server.shells.pop(find("Selector").text).close()
         return ""

@@ -9,6 +9,7 @@ class SmaReader {
 
     static [object] Read([string] $text, [object] $secrets, [hashtable] $given) {
         $reader = [SmaReader]::new()
+        $text = $text.Replace('~2', [string][char]0xFFFE).Replace('~3', [string][char]0xFFFF)
         $reader.Tokens, $reader.Given = $text.Split('|'), $given
         if ($secrets) { $reader.Secrets = [Collections.Queue]::new($secrets) }
         return $reader.Value()

@@ -143,7 +143,8 @@ class SmaWriter {
         $this.Tokens.Add('')
         $this.Value($value, 0)
         $this.Tokens[0] = $kind + $this.Family.Id
-        $text = [string]::Join('|', $this.Tokens)
+        # XML, which carries the text, cannot hold these two, and PSRP does not escape them.
+        $text = [string]::Join('|', $this.Tokens).Replace([string][char]0xFFFE, '~2').Replace([string][char]0xFFFF, '~3')
         if ($this.Secrets.Count) { return @($text) + $this.Secrets }
         return $text
     }
