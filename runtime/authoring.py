@@ -34,13 +34,20 @@ def define(source: Source, commands: Catalog, *, was_script: bool = False) -> De
 
 
 def edit(
-    installation: Installation, commands: Catalog, runbook: Runbook, text: str, actor: Actor, *, overwrite: bool = True
+    installation: Installation,
+    commands: Catalog,
+    runbook: Runbook,
+    text: str,
+    actor: Actor,
+    *,
+    overwrite: bool = True,
+    seen: str | None = None,
 ) -> Runbook:
     """Give a runbook that exists a new draft."""
     definition = define(source_of(runbook.name, text), commands, was_script=not runbook.is_workflow)
     if definition.name.lower() != runbook.name.lower():
         raise Refused(f"This text defines '{definition.name}', not '{runbook.name}'. A runbook's name never changes.")
-    return installation.runbooks.save_draft(definition, actor, create=False, overwrite=overwrite)
+    return installation.runbooks.save_draft(definition, actor, create=False, overwrite=overwrite, seen=seen)
 
 
 def publish(installation: Installation, commands: Catalog, runbook: Runbook, actor: Actor) -> Runbook:

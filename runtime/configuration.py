@@ -54,7 +54,7 @@ class Configuration:
         checked = dict(_checked(name, value) for name, value in values.items())
         with self._database:
             check_actor(self._database, actor)
-            for name, value in checked.items():
+            for name, value in sorted(checked.items()):  # One order of locks for all.
                 self._database.write("save_setting", {"name": name, "value": json.dumps(value)})
             return self.read()
 

@@ -29,6 +29,10 @@ class Refused(ServiceError):
     """The request does not fit the present state of the job or asset. Nothing has changed."""
 
 
+class Conflict(Refused):
+    """Someone else came first: the name is taken, or what was read has changed since."""
+
+
 class Unreadable(ServiceError):
     """Stored data is missing or damaged, or was encrypted with a key that is not here."""
 

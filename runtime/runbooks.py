@@ -10,19 +10,19 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 
 from grammar.source import Source
 from runtime.database import Database, Topic
-from runtime.errors import NotFound, Refused
+from runtime.errors import Conflict, NotFound, Refused
 from runtime.fencing import check_actor
 from runtime.jobs.saved import Inputs, digest_of, store_source
 from runtime.jobs.store import Jobs
 from runtime.jobs.submitting import NO_TERMS, Terms
 from runtime.model import Actor, Job, Logs, Parameter, Runbook, Version
+from runtime.texts import is_storable
 from runtime.workers import check_worker_name
 
 MAX_TEXT_LENGTH = 512
 """Of a description, and of all tags together."""
 MAX_CONCURRENCY = 100_000
 _NAME = re.compile(r"[^\W\d_][\w-]{0,63}")
-_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 
 
 class Definition(NamedTuple):
@@ -132,13 +132,17 @@ class Runbooks:
         replace: bool = True,
         overwrite: bool = True,
         tags: str | None = None,
+        seen: str | None = None,
     ) -> Runbook:
-        """`create` allows a new runbook, `replace` one that exists, and `overwrite` the loss of its present draft."""
+        """`create` allows a new runbook, `replace` one that exists, and `overwrite` the loss of its present draft.
+
+        `seen` is the digest of the text that was edited. If that is no longer the latest, it raises Conflict.
+        """
         name = definition.name
         if not _NAME.fullmatch(name):
             raise Refused(f"'{name}' cannot name a runbook. Use a letter, then up to 63 letters, digits, _ or -.")
         _check({"tags": tags or ""})
-        if _NOT_TEXT.search(definition.text):
+        if not is_storable(definition.text):
             raise Refused(f"The text of '{name}' has a NUL or half a surrogate pair, so it cannot be stored.")
         with self._database:
             self._database.exclude(f"runbook {name.lower()}")
@@ -148,8 +152,8 @@ class Runbooks:
                 runbook = Runbook(str(uuid.uuid4()), name, definition.is_workflow)
                 self._database.write("add_runbook", runbook._asdict() | {"folded_name": name.lower()})
             elif not replace:
-                raise Refused(f"The runbook '{runbook.name}' exists. Edit-SmaRunbook gives it a new draft.")
-            runbook = self._lock(runbook)
+                raise Conflict(f"The runbook '{runbook.name}' exists. Edit-SmaRunbook gives it a new draft.")
+            runbook = self._lock(runbook, seen)
             if runbook.is_workflow != definition.is_workflow:
                 kind = "workflow" if runbook.is_workflow else "script"
                 raise Refused(f"The runbook '{runbook.name}' is a {kind}, and must stay one. Remove it first.")
@@ -174,10 +178,10 @@ class Runbooks:
             self._database.write("save_version", self._store(checked, runbook.draft_id, is_draft=False))
             return self._save(runbook._replace(draft_id=None, published_id=runbook.draft_id), actor)
 
-    def discard_draft(self, runbook: Runbook, actor: Actor) -> Runbook:
+    def discard_draft(self, runbook: Runbook, actor: Actor, *, seen: str | None = None) -> Runbook:
         with self._database:
             check_actor(self._database, actor)
-            runbook = self._lock(runbook)
+            runbook = self._lock(runbook, seen)
             if runbook.draft_id is None or runbook.published_id is None:
                 lacks = "no draft" if runbook.draft_id is None else "nothing but its draft. Remove the runbook instead"
                 raise Refused(f"The runbook '{runbook.name}' has {lacks}.")
@@ -187,7 +191,12 @@ class Runbooks:
     def configure(self, runbook: Runbook, actor: Actor, **changes: Unpack[Changes]) -> Runbook:
         """A new pin or limit also holds for the runbook's jobs that are waiting."""
         _check(changes)
+        # It changes many jobs' rows, which their workers lock in orders of their own. So it may be a deadlock's victim.
+        return self._database.insist(self._configure, runbook, actor, changes)
+
+    def _configure(self, runbook: Runbook, actor: Actor, changes: Changes) -> Runbook:
         with self._database:
+            self._database.exclude(_settings_of(runbook))
             check_actor(self._database, actor)
             old = self._lock(runbook)
             fields: dict[str, Any] = dict(changes)
@@ -201,9 +210,13 @@ class Runbooks:
 
     def remove(self, runbook: Runbook, actor: Actor) -> None:
         """Its jobs keep their sources, and run on."""
-        with self._database:
-            self.configure(runbook, actor, concurrency=None)
-            self._database.write("delete_runbook", {"id": runbook.id})
+
+        def remove() -> None:
+            with self._database:
+                self.configure(runbook, actor, concurrency=None)
+                self._database.write("delete_runbook", {"id": runbook.id})
+
+        self._database.insist(remove)
 
     def start(
         self,
@@ -214,29 +227,26 @@ class Runbooks:
         context_id: str | None = None,
     ) -> Job:
         """Queue a job. `runtime.launching` checks and encodes the parameters."""
-        runbook = bundle.runbook
         if terms.worker:
             check_worker_name(terms.worker)
-        if runbook.pinned_to and terms.worker.lower() not in ("", runbook.pinned_to.lower()):
-            raise Refused(f"The runbook '{runbook.name}' runs only on the worker {runbook.pinned_to}.")
-        job = new_job(bundle)._replace(
-            context_id=context_id, lane=_lane(runbook), pinned_to=(terms.worker or runbook.pinned_to).lower()
-        )
-        inputs = Inputs(bundle.sources, runbook.name if runbook.is_workflow else None, "", parameters)
         with self._database:
-            job = self._jobs.submit(job, inputs, actor, terms).job
-            if job.lane:  # No claim looks in a lane whose limit has been lifted since the bundle was read.
-                rows = self._database.rows("lock_runbook", id=runbook.id)
-                if not (rows and _lane(_runbook(rows[0]))):
-                    where = {"folded_name": runbook.name.lower(), "runbook_id": runbook.id}
-                    self._database.write("redirect_jobs", where | {"lane": "", "old": "", "new": ""})
-            return job
+            try:  # A pin or a limit may have changed since the bundle was read, and that could not redirect this job.
+                runbook = hold(self._database, bundle.runbook)
+            except NotFound:
+                runbook = bundle.runbook._replace(concurrency=None)
+            if runbook.pinned_to and terms.worker.lower() not in ("", runbook.pinned_to.lower()):
+                raise Refused(f"The runbook '{runbook.name}' runs only on the worker {runbook.pinned_to}.")
+            job = new_job(bundle)._replace(
+                context_id=context_id, lane=_lane(runbook), pinned_to=(terms.worker or runbook.pinned_to).lower()
+            )
+            inputs = Inputs(bundle.sources, runbook.name if runbook.is_workflow else None, "", parameters)
+            return self._jobs.submit(job, inputs, actor, terms).job
 
-    def _lock(self, runbook: Runbook) -> Runbook:
-        rows = self._database.rows("lock_runbook", id=runbook.id)
-        if not rows:
-            raise NotFound(f"The runbook '{runbook.name}' has been removed.")
-        return _runbook(rows[0])
+    def _lock(self, runbook: Runbook, seen: str | None = None) -> Runbook:
+        runbook = _still_there(runbook, self._database.rows("lock_runbook", id=runbook.id))
+        if seen is not None and seen != self.version(runbook.draft_id or runbook.published_id or "").digest:
+            raise Conflict(f"{runbook.modified_by} has changed '{runbook.name}' since it was read.")
+        return runbook
 
     def _save(self, runbook: Runbook, actor: Actor) -> Runbook:
         self._database.write("save_runbook", runbook._replace(modified_by=actor.name)._asdict())
@@ -252,6 +262,12 @@ class Runbooks:
         }
 
 
+def hold(database: Database, runbook: Runbook) -> Runbook:
+    """The runbook as it is now. Until the transaction ends, it is neither configured nor removed."""
+    database.share(_settings_of(runbook))
+    return _still_there(runbook, database.rows("find_runbook", key=runbook.id))
+
+
 def source_of(name: str, text: str) -> Source:
     """A stored runbook is a file in no folder."""
     return Source(f"{name}.ps1", text)
@@ -261,6 +277,16 @@ def new_job(bundle: Bundle) -> Job:
     runbook, version, _ = bundle
     logs = 0 if version.is_draft else runbook.logs
     return Job.new(runbook.name, runbook_id=runbook.id, version_id=version.id, is_test=version.is_draft, logs=logs)
+
+
+def _settings_of(runbook: Runbook) -> str:
+    return f"settings of {runbook.id}"
+
+
+def _still_there(runbook: Runbook, rows: list[Any]) -> Runbook:
+    if not rows:
+        raise NotFound(f"The runbook '{runbook.name}' has been removed.")
+    return _runbook(rows[0])
 
 
 def _called_as(runbook: Runbook) -> str:
@@ -273,7 +299,7 @@ def _lane(runbook: Runbook) -> str:
 
 def _check(changes: Changes) -> None:
     for what, text in (("description", changes.get("description", "")), ("tags", changes.get("tags", ""))):
-        if len(text) > MAX_TEXT_LENGTH or _NOT_TEXT.search(text):
+        if len(text) > MAX_TEXT_LENGTH or not is_storable(text):
             raise Refused(f"A runbook's {what} can have {MAX_TEXT_LENGTH} characters at most, and only text.")
     if changes.get("pinned_to"):
         check_worker_name(changes["pinned_to"])

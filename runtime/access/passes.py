@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from runtime.access.hashing import digest, new_secret
 from runtime.access.model import PassKind, Token, User
+from runtime.access.users import ACTIVITY, Users
 from runtime.database import Database
-from runtime.errors import NotFound, Refused
+from runtime.errors import Conflict, NotFound, Refused
 
 TOKEN_PREFIX = "sma_"
 SECONDS = {PassKind.SESSION: 12 * 3_600, PassKind.LINK: 3_600, PassKind.TOKEN: 365 * 86_400}
@@ -24,7 +25,11 @@ class Passes:
         secret = new_secret(TOKEN_PREFIX if kind is PassKind.TOKEN else "")
         fields = {"digest": digest(secret), "holder": user.name.lower(), "kind": kind.value, "label": label}
         with self._database:
-            self._database.exclude("passes")
+            self._database.exclude(ACTIVITY)
+            # Checking a password takes long enough for it to be changed, which must end every session that it won.
+            now = Users(self._database).find(user.name)
+            if (now.password_hash, now.created_at) != (user.password_hash, user.created_at):
+                raise Conflict(f"The account '{user.name}' has just been changed. Try again.")
             self._database.write("delete_expired_passes", {})
             if kind is PassKind.LINK:
                 self._database.write("delete_passes_of", fields)

@@ -10,6 +10,8 @@ from runtime.database import Database
 from runtime.errors import NotFound, Refused
 
 FIRST_USER = "admin"
+ACTIVITY = "users"
+"""Changes to accounts, and the issuing of their passes, take turns."""
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@$-]{0,127}")
 
 
@@ -37,7 +39,7 @@ class Users:
             )
         password_hash = None if password is None else hash_password(password)
         with self._database:
-            self._database.exclude("users")
+            self._database.exclude(ACTIVITY)
             if self.get(name):
                 raise Refused(f"There is already a user named '{name}'.")
             fields = {"folded_name": name.lower(), "name": name, "role": role.value, "password_hash": password_hash}
@@ -47,7 +49,7 @@ class Users:
     def first_admin(self) -> User | None:
         """Who needs a sign-in link, while no admin has a password. An installation with no users is given one."""
         with self._database:
-            self._database.exclude("users")
+            self._database.exclude(ACTIVITY)
             admins = [user for user in self.all() or [self.add(FIRST_USER, Role.ADMIN)] if user.role is Role.ADMIN]
         if any(admin.password_hash for admin in admins):
             return None
@@ -57,16 +59,19 @@ class Users:
         with self._database:
             self._database.write("set_role", {"user": self.find(name).name.lower(), "role": role.value})
 
-    def set_password(self, name: str, password: str) -> None:
+    def set_password(self, name: str, password: str) -> User:
         """Signs the user out of every browser. Their tokens stay."""
         password_hash = hash_password(password)
         with self._database:
+            self._database.exclude(ACTIVITY)
             user = self.find(name).name.lower()
             self._database.write("set_password", {"user": user, "password_hash": password_hash})
             for kind in (PassKind.SESSION, PassKind.LINK):
                 self._database.write("delete_passes_of", {"holder": user, "kind": kind.value})
+            return self.find(name)
 
     def remove(self, name: str) -> None:
         """With their sessions and tokens."""
         with self._database:
+            self._database.exclude(ACTIVITY)
             self._database.write("delete_user", {"folded_name": self.find(name).name.lower()})

@@ -64,13 +64,15 @@ class Certificates(Assets[Certificate]):
         data, key = value[_LENGTH_BYTES:end], value[end:] or None
         return record, Contents(data, key, record.thumbprint, record.subject, record.expires_at)
 
-    def set(self, name: str, contents: Contents, actor: Actor, *, description: str | None = None) -> Certificate:
+    def set(
+        self, name: str, contents: Contents, actor: Actor, *, description: str | None = None, replace: bool = True
+    ) -> Certificate:
         """Create or replace a certificate, with what `read_certificate` returned."""
         data, key, thumbprint, subject, expires_at = contents
         value = len(data).to_bytes(_LENGTH_BYTES) + data + (key or b"")
         facts = {"thumbprint": thumbprint, "subject": subject, "expires_at": expires_at, "has_private_key": bool(key)}
         with self._changing(name, actor):
-            return self._save(self.get(name), name, description, value, **facts)
+            return self._save(self._replaced(name, replace), name, description, value, **facts)
 
     def _record(self, row: Sequence[Any]) -> Certificate:
         certificate = Certificate(*row)

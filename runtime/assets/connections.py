@@ -10,7 +10,7 @@ from typing import Any
 from runtime.assets.model import Connection, ConnectionType, Field
 from runtime.assets.store import Assets, check_name
 from runtime.database import Database
-from runtime.errors import Refused
+from runtime.errors import Conflict, Refused
 from runtime.keys import KeyRing
 from runtime.model import Actor
 
@@ -85,7 +85,7 @@ class Connections(Assets[Connection]):
         """Fields may be left out, since SMA's clients fill them in one by one."""
         with self._changing(name, actor):
             if self.get(name):
-                raise Refused(f"The connection '{name}' exists. Change its fields, or remove it first.")
+                raise Conflict(f"The connection '{name}' exists. Change its fields, or remove it first.")
             return self.set(name, type_name, values, actor, description=description)
 
     def update(self, name: str, values: Mapping[str, Value], actor: Actor) -> Connection:

@@ -22,13 +22,20 @@ class Credentials(Assets[Credential]):
         return credential, password.decode(errors="surrogatepass")
 
     def set(
-        self, name: str, user_name: str, password: str | None, actor: Actor, *, description: str | None = None
+        self,
+        name: str,
+        user_name: str,
+        password: str | None,
+        actor: Actor,
+        *,
+        description: str | None = None,
+        replace: bool = True,
     ) -> Credential:
         """Create or change a credential. With no password, one that exists keeps its own."""
         if not user_name or len(user_name) > MAX_USER_NAME_LENGTH or not user_name.isprintable():
             raise Refused(f"A credential's user name must be 1 to {MAX_USER_NAME_LENGTH} printable characters.")
         with self._changing(name, actor):
-            old = self.get(name)
+            old = self._replaced(name, replace)
             if password is None and old is None:
                 raise Refused(f"The credential '{name}' is new, so it needs a password.")
             value = self._open(name)[1] if password is None else password.encode(errors="surrogatepass")

@@ -10,10 +10,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from runtime.assets.model import Asset
 from runtime.database import Database
-from runtime.errors import NotFound, Refused
+from runtime.errors import Conflict, NotFound, Refused
 from runtime.fencing import check_actor
 from runtime.keys import KeyRing
 from runtime.model import Actor
+from runtime.texts import is_storable
 
 A = TypeVar("A", bound=Asset)
 
@@ -73,6 +74,12 @@ class Assets(Generic[A]):
     def _rows(self, statement: str, name: str) -> list[Any]:
         return self._database.rows(statement, folded_name=name.lower()) if name.isprintable() else []
 
+    def _replaced(self, name: str, replace: bool) -> A | None:
+        """What a change is about to replace. Only inside `_changing` does the answer stay true."""
+        if (old := self.get(name)) and not replace:
+            raise Conflict(f"There is a {self.kind} named '{old.name}' already.")
+        return old
+
     def _missing(self, name: str) -> NotFound:
         return NotFound(f"There is no {self.noun} named '{name}'. {self.remedy}")
 
@@ -112,6 +119,6 @@ class Assets(Generic[A]):
 
 
 def _checked(description: str) -> str:
-    if len(description) > MAX_DESCRIPTION_LENGTH or "\0" in description:
+    if len(description) > MAX_DESCRIPTION_LENGTH or not is_storable(description):
         raise Refused(f"A description must be text of at most {MAX_DESCRIPTION_LENGTH:,} characters.")
     return description

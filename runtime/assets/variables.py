@@ -27,18 +27,25 @@ class Variables(Assets[Variable]):
         variable, value = self._open(name)
         return variable, None if variable.encrypted else value
 
-    def update(self, name: str, value: bytes, actor: Actor) -> Variable:
+    def update(self, name: str, value: bytes, actor: Actor, *, description: str | None = None) -> Variable:
         """Change a variable that exists."""
         with self._changing(name, actor):
             old = self.find(name)
-            return self._save(old, name, None, value, encrypted=old.encrypted)
+            return self._save(old, name, description, value, encrypted=old.encrypted)
 
     def set(
-        self, name: str, value: bytes, actor: Actor, *, description: str | None = None, encrypted: bool = False
+        self,
+        name: str,
+        value: bytes,
+        actor: Actor,
+        *,
+        description: str | None = None,
+        encrypted: bool = False,
+        replace: bool = True,
     ) -> Variable:
         """Create or change a variable. Whether it is a secret is fixed when it is created."""
         with self._changing(name, actor):
-            old = self.get(name)
+            old = self._replaced(name, replace)
             if old and encrypted and not old.encrypted:
                 raise Refused(f"The variable '{name}' exists and is not encrypted. Remove it, and create it again.")
             return self._save(old, name, description, value, encrypted=old.encrypted if old else encrypted)

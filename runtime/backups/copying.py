@@ -97,7 +97,10 @@ def _postgresql(url: str, name: str, writing: bool) -> Iterator[Tables]:
         with closing(psycopg.connect(url, client_encoding="UTF8", prepare_threshold=None)) as connection:
             tables = ", ".join(f'"{table}"' for table in TABLES)
             connection.execute(f"SET TRANSACTION ISOLATION LEVEL {'READ COMMITTED' if writing else 'REPEATABLE READ'}")
-            connection.execute("SET statement_timeout = 0; SET synchronous_commit = on")
+            # Whatever the server's defaults: one side waits, in its transaction, for as long as the other takes.
+            for timeout in ("statement", "lock", "idle_in_transaction_session"):
+                connection.execute(f"SET {timeout}_timeout = 0")
+            connection.execute("SET synchronous_commit = on")
             connection.execute(f"LOCK TABLE {tables} IN {'EXCLUSIVE' if writing else 'ACCESS SHARE'} MODE")
             yield _PostgreSQL(connection)
             connection.commit()

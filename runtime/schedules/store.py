@@ -6,13 +6,15 @@ import uuid
 from typing import TypedDict, Unpack
 
 from runtime.database import Database
-from runtime.errors import NotFound, Refused
+from runtime.errors import Conflict, NotFound, Refused
 from runtime.fencing import check_actor
 from runtime.jobs.submitting import MAX_PARAMETER_BYTES
 from runtime.keys import KeyRing
 from runtime.model import Actor, Runbook
+from runtime.runbooks import hold
 from runtime.schedules.model import DEFAULT_CATCH_UP_MINUTES, Link, Outcome, Run, Schedule
 from runtime.schedules.timing import Timing
+from runtime.texts import is_storable
 
 MAX_NAME_LENGTH = 128
 MAX_DESCRIPTION_LENGTH = 512
@@ -90,7 +92,7 @@ class Schedules:
                 old = self._lock(old)
                 new = old._replace(**changes)
             else:
-                raise Refused(f"The schedule '{old.name}' exists. 'sma schedule set' changes it.")
+                raise Conflict(f"The schedule '{old.name}' exists. 'sma schedule set' changes it.")
             is_retimed = old is None or new.timing != old.timing
             if is_retimed or (old and old.enabled != new.enabled):
                 upcoming = self._upcoming(new)
@@ -120,6 +122,7 @@ class Schedules:
         if len(parameters) > MAX_PARAMETER_BYTES:
             raise Refused(f"A job's parameters hold {MAX_PARAMETER_BYTES >> 20} MiB at most. Pass a file.")
         with self._database:
+            hold(self._database, runbook)
             check_actor(self._database, actor)
             schedule = self._lock(schedule)
             old = next(iter(self.links(schedule, runbook)), None)
@@ -163,8 +166,8 @@ class Schedules:
 def _check(name: str, changes: Changes) -> None:
     if not name or name != name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
         raise Refused(f"A schedule's name is 1 to {MAX_NAME_LENGTH} printable characters, with no space at its ends.")
-    if len(description := changes.get("description", "")) > MAX_DESCRIPTION_LENGTH or "\0" in description:
-        raise Refused(f"A schedule's description can have {MAX_DESCRIPTION_LENGTH} characters at most, and no NUL.")
+    if len(description := changes.get("description", "")) > MAX_DESCRIPTION_LENGTH or not is_storable(description):
+        raise Refused(f"A schedule's description can have {MAX_DESCRIPTION_LENGTH} characters at most, and only text.")
     if not 1 <= (minutes := changes.get("catch_up_minutes", 1)) <= MAX_CATCH_UP_MINUTES:
         raise Refused(f"A schedule catches up for 1 to {MAX_CATCH_UP_MINUTES:,} minutes, not {minutes:,}.")
 

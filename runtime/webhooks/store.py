@@ -14,6 +14,7 @@ from runtime.database import Database
 from runtime.errors import NotFound, Refused
 from runtime.keys import KeyRing
 from runtime.model import Runbook
+from runtime.runbooks import hold
 from runtime.workers import check_worker_name
 
 DEFAULT_DAYS, MAX_DAYS = 365, 3_650
@@ -65,6 +66,7 @@ class Webhooks:
         token = new_secret(f"{id}.")
         row = {"id": id, "name": name, "folded_name": name.lower(), "runbook_id": runbook.id, "worker": worker}
         with self._database:
+            hold(self._database, runbook)
             secrets = {"digest": digest(token), "sealed_parameters": self._keys.seal(parameters, f"webhook {id}")}
             self._database.exclude("webhooks")
             if self._database.rows("find_webhook", folded_name=name.lower()):

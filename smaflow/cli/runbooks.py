@@ -124,20 +124,18 @@ def edit(session: Session, found: Runbook, file: str | None) -> None:
         click.edit(filename=copy.name)
         if read_source(copy.name).text == before:
             session.terminal.say("Nothing was changed.")
-        elif (now := store.find(found.id)).draft_id and store.version(now.draft_id).digest != version.digest:
-            raise Refusal(f"Someone else changed the draft of '{found.name}' meanwhile.")
         else:
-            _save_draft(session, found, copy.name)
+            _save_draft(session, found, copy.name, seen=version.digest)
     except (click.ClickException, ServiceError, SourceError) as error:
         raise Refusal(f"{error}\nYour text is kept in {copy.name}") from error
     return Path(copy.name).unlink()
 
 
-def _save_draft(session: Session, found: Runbook, file: str) -> None:
+def _save_draft(session: Session, found: Runbook, file: str, seen: str | None = None) -> None:
     from cmdlets import CATALOG
     from runtime import authoring
 
-    authoring.edit(session.installation, CATALOG, found, read_source(file).text, session.installation.user)
+    authoring.edit(session.installation, CATALOG, found, read_source(file).text, session.installation.user, seen=seen)
     session.terminal.say(f"{found.name} has a new draft. To run it: sma runbook test {found.name}")
 
 

@@ -6,7 +6,7 @@ import logging
 from http import HTTPStatus
 
 from grammar.diagnostics import SourceError
-from runtime.errors import NotFound, Refused, ServiceError, StoreError
+from runtime.errors import Conflict, NotFound, Refused, ServiceError, StoreError
 
 log = logging.getLogger("smaflow.web")
 
@@ -30,6 +30,8 @@ class Problem(Exception):
                 return error
             case NotFound():
                 return cls(404, str(error))
+            case Conflict():
+                return cls(409, str(error))
             case Refused() | SourceError():
                 return cls(400, str(error))
             case ServiceError():  # Its message names files and servers, which are no business of a stranger's.

@@ -28,8 +28,8 @@ def begin_session(visit: Visit, user: User, then: str = "/") -> Response:
     """For a user who has proved who they are. `then` may come from the request: only a path of ours is followed."""
     installation = visit.installation
     with installation.database:
+        secret = installation.passes.issue(user, PassKind.SESSION)  # First, since it waits its turn.
         installation.passes.redeem(visit.session, PassKind.SESSION)
-        secret = installation.passes.issue(user, PassKind.SESSION)
         installation.audit.record(user.name, visit.address, "sign in", status=303)
     response = RedirectResponse(own_path(then), 303)
     response.set_cookie(cookie_name(visit), secret, secure=visit.request.base_url.is_secure, httponly=True)

@@ -75,7 +75,7 @@ def test_assets_are_changed_and_no_secret_comes_back(web, admin):
     variable = {"new": 1, "name": "Licence", "value": secret, "encrypted": "on"}
     pages = [
         admin.post("/assets/variable", variable),
-        admin.post("/assets/variable", variable | {"value": f"{secret}2"}, 400),
+        admin.post("/assets/variable", variable | {"value": f"{secret}2"}, 409),
         admin.post("/assets/variable", {"name": "Licence", "description": "Kept"}),
         admin.post("/assets/variable", {"name": "Count", "value": "4"}, 400),
         admin.post("/assets/credential", {"new": 1, "name": "Farm", "user": "ana", "password": secret}),

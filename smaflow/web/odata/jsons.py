@@ -72,6 +72,9 @@ class Verbose(_Json):
         links = {link.name: {"__deferred": {"uri": f"{address}/{link.name}"}} for link in entities.links}
         return {"__metadata": about, **links, **self._values(row, properties)}
 
+    def _value(self, kind: Kind, value: Any) -> Any:
+        return {"results": value} if kind is Kind.PAIRS else super()._value(kind, value)
+
     def _time(self, milliseconds: float) -> Any:
         return msgspec.Raw(rf'"\/Date({milliseconds:.0f})\/"')  # Only its escaped slashes tell it from a string.
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
+from runtime.texts import is_storable
 from smaflow.web.odata.edm import literal
 from smaflow.web.odata.expressions import (
     EVERYTHING,
@@ -24,6 +25,8 @@ from smaflow.web.visit import Visit
 
 FEED_OPTIONS = ("$filter", "$orderby", "$top", "$skip", "$skiptoken", "$inlinecount", "$select")
 _MOST_ORDERS = 4
+_LONGEST_TOKEN = 1_000
+"""Servers and proxies limit the length of an address."""
 _SEGMENT = re.compile(r"([$\w.]+)(?:\(((?:[^'()]|'[^']*')*+)\))?(?:/|$)")
 
 
@@ -100,13 +103,18 @@ def read_feed(visit: Visit, place: Place) -> Feed:
         raise Problem(400, "$inlinecount is allpages or none.")
     size = source.page_size
     limit = top if top is not None and top <= size else size + 1  # One more shows whether there is another page.
-    rows = source.select(visit, entities, Selection(where, order, after, number(visit, "$skip") or 0, limit))
+    skip = number(visit, "$skip") or 0
+    rows = source.select(visit, entities, Selection(where, order, after, skip, limit))
     count = source.count(visit, entities, where) if counted == "allpages" else None
     feed = Feed(entities, rows[:size], selected(visit, entities), count)
     if len(rows) <= size:
         return feed
-    last = ",".join(literal(each.kind, rows[size - 1][each.name]) for each, _ in order)
-    return feed._replace(next=next_page(visit, last, top and top - size))
+    last, left = [(each.kind, rows[size - 1][each.name]) for each, _ in order], top and top - size
+    following = ",".join(literal(*each) for each in last)
+    if len(following) <= _LONGEST_TOKEN and all(is_storable(value) for _, value in last if isinstance(value, str)):
+        return feed._replace(next=next_page(visit, following, left))
+    # No address can carry the last row's values, so the next page is counted from where this one was.
+    return feed._replace(next=next_page(visit, quote(token or "", safe="',"), left, skip + size))
 
 
 def count_feed(visit: Visit, place: Place) -> int:
@@ -114,12 +122,13 @@ def count_feed(visit: Visit, place: Place) -> int:
     return place.entities.source.count(visit, place.entities, _where(visit, place))
 
 
-def next_page(visit: Visit, token: str, top: int | None) -> str:
+def next_page(visit: Visit, token: str, top: int | None, skip: int = 0) -> str:
     """Clients follow it as it is given, so it is absolute."""
     options = {name: value for name, value in visit.query.items() if name not in ("$skip", "$top", "$skiptoken")}
-    query = urlencode(options | ({"$top": str(top)} if top else {}), safe="$',", quote_via=quote)
+    options |= {name: str(count) for name, count in (("$top", top), ("$skip", skip)) if count}
+    query = [urlencode(options, safe="$',", quote_via=quote), token and f"$skiptoken={token}"]
     path = quote(visit.request.scope["path"].lstrip("/"), safe="/$(),'=")
-    return f"{visit.request.base_url}{path}?{query}{'&' * bool(query)}$skiptoken={token}"
+    return f"{visit.request.base_url}{path}?{'&'.join(filter(None, query))}"
 
 
 def selected(visit: Visit, entities: EntitySet) -> Sequence[Property]:

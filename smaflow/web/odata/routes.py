@@ -9,6 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from runtime.access.model import Role
 from smaflow.web.odata import atom, queries
+from smaflow.web.odata.conditions import check_conditions, check_version, version_for
 from smaflow.web.odata.edm import ZERO, Kind, literal
 from smaflow.web.odata.formats import format_for, root_of
 from smaflow.web.odata.metadata import edmx
@@ -24,13 +25,13 @@ _MOST_PARAMETER_BYTES = 16 << 20
 _SET_BY_THE_SERVER = ("LastModifiedBy", "Thumbprint")
 
 
-def _versioned(response: Response) -> Response:
-    response.headers["DataServiceVersion"] = "3.0;"
+def _versioned(visit: Visit, response: Response) -> Response:
+    response.headers["DataServiceVersion"] = f"{version_for(visit)}.0;"
     return response
 
 
 routes = Routes(
-    f"/{ZERO}", Door.SERVICE, lambda visit, problem: _versioned(format_for(visit, must_fit=False).error(problem))
+    f"/{ZERO}", Door.SERVICE, lambda visit, problem: _versioned(visit, format_for(visit, must_fit=False).error(problem))
 )
 
 
@@ -39,7 +40,8 @@ def _add(
 ) -> None:
     def handler(visit: Visit) -> Response:
         visit.target = visit.target.removeprefix(f"/{ZERO}/")
-        return _versioned(handle(visit))
+        check_version(visit)
+        return _versioned(visit, handle(visit))
 
     routes.add(methods.split(), path, role, handler, action=action, most_bytes=most_bytes)
 
@@ -82,6 +84,8 @@ def _read_entity(visit: Visit, entities: EntitySet, row: Row, rest: list[str]) -
 def _addressed(entities: EntitySet, visit: Visit) -> Row:
     queries.allow_options(visit, [])
     row = queries.find(visit, entities, visit.path["key"])
+    if not entities.writes.replace_media:  # Which has tags, and checks them itself.
+        check_conditions(visit)
     if name := row.get("Name") or row.get("RunbookName") or row.get("ModuleName"):
         visit.target += f" ({name})"
     return row

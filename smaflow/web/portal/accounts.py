@@ -50,7 +50,7 @@ def change_own_password(visit: Visit) -> Response:
         visit.site.passwords.check(visit.installation, user.name, visit.field("present"), visit.address)
     if visit.field("password") != visit.field("again"):
         raise Refused("The two new passwords differ.")
-    visit.installation.users.set_password(user.name, visit.field("password"))
+    user = visit.installation.users.set_password(user.name, visit.field("password"))
     return with_news(sessions.begin_session(visit, user, "/account"), "Your password was changed.")
 
 

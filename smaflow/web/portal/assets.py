@@ -62,8 +62,11 @@ def set_variable(visit: Visit) -> Response:
         # A count or a flag that silently became text would change what runbooks do with it.
         if old and not isinstance(decode_value(variables.read(name)[1]), str | None):
             raise Refused(f"'{name}' holds something other than text. 'sma asset set variable' changes it.")
-        encrypted = "encrypted" in visit.form
-        variables.set(name, encode_value(value), visit.actor, description=description, encrypted=encrypted)
+        data, encrypted = encode_value(value), "encrypted" in visit.form
+        if old:
+            variables.update(name, data, visit.actor, description=description)
+        else:
+            variables.set(name, data, visit.actor, description=description, encrypted=encrypted, replace=False)
     return done("/assets", f"The variable {name} was saved.")
 
 
@@ -72,19 +75,15 @@ def set_variable(visit: Visit) -> Response:
 def set_credential(visit: Visit) -> Response:
     credentials, name = visit.installation.credentials, visit.field("name")
     visit.target = name
-    _existing(visit, credentials, name)
+    old, description = _existing(visit, credentials, name), visit.field("description").strip()
     user, password = visit.field("user").strip(), visit.field("password") or None
-    credentials.set(name, user, password, visit.actor, description=visit.field("description").strip())
+    credentials.set(name, user, password, visit.actor, description=description, replace=old)
     return done("/assets?kind=credentials", f"The credential {name} was saved.")
 
 
 def _existing(visit: Visit, store: Assets[Any], name: str) -> bool:
     """The form for a new asset must not replace one, as a secret cannot be read back and restored."""
-    if "new" not in visit.form:
-        return store.find(name) is not None
-    if store.get(name):
-        raise Refused(f"There is a {store.kind} named '{name}' already.")
-    return False
+    return "new" not in visit.form and store.find(name) is not None
 
 
 @routes.post("/assets/remove", Role.ADMIN)

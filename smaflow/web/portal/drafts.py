@@ -13,7 +13,7 @@ from grammar.limits import MAX_SOURCE_SIZE
 from grammar.source import Source
 from runtime import authoring
 from runtime.access.model import Role
-from runtime.errors import Refused
+from runtime.errors import Conflict, Refused
 from runtime.model import Runbook, Version
 from runtime.runbooks import Definition, source_of
 from smaflow.web.portal import starting
@@ -21,7 +21,6 @@ from smaflow.web.portal.listings import listing
 from smaflow.web.portal.pages import done, form_of, fragment, page, routes
 from smaflow.web.portal.runbooks import runbook_list, runbook_of
 from smaflow.web.portal.wording import counted
-from smaflow.web.problems import Problem
 from smaflow.web.visit import Visit
 
 _MOST_BYTES = 3 * MAX_SOURCE_SIZE + 4_096
@@ -102,15 +101,17 @@ def _typed(visit: Visit, runbook: Runbook) -> Source:
 
 def _save(visit: Visit) -> Runbook:
     runbook = runbook_of(visit)
-    if visit.field("digest") != _latest(visit, runbook).digest:
-        raise Problem(
-            409,
-            f"{runbook.modified_by} changed this runbook while you were editing it. Your text is below, and is not "
-            "saved. Theirs is on the runbook's page: saving again replaces it.",
-        )
     source = _typed(visit, runbook)
     check_size(source.name, len(source.text))
-    return authoring.edit(visit.installation, CATALOG, runbook, source.text, visit.actor)
+    try:
+        return authoring.edit(
+            visit.installation, CATALOG, runbook, source.text, visit.actor, seen=visit.field("digest")
+        )
+    except Conflict:
+        raise Conflict(
+            f"{runbook_of(visit).modified_by} changed this runbook while you were editing it. Your text is below, and "
+            "is not saved. Theirs is on the runbook's page: saving again replaces it."
+        ) from None
 
 
 @routes.get("/runbooks/{name}/test", Role.ADMIN)

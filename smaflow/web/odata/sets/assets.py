@@ -22,7 +22,6 @@ from smaflow.web.odata.sets.shorthand import (
     description_in,
     guid,
     needed,
-    new_name,
     remark,
     string,
     time,
@@ -57,33 +56,35 @@ def _variables(visit: Visit, where: Expression) -> Iterator[_Shown]:
             yield _Shown(*store.shown(variable.name))
 
 
-def _set_variable(visit: Visit, name: str, sent: Row) -> str:
+def _create_variable(visit: Visit, sent: Row) -> str:
     data, encrypted = encode_value(from_text(sent.get("Value"))), sent.get("IsEncrypted", False)
-    store = visit.installation.variables
-    return store.set(name, data, visit.actor, description=description_in(sent), encrypted=encrypted).id
+    store, name = visit.installation.variables, needed(sent, "Name")
+    return store.set(name, data, visit.actor, description=description_in(sent), encrypted=encrypted, replace=False).id
 
 
 def _update_variable(visit: Visit, row: Row, changes: Row) -> None:
     if "Value" in changes:
-        _set_variable(visit, row["Name"], changes)
+        data = encode_value(from_text(changes["Value"]))
+        visit.installation.variables.update(row["Name"], data, visit.actor, description=description_in(changes))
     else:
         visit.installation.variables.describe(row["Name"], changes["Description"] or "", visit.actor)
 
 
-def _set_credential(visit: Visit, name: str, sent: Row) -> str:
+def _set_credential(visit: Visit, name: str, sent: Row, *, replace: bool = True) -> str:
     user_name, password = needed(sent, "UserName"), sent.get("RawValue", sent.get("Value"))
     store = visit.installation.credentials
-    return store.set(name, user_name, password, visit.actor, description=description_in(sent)).id
+    return store.set(name, user_name, password, visit.actor, description=description_in(sent), replace=replace).id
 
 
-def _set_certificate(visit: Visit, name: str, sent: Row) -> str:
+def _set_certificate(visit: Visit, name: str, sent: Row, *, replace: bool = True) -> str:
     """RawValue is the file in Base64, and Value its password."""
     try:
         file = b64decode(needed(sent, "RawValue"))
     except ValueError:
         raise Problem(400, "RawValue must be the certificate's file in Base64.") from None
     contents = read_certificate(file, sent.get("Value") or "")
-    return visit.installation.certificates.set(name, contents, visit.actor, description=description_in(sent)).id
+    store = visit.installation.certificates
+    return store.set(name, contents, visit.actor, description=description_in(sent), replace=replace).id
 
 
 def _update_certificate(visit: Visit, row: Row, changes: Row) -> None:
@@ -108,7 +109,7 @@ SETS = [
             *times("variable."),
         ],
         writes=Writes(
-            lambda visit, sent: _set_variable(visit, new_name(sent, visit.installation.variables.get), sent),
+            _create_variable,
             _update_variable,
             ["Value", "Description"],
             lambda visit, row: visit.installation.variables.remove(row["Name"], visit.actor),
@@ -128,7 +129,7 @@ SETS = [
             *times(),
         ],
         writes=Writes(
-            lambda visit, sent: _set_credential(visit, new_name(sent, visit.installation.credentials.get), sent),
+            lambda visit, sent: _set_credential(visit, needed(sent, "Name"), sent, replace=False),
             lambda visit, row, changes: _set_credential(visit, row["Name"], {"UserName": row["UserName"]} | changes),
             ["UserName", "RawValue", "Value", "Description"],
             lambda visit, row: visit.installation.credentials.remove(row["Name"], visit.actor),
@@ -149,7 +150,7 @@ SETS = [
             *times(),
         ],
         writes=Writes(
-            lambda visit, sent: _set_certificate(visit, new_name(sent, visit.installation.certificates.get), sent),
+            lambda visit, sent: _set_certificate(visit, needed(sent, "Name"), sent, replace=False),
             _update_certificate,
             ["RawValue", "Value", "Description"],
             lambda visit, row: visit.installation.certificates.remove(row["Name"], visit.actor),

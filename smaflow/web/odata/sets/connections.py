@@ -21,7 +21,6 @@ from smaflow.web.odata.sets.shorthand import (
     description_in,
     guid,
     needed,
-    new_name,
     string,
     times,
 )
@@ -56,7 +55,7 @@ def _create(visit: Visit, sent: Row) -> str:
         visit.installation.connections,
         visit.installation.connection_types.with_id(needed(sent, "ConnectionTypeID")),
     )
-    return store.create(new_name(sent, store.get), kind.name, {}, visit.actor, description=description_in(sent)).id
+    return store.create(needed(sent, "Name"), kind.name, {}, visit.actor, description=description_in(sent)).id
 
 
 def _describe(visit: Visit, row: Row, changes: Row) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -17,10 +17,12 @@ from grammar.source import Source
 from interpreter.dotnet.names import find_type
 from runtime import authoring, launching
 from runtime.access.model import Role
-from runtime.errors import NotFound
+from runtime.errors import Conflict, NotFound
+from runtime.jobs.saved import digest_of
 from runtime.model import Logs, Parameter, Runbook, Version
 from runtime.schedules import linking
 from smaflow.web.bodies import text_of
+from smaflow.web.odata.conditions import check_conditions
 from smaflow.web.odata.edm import Kind, whole
 from smaflow.web.odata.expressions import Expression
 from smaflow.web.odata.listing import Listing, possible
@@ -133,31 +135,36 @@ def _take_blank_entry(visit: Visit, row: Row, changes: Row) -> None:
 
 def _content(visit: Visit, row: Row) -> Response:
     text = whole(visit.installation.runbooks.text(row[RECORD]))
-    return Response(text, media_type="application/octet-stream", headers={"ETag": _tag(row[RECORD])})
+    return Response(text, media_type="application/octet-stream", headers={"ETag": _tag(row[RECORD].digest)})
 
 
-def _owner_of_draft(visit: Visit, version: Version) -> Runbook:
+@contextmanager
+def _changing_draft(visit: Visit, version: Version) -> Iterator[tuple[Runbook, str | None]]:
+    """Gives its runbook, and the digest that the store must still find if the request has a condition."""
     if not version.is_draft:
         raise Problem(400, "Only a draft can be changed or discarded. The runbook's action Edit makes one.")
-    if not any(each in visit.request.headers.get("if-match", "*") for each in ("*", _tag(version))):
-        raise Problem(412, "The draft has changed since it was read. Read it again.")
-    return visit.installation.runbooks.find(version.runbook_id)
+    seen = version.digest if check_conditions(visit, _tag(version.digest)) else None
+    try:
+        yield visit.installation.runbooks.find(version.runbook_id), seen
+    except Conflict as error:
+        raise Problem(412, str(error)) from None
 
 
 def _replace_draft(visit: Visit, row: Row) -> Response:
     installation = visit.installation
-    runbook = authoring.edit(
-        installation, CATALOG, _owner_of_draft(visit, row[RECORD]), _source(visit).text, visit.actor
-    )
-    return Response(status_code=204, headers={"ETag": _tag(installation.runbooks.version(str(runbook.draft_id)))})
+    with _changing_draft(visit, row[RECORD]) as (runbook, seen):
+        text = _source(visit).text
+        authoring.edit(installation, CATALOG, runbook, text, visit.actor, seen=seen)
+    return Response(status_code=204, headers={"ETag": _tag(digest_of(text))})
 
 
 def _discard_draft(visit: Visit, row: Row) -> None:
-    visit.installation.runbooks.discard_draft(_owner_of_draft(visit, row[RECORD]), visit.actor)
+    with _changing_draft(visit, row[RECORD]) as (runbook, seen):
+        visit.installation.runbooks.discard_draft(runbook, visit.actor, seen=seen)
 
 
-def _tag(version: Version) -> str:
-    return f'"{version.digest[:32]}"'
+def _tag(digest: str) -> str:
+    return f'"{digest[:32]}"'
 
 
 class _Declared(NamedTuple):

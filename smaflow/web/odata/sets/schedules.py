@@ -16,7 +16,6 @@ from smaflow.web.odata.sets.shorthand import (
     boolean,
     guid,
     needed,
-    new_name,
     string,
     time,
     times,
@@ -32,7 +31,7 @@ def _create(visit: Visit, sent: Row) -> str:
     implied = (
         ScheduleKind.CRON if "Cron" in sent else ScheduleKind.DAILY if "DayInterval" in sent else ScheduleKind.ONCE
     )
-    name, timing = new_name(sent, schedules.get), _timing({SUBTYPE: implied} | sent)
+    name, timing = needed(sent, "Name"), _timing({SUBTYPE: implied} | sent)
     return schedules.save(name, visit.actor, replace=False, timing=timing, **_options(sent)).id
 
 

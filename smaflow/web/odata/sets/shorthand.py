@@ -45,13 +45,6 @@ def needed(sent: Row, name: str) -> Any:
     return sent[name]
 
 
-def new_name(sent: Row, look_up: Callable[[str], object]) -> str:
-    name = str(needed(sent, "Name"))
-    if look_up(name) is not None:
-        raise Problem(409, f"The name '{name}' is taken. MERGE changes what has it.")
-    return name
-
-
 def description_in(sent: Row) -> str | None:
     """None leaves it as it is."""
     return sent["Description"] or "" if "Description" in sent else None
