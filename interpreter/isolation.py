@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from sys import getrefcount
 from typing import TYPE_CHECKING, Any
 
 from interpreter.errors import runtime_error
 from interpreter.flow import Exit, Jump
-from interpreter.scope import STRICT_MODE, Scope
+from interpreter.scope import NO_RULES, STRICT_MODE, Scope
 from interpreter.session import Session
-from interpreter.snapshot.copying import Copier
+from interpreter.snapshot.copying import AS_THEY_ARE, Copier
 from interpreter.streams import PREFERENCE_KEYS
 from interpreter.values.base import MISSING
 
@@ -29,44 +31,73 @@ INHERITED = (
 _INHERITED = set(INHERITED)
 
 _COPIER = "<copier>"
-_NEVER_COPIED = frozenset({str, int, float, bool, type(None)})
 
 
 def inherit_preferences(scope: Scope, caller: Scope) -> None:
     outer: Scope | None = caller
     while outer is not None:
-        for key in outer.keys() & _INHERITED:
-            scope.setdefault(key, outer[key])
+        if not _INHERITED.isdisjoint(outer):
+            for key in outer.keys() & _INHERITED:
+                scope.setdefault(key, outer[key])
         outer = outer.parent
 
 
 def block_scope(body: Scope) -> Scope:
     """For a script block that the body runs: it reads the workflow's variables, and assigns only its own."""
-    return Scope.root(body.definitions, body, body)
-
-
-def activity_scope(caller: Scope, using: tuple[str, ...], copier: Copier) -> Scope:
-    """A fresh global scope for an InlineScript, a function or a background job."""
-    scope = Scope.root(caller.definitions, None, caller)
-    inherit_preferences(scope, caller)
-    scope[_COPIER] = copier
-    for key in using:
-        read_using(scope, key)
+    scope = _blank_root(body)
+    scope.parent = body
     return scope
+
+
+def _blank_root(body: Scope) -> Scope:
+    """A global scope for plain code. The last one serves again if nothing refers to it, since no script can tell."""
+    scope = body.realm.spare
+    if scope is not None and getrefcount(scope) == _UNUSED and scope.realm.outside is body and scope.entry is None:
+        own, outer = scope.definitions, body.definitions
+        if own.parent is outer and own.rules is outer.rules and not (own.functions or own.aliases):
+            scope.clear()
+            scope.parent, scope.rules, scope.empty = None, NO_RULES, None
+            return scope
+    scope = body.realm.spare = Scope.root(body.definitions, None, body)
+    return scope
+
+
+def _count_unused() -> int:
+    """What `_blank_root` sees of a scope that nothing else refers to."""
+    realm = Scope.root().realm
+    scope = realm.spare = Scope.root()
+    return getrefcount(scope)
+
+
+_UNUSED = _count_unused()
 
 
 def isolate(call: Call, using: tuple[str, ...]) -> None:
     """Give the call copies of its arguments, and a global scope of its own."""
-    copier = call.copies_input = Copier()
-    if call.arguments is not None or not _NEVER_COPIED.issuperset(map(type, call.bound.values())):
-        call.bound, call.arguments = copier.copy([call.bound, call.arguments])
-    call.scope = activity_scope(call.scope, using, copier)
+    body = call.scope
+    scope = call.scope = _blank_root(body)
+    inherit_preferences(scope, body)
+    if call.arguments is not None:
+        call.arguments = copier_of(scope).copy(call.arguments)
+    for value in call.bound.values():
+        if type(value) not in AS_THEY_ARE:
+            call.bound = copier_of(scope).copy(call.bound)
+            break
+    for key in using:
+        read_using(scope, key)
     if call.preferences:
-        call.scope.update(call.preferences)
+        scope.update(call.preferences)
+
+
+def copier_of(root: Scope) -> Copier:
+    """There is one for each activity, so that two names for one object stay one object."""
+    if _COPIER not in root:
+        root[_COPIER] = Copier()
+    return root[_COPIER]  # type: ignore[no-any-return]
 
 
 def read_using(scope: Scope, key: str) -> Any:
-    """`$using:name`. It is copied once for each activity, and two names for one object stay one object."""
+    """`$using:name`. It is copied once for each activity."""
     root = scope.realm.globals
     outside = root.realm.outside
     if outside is None:
@@ -76,26 +107,21 @@ def read_using(scope: Scope, key: str) -> Any:
         )
         raise runtime_error(message, "UsingWithoutInvokeCommand")
     value = outside.find(key.removeprefix("using:"))
-    copier: Copier | None = root.get(_COPIER)
-    value = None if value is MISSING else copier.copy(value) if copier else value
+    if value is MISSING:
+        value = None
+    elif root.parent is None and type(value) not in AS_THEY_ARE:  # A block reads the body's own.
+        value = copier_of(root).copy(value)
     root[key] = value
     return value
 
 
-class isolated:
-    """Around an activity's plain code. With `catching`, an error that would end one statement ends the activity."""
-
-    __slots__ = ("catching", "outer", "session")
-
-    def __init__(self, session: Session, *, catching: bool) -> None:
-        self.session = session
-        self.catching = catching
-
-    def __enter__(self) -> None:
-        session = self.session
-        self.outer = session.location, session.catching
-        session.catching = self.catching
-
-    def __exit__(self, kind: object, leaving: BaseException | None, trace: object) -> bool:
-        self.session.location, self.session.catching = self.outer
-        return leaving is not None and isinstance(leaving, Exit | Jump)
+def run_isolated(session: Session, catching: bool, step: Callable[..., object], *arguments: Any) -> None:
+    """A step of an activity's plain code. With `catching`, an error that would end one statement ends the activity."""
+    location, outer = session.location, session.catching
+    session.catching = catching
+    try:
+        step(*arguments)
+    except (Exit, Jump):
+        pass
+    finally:
+        session.location, session.catching = location, outer

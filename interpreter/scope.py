@@ -152,7 +152,7 @@ EPOCH = [object()]
 
 
 class Realm(Value, tag="realm"):
-    """What `$script:` and `$global:` mean in a run of scopes. It never changes."""
+    """What `$script:` and `$global:` mean in a run of scopes. That never changes."""
 
     saved = ("script", "globals", "module", "outside", "is_body")
 
@@ -172,6 +172,12 @@ class Realm(Value, tag="realm"):
         self.outside = outside
         """The scope from which a module was entered, or the one that an activity's `$using:` reads."""
         self.is_body = is_body
+        self.spare: Scope | None = None
+        """For a workflow's body, the global scope that its plain code had last."""
+
+    def load(self, state: Any) -> None:
+        super().load(state)
+        self.spare = None
 
 
 class Scope(dict[str, Any], Value, tag="scope"):

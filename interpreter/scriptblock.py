@@ -9,6 +9,7 @@ from interpreter import ambient
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION
 from interpreter.handling import statement_failed
+from interpreter.isolation import block_scope
 from interpreter.scope import Realm, Scope
 from interpreter.values.arrays import Array, value_of
 from interpreter.values.base import MISSING, Out, Tracked, elements
@@ -42,11 +43,7 @@ class ScriptBlock(Tracked):
             scope = scope.realm.outside if scope.realm.module else None
         if scope is None:
             return self.module.scope if self.module else caller.realm.globals
-        if scope.realm.is_body:
-            from interpreter.isolation import block_scope
-
-            return block_scope(scope)
-        return scope
+        return block_scope(scope) if scope.realm.is_body else scope
 
     def new_scope(self, caller: Scope) -> Scope:
         realm = caller.realm

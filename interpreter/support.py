@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal as Decimal
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from interpreter.conversion import converter, interpolate, to_bool, to_str, try_convert
 from interpreter.dotnet import core
@@ -24,10 +24,6 @@ from interpreter.values.base import MISSING, NOTHING, Value, each, elements
 from interpreter.values.objects import PSObject, Reference
 from interpreter.values.scalars import SpelledDouble, SpelledInt
 from interpreter.values.tables import Hashtable, take_empty
-
-if TYPE_CHECKING:
-    from interpreter.dotnet.collections.enumerators import ListEnumerator
-
 
 T = TypeVar("T")
 
@@ -206,6 +202,8 @@ def split_among(value: Any, count: int) -> list[Any]:
 
 def shadow_variable(scope: Scope, key: str) -> list[Any]:
     """Set a variable aside, and return what `restore_variable` needs."""
+    if not (key in scope or scope.empty or key in scope.rules):
+        return []
     outer = [scope.get(key), scope.rules.get(key)] if scope.has(key) else []
     scope.remove(key)
     return outer
@@ -226,21 +224,6 @@ def foreach_items(subject: Any) -> Iterable[Any]:
     if type(subject) is Array:
         return subject
     return () if subject is None else each(subject)
-
-
-def new_cursor(items: Iterable[Any]) -> ListEnumerator:
-    from interpreter.dotnet.collections.enumerators import ListEnumerator
-
-    return ListEnumerator(items if type(items) is Array else Array(items))
-
-
-def walk(cursor: ListEnumerator, resuming: bool) -> Iterator[Any]:
-    """The cursor's items. A resumed loop starts with the one that it was at."""
-    if resuming:
-        yield cursor.current()
-    while cursor.index + 1 < len(cursor.items):
-        cursor.index += 1
-        yield cursor.items[cursor.index]
 
 
 def ends_loop(jump: Jump, label: str) -> bool:

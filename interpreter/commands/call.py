@@ -11,6 +11,7 @@ from interpreter.dotnet.names import require_type
 from interpreter.errors import AUTOMATION, ErrorRecord, NetException, PSError, net_error
 from interpreter.flow import StopUpstream
 from interpreter.host import Effect, Host, Stream
+from interpreter.isolation import block_scope
 from interpreter.scope import Scope
 from interpreter.session import Session, preference
 from interpreter.streams import (
@@ -107,8 +108,6 @@ class Call:
         if not self.scope.realm.is_body:
             return self.scope
         if self._block_scope is None:
-            from interpreter.isolation import block_scope
-
             self._block_scope = block_scope(self.scope)
         return self._block_scope
 

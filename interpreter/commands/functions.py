@@ -14,7 +14,7 @@ from interpreter.conversion import convert
 from interpreter.errors import PSError
 from interpreter.flow import DownstreamError, Exit
 from interpreter.handling import depth_exceeded, restore_item, swap_item
-from interpreter.isolation import isolate, isolated
+from interpreter.isolation import isolate, run_isolated
 from interpreter.program import BlockCode, Body
 from interpreter.scope import NO_RULES, Realm, Scope
 from interpreter.scriptblock import ScriptBlock
@@ -53,11 +53,13 @@ class Function(Command, tag="function"):
             isolate(call, code.using)
         scope = self.block.home(call.scope) if call.dotted else self.block.new_scope(call.scope)
         take_arguments(call, code, signature, scope)
-        if is_activity:
-            with isolated(call.session, catching=True):
+        if code.begin or code.process:
+            if is_activity:
+                run_isolated(call.session, True, _run_blocks, call, scope, code)
+            else:
                 _run_blocks(call, scope, code)
-        elif code.begin or code.process:
-            _run_blocks(call, scope, code)
+        elif is_activity:
+            run_isolated(call.session, True, run_body, call, scope, code.end)
         else:
             run_body(call, scope, code.end)
         return None

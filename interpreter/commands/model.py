@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from interpreter.values.base import Out, Tracked
@@ -63,15 +64,16 @@ class Sink:
     def within(self, around: Callable[[], AbstractContextManager[Any]]) -> Sink:
         """A sink that takes each of these steps in a context of its own."""
 
-        def wrap(step: Any) -> Any:
-            def wrapped(*item: Any) -> None:
-                with around():
-                    step(*item)
+        def take(step: Callable[..., object], *item: Any) -> None:
+            with around():
+                step(*item)
 
-            return step and wrapped
+        return self.through(take)
 
-        process, end, begin, close = map(wrap, (self.process, self.end, self.begin, self.close))
-        return Sink(process, end, begin=begin, close=close, takes_bytes=self.takes_bytes)
+    def through(self, take: Callable[..., object]) -> Sink:
+        """A sink that hands each of these steps, and its object if it has one, to `take`."""
+        end, begin, close = (step and partial(take, step) for step in (self.end, self.begin, self.close))
+        return Sink(partial(take, self.process), end, begin=begin, close=close, takes_bytes=self.takes_bytes)
 
 
 class Command(Tracked):

@@ -32,7 +32,7 @@ Stage = tuple["Site", Any, Sequence[Any], Sequence[Any]]
 class Site:
     """A command as it is written. `@` in its shape stands for a splatted variable."""
 
-    __slots__ = ("_found", "dotted", "invoked_as", "name", "optionless", "place", "redirects", "shape", "written")
+    __slots__ = ("_found", "dotted", "invoked_as", "name", "place", "redirects", "shape", "simple", "written")
 
     def __init__(
         self,
@@ -50,8 +50,8 @@ class Site:
         self.redirects = redirects
         self.dotted = operator == "."
         self.invoked_as = operator or name or "&"
-        self.optionless: Command | None = None
-        """In a workflow's body, a command that has been seen to take all of these arguments for its own."""
+        self.simple: Command | None = None
+        """In a workflow's body, a command that never waits, and takes all of these arguments for its own."""
         self._found: tuple[Any, Any, Any, Any] = (None, None, None, None)
 
     def find(self, session: Session, scope: Scope, target: Any) -> Command:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 from grammar import nodes
 from grammar.queries import CHECKPOINT_COMMANDS, command_name
@@ -39,19 +40,45 @@ def _value_parts(node: nodes.Node) -> list[nodes.Node | None]:
     return [getattr(node, "condition", None), getattr(node, "subject", None)]
 
 
-def collector(node: nodes.Node, g: Emitter, role: str = "output") -> str:
-    return g.keep(role, node.start, node.end, "Array()")
+def collector(node: nodes.Node, g: Emitter) -> str:
+    """For the output of a compound statement."""
+    return g.keep("output", node.start, node.end, "Array()")
 
 
-def taken(node: nodes.Node, role: str = "output") -> str:
-    return f"f.slots.pop({(node.start, node.end, role)})"
+def taken(node: nodes.Node) -> str:
+    return f"f.slots.pop({(node.start, node.end, 'output')})"
 
 
-def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda: None) -> None:
-    """Run a pipeline, do `then`, and take any checkpoint that it asks for."""
+class _Collected:
+    """A pipeline's or a stage's output. It is a plain list, and in the frame only while a checkpoint could fall."""
+
+    def __init__(self, node: nodes.Node, role: str, g: Emitter) -> None:
+        self.g, self.name, self.slot = g, g.hold("[]"), (node.start, node.end, role)
+        self.out = f"{self.name}.append"
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        name, slot = self.name, self.slot
+        self.g.line(f"{name} = f.keep({slot}, Array({name})) if r < {slot[0]} else f.slots[{slot}]")
+        yield
+        self.g.line(f"del f.slots[{slot}]")
+
+
+@contextmanager
+def _keeping(*outputs: _Collected | None) -> Iterator[None]:
+    with ExitStack() as stack:
+        for output in filter(None, outputs):
+            stack.enter_context(output.kept())
+        yield
+
+
+def activity(
+    node: nodes.Pipeline, g: Emitter, output: _Collected | None = None, then: Callable[[], None] | None = None
+) -> None:
+    """Run a pipeline, do `then`, and take any checkpoint that it asks for. Without `then`, that keeps the `output`."""
     name = command_name(node.commands[0]) if node.head is None and g.owner.in_body else None
-    label = "''"
-    with g.block("if r < 0 or f.inside"):
+    label, unused = "''", None if then else output
+    with g.block("if r < 0 or f.inside"), g.setting(out=output.out if output else g.out):
         if name in CHECKPOINT_COMMANDS and name not in g.unit.functions:
             request, label = (
                 f"Request.{'SUSPEND' if name == 'suspend-workflow' else 'CHECKPOINT'}",
@@ -63,31 +90,41 @@ def activity(node: nodes.Pipeline, g: Emitter, then: Callable[[], None] = lambda
             statements.plain_pipeline(node, g)
             request = g.hold("persists(s)")
         else:
-            request = _stages(node, g)
+            request = _stages(node, g, output)
         g.line("r = -1")
-        then()
-        g.line(f"if {request}: yield from pause(x, f, {node.start}, {request}, {label})")
-    with g.block("else"):
+        if then:
+            then()
+        with g.block(f"if {request}"), _keeping(unused):
+            g.line(f"yield from pause(x, f, {node.start}, {request}, {label})")
+    with g.block("else"), _keeping(unused):
         g.line("r = -1")
         g.line("yield from reenter(x, f)")
 
 
+def value(node: nodes.Pipeline, g: Emitter) -> str:
+    """The output of an activity that is a condition or a subject. It may be NOTHING."""
+    g.offset = node.start
+    output = _Collected(node, "output", g)
+    activity(node, g, output)
+    return f"collapse({output.name})"
+
+
 def assignment(node: nodes.Assignment, source: nodes.Pipeline, g: Emitter) -> None:
     """The checkpoint follows the assignment, so that it shows the new value and a repair can change it."""
-    output = f"collapse({taken(source)})"
+    output = _Collected(source, "output", g)
+    result = f"collapse({output.name})"
 
     def assign() -> None:
-        if node.operator != "=" or not any(_may_name(each, ("appendoutput",)) for each in source.commands[-1].elements):
-            return assignments.as_statement(node, g, output)
-        with g.block("if f.appends"):
-            assignments.as_statement(nodes.Assignment(node.start, node.end, node.target, "+=", source), g, output)
-        with g.block("else"):
-            return assignments.as_statement(node, g, output)
+        if node.operator == "=" and any(_may_name(each, ("appendoutput",)) for each in source.commands[-1].elements):
+            with g.block("if f.appends"):
+                assignments.as_statement(nodes.Assignment(node.start, node.end, node.target, "+=", source), g, result)
+            with g.block("else"):
+                assignments.as_statement(node, g, result)
+        else:
+            assignments.as_statement(node, g, result)
+        g.line(f"del {output.name}")
 
-    with g.block("if r < 0 or f.inside"):
-        collected = collector(source, g)
-    with g.setting(out=f"{collected}.append"):
-        activity(source, g, assign)
+    activity(source, g, output, assign)
 
 
 def _may_name(element: nodes.Node, prefixes: tuple[str, ...]) -> bool:
@@ -109,7 +146,7 @@ def _label(command: nodes.Command, g: Emitter) -> str:
     return "''"
 
 
-def _stages(node: nodes.Pipeline, g: Emitter) -> str:
+def _stages(node: nodes.Pipeline, g: Emitter, output: _Collected | None = None) -> str:
     """Each stage finishes before the next starts, and only the first can hold a checkpoint."""
     request, piped = g.temp(), "None"
     if node.head is not None:
@@ -119,18 +156,19 @@ def _stages(node: nodes.Pipeline, g: Emitter) -> str:
             rest = tuple_of(str(commands.stage(later, g)) for later in node.commands[1:])
             g.line(f"run_pipeline(x, s, {g.out}, {piped}, {rest})")
             break
-        is_last = command is node.commands[-1]
-        collected = None if is_last else collector(command, g, "stage") if piped == "None" else g.hold("[]")
-        stage = commands.stage(command, g)
-        arguments = f"({stage.target}, {stage.values}, {stage.files})"
-        if piped == "None":
-            arguments = f"{arguments} if r < 0 else None"
-        out = f"{collected}.append" if collected else g.out
-        asked = f"(yield from perform(x, s, {out}, f, {stage.site}, {arguments}, {piped}))"
-        g.line(f"{request} = max({request}, {asked})" if index else f"{request} = {asked}")
-        if collected and piped == "None":
-            g.line(taken(command, "stage"))
-        piped = collected or piped
+        collected = None if command is node.commands[-1] else _Collected(command, "stage", g)
+        stage, out = commands.stage(command, g), collected.out if collected else g.out
+        started = f"start(x, s, {out}, f, {stage.site}, {stage.target}, {stage.values}, {stage.files}, {piped})"
+        asked, is_first = g.temp() if index else request, piped == "None"
+        g.line(f"{asked} = {started}{f' if r < 0 else Activity.under_way(x, s, f, {stage.site})' * is_first}")
+        with g.block(f"if type({asked}) is Activity"), _keeping(*(output, collected) * is_first):
+            g.line(f"{asked} = yield from {asked}.perform({out})")
+            g.line("r = -1")
+        if index:
+            g.line(f"if {asked} > {request}: {request} = {asked}")
+        if not is_first:
+            g.line(f"del {piped}")
+        piped = collected.name if collected else piped
     return request
 
 

@@ -74,8 +74,8 @@ def _for_effect(node: nodes.Statement, g: Emitter) -> None:
             g.line(statements.value(node, g))
 
 
-def _subject(node: nodes.ForEach | nodes.Switch, start: int, unroll: str, g: Emitter) -> str:
-    """What the loop's `for` goes through. A cursor holds the place where a checkpoint or the script must see it."""
+def _subject(node: nodes.ForEach | nodes.Switch, start: int, unroll: str, item: str, g: Emitter) -> tuple[str, str]:
+    """What the loop's `for` assigns, and goes through. It has a cursor if a checkpoint or the script needs one."""
     head = expressions.sole_expression(node.subject)
     with g.block(g.unless_past(node.subject)):
         if isinstance(node, nodes.Switch) and node.from_file:
@@ -87,22 +87,23 @@ def _subject(node: nodes.ForEach | nodes.Switch, start: int, unroll: str, g: Emi
     variable = "foreach" if isinstance(node, nodes.ForEach) else "switch"
     is_visible = f"${variable}" in g.unit.source.text[start : node.end].lower()
     if not (g.resumable or is_visible):
-        return items
+        return item, items
     cursor = g.keep("cursor", start, node.end, f"new_cursor({items})")
-    if is_visible:
-        g.line(f"s[{variable!r}] = {cursor}")
-    return f"walk({cursor}, {'r >= 0' if g.resumable else False})"
+    if not is_visible:
+        return f"{cursor}.index, {item}", f"remaining({cursor})"
+    g.line(f"s[{variable!r}] = {cursor}")
+    return item, f"walk({cursor}, {'r >= 0' if g.resumable else False})"
 
 
 def _foreach(node: nodes.ForEach, g: Emitter) -> None:
-    items, item = _subject(node, node.body.start, "foreach_items", g), g.temp()
-    key = g.unit.key(node.variable.name)
+    item, key = g.temp(), g.unit.key(node.variable.name)
+    targets, items = _subject(node, node.body.start, "foreach_items", item, g)
     if (head := expressions.sole_expression(node.subject)) and commands.as_range(head):
         items = sprints.with_sprints(items, node, g) or items
     # In a workflow the variable belongs to its loop.
     outer = g.owner.in_body and g.keep("outer variable", node.body.start, node.end, f"shadow_variable(s, {key!r})")
     own = g.setting(loop_variables=g.loop_variables | {key})
-    with g.block("try" if outer else None), _passes(f"for {item} in {items}", g), own:
+    with g.block("try" if outer else None), _passes(f"for {targets} in {items}", g), own:
         with g.block(g.unless_resuming()):
             assignments.store_variable(node.variable, item, g)
         with _steered(node, g):
@@ -112,8 +113,8 @@ def _foreach(node: nodes.ForEach, g: Emitter) -> None:
 
 
 def _switch(node: nodes.Switch, g: Emitter) -> None:
-    start = node.subject.end
-    items, item = _subject(node, start, "each", g), g.temp()
+    start, item = node.subject.end, g.temp()
+    targets, items = _subject(node, start, "each", item, g)
     if g.resumable:
         outer = g.keep("outer item", start, node.end, "swap_item(s, None)")
         restoring = f"restore_item(s, {outer})"
@@ -121,7 +122,7 @@ def _switch(node: nodes.Switch, g: Emitter) -> None:
         outer = g.hold("s.get('_', MISSING)")
         restoring = f"s.pop('_', None) if {outer} is MISSING else s.update(_={outer})"
     default = next((clause for clause in node.clauses if clause.pattern is None), None)
-    with g.block("try"), _passes(f"for {item} in {items}", g), _steered(node, g):
+    with g.block("try"), _passes(f"for {targets} in {items}", g), _steered(node, g):
         with g.block(g.unless_resuming()):
             g.line(f"s['_'] = {item}")
         matched = g.hold("(False)")

@@ -77,6 +77,8 @@ def value(node: nodes.Statement, g: Emitter) -> str:
         return f"collapse({collected})"
     if isinstance(node, nodes.Assignment):
         return assignments.as_expression(node, g, value(node.value, g))
+    if isinstance(node, nodes.Pipeline):
+        return activities.value(node, g)
     collected = activities.collector(node, g)
     with g.setting(out=f"{collected}.append", collectors=(*g.collectors, collected)):
         statement(node, g)

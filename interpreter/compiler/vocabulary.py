@@ -15,6 +15,7 @@ _NAMES = {
     "commands.lookup": "define",
     "commands.pipeline": "EXPRESSION Site pipeline_value run_pipeline",
     "conversion": "interpolate to_bool to_custom_object to_int to_str",
+    "cursors": "new_cursor remaining walk",
     "flow": "Break Continue Exit Flow Jump Return",
     "generic_methods": "call_generic",
     "growing": "grow",
@@ -35,9 +36,9 @@ _NAMES = {
     "scriptblock": "ScriptBlock",
     "sprinting": "ENDLESS between_sprints give_up holds_integers",
     "support": "Decimal TypeRef background_block collect emptiness ends_loop exit_code file_lines foreach_items "
-    "get_keyed interpolate_output make_private new_cursor reference refuse refuse_parentheses "
+    "get_keyed interpolate_output make_private reference refuse refuse_parentheses "
     "restore_variable set_keyed set_preference shadow_variable spelled split_among succeed switch_matches "
-    "table_literal table_of unrolled walk",
+    "table_literal table_of unrolled",
     "utf16": "rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "MISSING NOTHING each write",
@@ -45,7 +46,8 @@ _NAMES = {
     "values.scalars": "BigInteger Byte Int16 Int64 SByte UInt16 UInt32 UInt64",
     "values.tables": "Hashtable OrderedDictionary",
     "variables": "read_drive write_drive",
-    "workflow.activities": "perform",
+    "workflow.activities": "Activity",
+    "workflow.at_once": "start",
     "workflow.branches": "run_detached run_items run_parallel run_sequence",
     "workflow.options": "require_no_workflow_target",
     "workflow.frames": "Request pause persists reenter",

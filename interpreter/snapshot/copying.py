@@ -5,7 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.values.base import MISSING, Frozen, Tracked, Value
-from interpreter.values.objects import Reference
+from interpreter.values.objects import PSObject, Reference
+from interpreter.values.scalars import Int64, Switch
+from interpreter.values.tables import Hashtable
+
+AS_THEY_ARE = frozenset({str, int, float, bool, type(None), Int64, Switch})
+"""The commonest classes whose instances never change."""
+_COLLECTIONS = frozenset({list, tuple, set, frozenset})
+_RECORDS = frozenset({PSObject, Hashtable})
 
 
 class Copier(Tracked, tag="copier"):
@@ -32,18 +39,34 @@ class Copier(Tracked, tag="copier"):
 
     def _copy(self, value: Any) -> Any:
         kind: Any = type(value)
-        if kind is str or kind is int or value is None:
+        if kind in AS_THEY_ARE:
             return value
-        if kind in (list, tuple, set, frozenset):
-            return kind(map(self._copy, value))
         if kind is dict:
             return {self._copy(key): self._copy(item) for key, item in value.items()}
+        if kind in _COLLECTIONS:
+            return kind(value if AS_THEY_ARE.issuperset(map(type, value)) else map(self._copy, value))
         if not isinstance(value, Value) or isinstance(value, Frozen) or value.is_shared:
             return bytearray(value) if kind is bytearray else value
         if id(value) not in self._copies:
-            state = Reference(boxed=value.get()).state() if isinstance(value, Reference) else value.state()
-            if state is MISSING:
-                return value
-            self._copies[id(value)] = value, kind.__new__(kind)
-            self._blank.append((value, state, self._copies[id(value)][1]))
+            twin = _flat_copy(value) if kind in _RECORDS else None
+            if twin is None:
+                state = Reference(boxed=value.get()).state() if isinstance(value, Reference) else value.state()
+                if state is MISSING:
+                    return value
+                twin = kind.__new__(kind)
+                self._blank.append((value, state, twin))
+            self._copies[id(value)] = value, twin
         return self._copies[id(value)][1]
+
+
+def _flat_copy(record: Any) -> Value | None:
+    """Of an object or a table that holds only simple values, as most arguments do."""
+    if record.empty or record.extended is not None or not AS_THEY_ARE.issuperset(map(type, record.values.values())):
+        return None
+    if type(record) is PSObject:
+        has_only_notes = not record.computed and record.type_names is None
+        return PSObject(record.names, record.values.copy()) if has_only_notes else None
+    if record.case_sensitive or record.net_type is not Hashtable.net_type:
+        return None
+    has_simple_keys = AS_THEY_ARE.issuperset(map(type, record.keys.values()))
+    return Hashtable.literal(record.keys.copy(), record.values.copy()) if has_simple_keys else None

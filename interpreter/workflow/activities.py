@@ -21,22 +21,17 @@ from interpreter.host import Abort, Progress, Stream
 from interpreter.isolation import PROGRESS_COLLECTION
 from interpreter.members import call_method
 from interpreter.scope import Scope
-from interpreter.session import Session
-from interpreter.streams import ERROR, Route
+from interpreter.session import Session, preference
+from interpreter.streams import ACTION_PREFERENCE, ERROR, Route
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out, Value, each, write
-from interpreter.workflow.at_once import (
-    NOT_ACTIVITIES,
-    needs_no_step,
-    preferred,
-    restore_location,
-    run_at_once,
-    suspend_or_raise,
-)
 from interpreter.workflow.calling import Workflow, run_frame
-from interpreter.workflow.frames import Frame, Request, Steps
-from interpreter.workflow.options import STREAM_COLLECTIONS, other_computers, take_options, with_workflow_target
+from interpreter.workflow.frames import NO_REQUEST, Frame, Request, Steps, persists
+from interpreter.workflow.options import STREAM_COLLECTIONS, other_computers
 
+NOT_ACTIVITIES = ("Start-Sleep", "New-Object")
+"""They neither block a thread nor get a checkpoint from $PSPersistPreference."""
+_SUSPEND = ACTION_PREFERENCE["Suspend"]
 _NO_TARGET = "-PSCredential is ignored, because no other computer is named. This runs as the job's own user."
 
 
@@ -71,84 +66,79 @@ class Step(Value, tag="step"):
         self.piped = piped
 
     @property
+    def is_under_way(self) -> bool:
+        return self.child is not None or self.deadline is not None
+
+    @property
     def frames(self) -> list[Frame]:
         return [self.child] if self.child else []
 
 
-def perform(
-    session: Session,
-    scope: Scope,
-    out: Out,
-    frame: Frame,
-    site: Site,
-    arguments: tuple[Any, Sequence[Any], Sequence[Any]] | None,
-    piped: list[Any] | None,
-) -> Steps[Request]:
-    """Run the command, or re-enter it if there are no `arguments`. Returns the checkpoint that is due, if any."""
-    session.cancel.check()
-    if arguments is None:
-        step = frame.slots[_slot(site)]
-        command = step.workflow or site.find(session, scope, site.name or "Start-Sleep")
-    else:
-        target, values, files = arguments
-        command, given = site.find(session, scope, target), scope.realm.script
-        probe = Call(command, session, scope, out, site.place)
-        if command is site.optionless and "psdefaultparametervalues" not in session.job.spellings:
-            options: dict[str, Any] = {}
-            shape = site.shape
-        else:
-            options, shape, values = _take_options(probe, site, values)
-        if (options or "pscomputername" in given or "psconnectionuri" in given) and scope.realm.is_body:
-            options = with_workflow_target(probe, options)
-        if not options and piped is None and needs_no_step(probe, site, frame):
-            frame.appends = False
-            return run_at_once(probe, site, shape, values)
-        step = Step(options, shape, values, files, piped)
-    activity = _Activity(session, scope, out, frame, site, command, step)
-    frame.appends = bool(step.options.get("appendoutput"))
-    try:
-        if piped is None or piped:  # A stage that yields nothing ends its pipeline.
-            steps = activity.with_options() if step.options else activity.attempt()
-            yield from activity.logged(steps) if Stream.PROGRESS in session.job.host.logged else steps
-    except Exception as failure:
-        if isinstance(command, Workflow):
-            raise script_error(failure) from None
-        return suspend_or_raise(session, scope, step.options, failure)
-    setting = (step.settings or step.options).get("pspersist")
-    if setting is not None:
-        return Request.CHECKPOINT if setting else Request.NONE
-    return preferred(command, scope)
+def preferred(command: Command, scope: Scope) -> Request:
+    """What is due after a command that has no -PSPersist."""
+    request = persists(scope)
+    return request if request and scope.realm.is_body and command.name not in NOT_ACTIVITIES else NO_REQUEST
 
 
-def _take_options(probe: Call, site: Site, values: Sequence[Any]) -> tuple[dict[str, Any], Shape, Sequence[Any]]:
-    try:
-        options, shape, values = take_options(probe, *site.arguments(probe.command, values))
-    except PSError as refusal:
-        probe.claim(refusal.record)
-        raise
-    if not options and shape is site.shape:  # It is another if anything was splatted.
-        site.optionless = probe.command
-    return options, shape, values
+def suspend_or_raise(session: Session, scope: Scope, options: dict[str, Any], failure: Exception) -> Request:
+    error, own = script_error(failure), options.get("erroraction")
+    if scope.realm.script.get("erroraction") != _SUSPEND and not (
+        preference(scope, ERROR) == "Suspend" if own is None else own == _SUSPEND
+    ):
+        raise error from None
+    session.report(ERROR, error.record, "Continue")
+    return Request.SUSPEND
+
+
+def restore_location(call: Call, location: str) -> None:
+    """One that a script block has set ends with the activity."""
+    if call.session.location is not location and not call.command.name.endswith("-Location"):
+        call.session.location = location
 
 
 def _slot(site: Site) -> tuple[int, int, str]:
     return site.place.offset, site.place.offset + 1, "step"
 
 
-class _Activity:
-    __slots__ = ("command", "frame", "is_remote", "out", "scope", "session", "site", "step")
+class Activity:
+    """A command that may have to wait: for a thread, a sleep, another attempt or a child's checkpoint."""
 
-    def __init__(
-        self, session: Session, scope: Scope, out: Out, frame: Frame, site: Site, command: Command, step: Step
-    ) -> None:
+    __slots__ = ("command", "frame", "is_remote", "out", "scope", "session", "site", "step")
+    out: Out
+
+    def __init__(self, session: Session, scope: Scope, frame: Frame, site: Site, command: Command, step: Step) -> None:
         self.session = session
         self.scope = scope
-        self.out = out
         self.frame = frame
         self.site = site
         self.command = command
         self.step = step
         self.is_remote = False
+
+    @classmethod
+    def under_way(cls, session: Session, scope: Scope, frame: Frame, site: Site) -> Activity:
+        """The one that a checkpoint fell inside."""
+        session.cancel.check()
+        step = frame.slots[_slot(site)]
+        command = step.workflow or site.find(session, scope, site.name or "Start-Sleep")
+        return cls(session, scope, frame, site, command, step)
+
+    def perform(self, out: Out) -> Steps[Request]:
+        """Run it or go on with it, and return the checkpoint that is due."""
+        session, step, self.out = self.session, self.step, out
+        self.frame.appends = bool(step.options.get("appendoutput"))
+        try:
+            if step.piped is None or step.piped or step.is_under_way:  # A stage that yields nothing ends its pipeline.
+                steps = self.with_options() if step.options else self.attempt()
+                yield from self.logged(steps) if Stream.PROGRESS in session.job.host.logged else steps
+        except Exception as failure:
+            if isinstance(self.command, Workflow):
+                raise script_error(failure) from None
+            return suspend_or_raise(session, self.scope, step.options, failure)
+        setting = (step.settings or step.options).get("pspersist")
+        if setting is not None:
+            return Request.CHECKPOINT if setting else Request.NONE
+        return preferred(self.command, self.scope)
 
     def logged(self, steps: Steps[None]) -> Steps[None]:
         what = f"{self.command.name} at {self.site.place.position}"
@@ -165,9 +155,7 @@ class _Activity:
         options, session, call = self.step.options, self.session, self._new_call()
         self.is_remote = bool(other_computers(options)) and not self.command.stands_in
         if options.get("pscredential") is not None and not other_computers(options):
-            call.warning(
-                "-PSCredential is ignored, because no other computer is named. This runs as the job's own user."
-            )
+            call.warning(_NO_TARGET)
         if options.get("psrequiredmodules") and not self.is_remote:
             invoke(call, "Import-Module", {"Name": options["psrequiredmodules"], "ErrorAction": "Stop"})
         if "input" in options or to_bool(options.get("usedefaultinput")):
@@ -278,12 +266,12 @@ class _Activity:
 
             call.command = RemoteActivity(self.command, step.options)
         sink = open_call(call, step.shape, step.values, self.site.redirects, step.files)
-        items = call.copies_input.copy(step.piped) if call.copies_input else step.piped
+        items = input_of(call, step.piped)
         try:
             if self.command.name in NOT_ACTIVITIES and not (call.piped or self.is_remote):
-                _run(call, sink, items)
+                run_stage(call, sink, items)
             else:
-                yield from self._work(partial(_run, call, sink, items))
+                yield from self._work(partial(run_stage, call, sink, items))
         finally:
             for item in held:
                 self.out(item)
@@ -327,22 +315,28 @@ class _Activity:
         return None
 
 
-def _run(call: Call, sink: Sink, items: Sequence[Any] | None) -> None:
-    process, end = sink.process, sink.end
+def input_of(call: Call, piped: list[Any] | None) -> Sequence[Any]:
+    """What an open call is fed. Plain code gets copies."""
+    return call.copies_input.copy(piped) if piped and call.copies_input else piped or ()
 
-    def feed_and_end() -> None:
-        try:
-            for item in items or ():
-                process(item)
-        except StopUpstream as stop:
-            if stop.stage is not call:
-                raise
-        if end:
-            end()
 
-    location = call.session.location
+def run_stage(call: Call, sink: Sink, items: Sequence[Any]) -> None:
+    process, location = sink.process, call.session.location
     try:
-        Sink(process, feed_and_end, begin=sink.begin, close=sink.close).run()
+        try:
+            if sink.begin:
+                sink.begin()
+            try:
+                for item in items:
+                    process(item)
+            except StopUpstream as stop:
+                if stop.stage is not call:
+                    raise
+            if sink.end:
+                sink.end()
+        finally:
+            if sink.close:
+                sink.close()
     except PSError as error:
         call.claim(error.record)
         raise

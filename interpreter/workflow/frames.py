@@ -32,7 +32,7 @@ class Request(IntEnum):
     SUSPEND = 2
 
 
-_NO_REQUEST = Request.NONE  # Python is slow to look up an enum's member.
+NO_REQUEST = Request.NONE  # Python is slow to look up an enum's member.
 
 
 class Frame(Value, tag="frame"):
@@ -105,7 +105,7 @@ class Frame(Value, tag="frame"):
 def persists(scope: Scope) -> Request:
     """What an activity with no -PSPersist of its own asks for: the preference, or else the call's setting."""
     if scope.parent is None and "pspersistpreference" not in scope and "pspersist" not in scope.realm.script:
-        return _NO_REQUEST
+        return NO_REQUEST
     holder = scope if scope.parent is None else scope.holder("pspersistpreference") or scope
     setting = holder.get("pspersistpreference")
     if setting is None:

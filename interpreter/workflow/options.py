@@ -25,13 +25,12 @@ _REMOTING = (
     "PSCertificateThumbprint PSSessionOption PSConnectionRetryCount PSConnectionRetryIntervalSec"
 )
 REMOTING_KEYS = ("pscomputername", "psconnectionuri", *_REMOTING.lower().split())
-_ALWAYS_HERE = re.compile(
-    r"""(Write|Out|Format|ConvertTo|ConvertFrom)-(Output|Host|Error|Warning|Verbose|Debug|Progress
+_REMOTING_KEYS = frozenset(REMOTING_KEYS)
+_ALWAYS_HERE = r"""
+    (Write|Out|Format|ConvertTo|ConvertFrom)-(Output|Host|Error|Warning|Verbose|Debug|Progress
     |Information|Null|String|Default|Table|List|Wide|Csv|Json|Html|Xml|StringData|SecureString)
     |\w+-(Object|Member|Variable|PSWorkflowData|PSSession(Option)?|Automation\w+|Sma[A-Z]\w+)
-    |Start-Sleep|Get-(Random|Unique|Host)|New-TimeSpan|Measure-Command|Invoke-Command""",
-    re.VERBOSE,
-)
+    |Start-Sleep|Get-(Random|Unique|Host)|New-TimeSpan|Measure-Command|Invoke-Command"""
 """The commands that a workflow's own -PSComputerName leaves alone: they work on values, or on the job."""
 _THIS_COMPUTER = ("", ".", "localhost")
 STREAM_COLLECTIONS = ("pserror", "pswarning", "psverbose", "psdebug", "psinformation")
@@ -86,18 +85,26 @@ def take_options(call: Call, shape: Shape, values: Sequence[Any]) -> tuple[dict[
         return options, shape, values
     signature = call.command.signature(call)
     memory = (signature or _activity_signature()).plans
-    found = memory.get(("options", shape))
-    if found is None:
-        found = memory["options", shape] = find_options(signature, shape)
+    if ("options", shape) not in memory:
+        memory["options", shape] = _split(signature, shape)
+    found, own_shape, own = memory["options", shape]
     if not found:
         return options, shape, values
-    used = set()
-    for parameter, first, last in found:
-        value = ON if parameter.is_switch and not shape[last].endswith(":") and first == last else values[last]
-        options[parameter.key] = accept(parameter, value, True)
-        used |= {first, last}
-    rest = [index for index in range(len(shape)) if index not in used]
-    return options, tuple(shape[index] for index in rest), [values[index] for index in rest]
+    for parameter, index in found:
+        options[parameter.key] = accept(parameter, ON if index is None else values[index], True)
+    return options, own_shape, [values[index] for index in own]
+
+
+def _split(signature: Signature | None, shape: Shape) -> tuple[list[tuple[Parameter, int | None]], Shape, list[int]]:
+    """Each option with the index of its value, if it has one; and the shape and indexes of what is left."""
+    found = find_options(signature, shape)
+    used = {index for _, first, last in found for index in (first, last)}
+    own = [index for index in range(len(shape)) if index not in used]
+    valued = [
+        (parameter, None if parameter.is_switch and first == last and not shape[last].endswith(":") else last)
+        for parameter, first, last in found
+    ]
+    return valued, tuple(shape[index] for index in own), own
 
 
 def _default_options(call: Call) -> dict[str, Any]:
@@ -165,9 +172,11 @@ def with_workflow_target(call: Call, options: dict[str, Any]) -> dict[str, Any]:
     """An activity's options, with the remoting ones that its workflow was called with."""
     command, given = call.command, call.scope.realm.script
     is_aimed = "pscomputername" in options or "psconnectionuri" in options
-    if command.kind == "Workflow" or (
-        not is_aimed and command.kind == "Cmdlet" and _ALWAYS_HERE.fullmatch(command.name)
-    ):
+    if not (options or "pscomputername" in given or "psconnectionuri" in given) or _REMOTING_KEYS.isdisjoint(given):
+        return options
+    if command.kind == "Workflow" or not call.scope.realm.is_body:
+        return options
+    if not is_aimed and command.kind == "Cmdlet" and re.fullmatch(_ALWAYS_HERE, command.name, re.VERBOSE):
         return options
     return {key: given[key] for key in REMOTING_KEYS[2 * is_aimed :] if given.get(key) is not None} | options
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from interpreter.commands.binder import Plan, bind
@@ -10,7 +11,7 @@ from interpreter.commands.call import Call
 from interpreter.commands.functions import Function
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
-from interpreter.isolation import isolate, isolated
+from interpreter.isolation import copier_of, isolate, run_isolated
 from interpreter.scriptblock import SCRIPT_BLOCK, ScriptBlock
 from interpreter.snapshot.copying import Copier
 
@@ -18,8 +19,9 @@ from interpreter.snapshot.copying import Copier
 def open_isolated(function: Function, call: Call, signature: Signature, plan: Plan, *, catching: bool = True) -> Sink:
     """Everything is copied now, during the branch's turn, before the steps run beside other branches."""
     isolate(call, function.block.code.using)
+    call.copies_input = copier_of(call.scope)
     sink = function.stages(call, signature, plan, function.enter(call, signature))
-    return sink.within(lambda: isolated(call.session, catching=catching))
+    return sink.through(partial(run_isolated, call.session, catching))
 
 
 def open_in_host(function: Function, call: Call, shape: Shape, values: Sequence[Any]) -> Sink | None:

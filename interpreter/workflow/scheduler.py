@@ -65,7 +65,8 @@ class Scheduler:
         self._ready: deque[Branch] = deque()
         self._timers: list[tuple[float, int, Branch]] = []
         self._tickets = count()
-        self._alive = 0
+        self.alive = 0
+        """How many branches have started and not ended."""
         self._sleeping = 0
         self.suspended = 0
         self._busy: dict[Branch, tuple[Frame, int]] = {}
@@ -98,13 +99,13 @@ class Scheduler:
     ) -> None:
         branch = Branch(self, session, on_end)
         branch.steps = start(branch)
-        self._alive += 1
+        self.alive += 1
         self._ready.append(branch)
 
     @property
     def is_alone(self) -> bool:
         """Whether the running branch is the only one."""
-        return self._alive == 1
+        return self.alive == 1
 
     def _take_turn(self) -> None:
         if not self._ready:
@@ -123,10 +124,10 @@ class Scheduler:
         try:
             next(branch.steps)
         except StopIteration:
-            self._alive -= 1
+            self.alive -= 1
             branch.on_end(None)
         except BaseException as error:
-            self._alive -= 1
+            self.alive -= 1
             branch.on_end(error)
         else:
             branch.is_parked = True

@@ -14,7 +14,7 @@ from interpreter.dotnet.types import NetType
 from interpreter.hosted import Connection, Found, Hosting, Script, Text, Work
 from interpreter.hosted.sign_ins import IMPORTS
 from interpreter.hosted.targets import Target
-from interpreter.isolation import isolated
+from interpreter.isolation import run_isolated
 from interpreter.loading import load
 from interpreter.module_path import is_path
 from interpreter.paths import resolve_path
@@ -116,5 +116,4 @@ def _run_here(call: Call, work: Work, script: Script, scope: Scope) -> None:
         define_function(scope, name, compiled(text))
     inner = Call(resolve(session, scope, compiled(script.body)), session, scope, call.emit, call.place)
     inner.dotted, inner.piped = True, work.piped is not None
-    with isolated(session, catching=False):
-        inner.command.open(inner, work.shape, values).run(piped)
+    run_isolated(session, False, lambda: inner.command.open(inner, work.shape, values).run(piped))
