@@ -119,7 +119,7 @@ def rerun(session: Session, found: Job) -> int | None:
 @_runbook_option
 @_array_option
 @click.option("--hours", metavar="N", type=click.FloatRange(0), help="Only those created in the last N hours.")
-@click.option("--limit", type=click.IntRange(1), help=f"Show this many. [default: {TABLE_ROWS}, or all in JSON]")
+@click.option("--limit", type=click.IntRange(1, 10**9), help=f"Show this many. [default: {TABLE_ROWS}, or all in JSON]")
 @json_option
 @click.pass_obj
 def list_jobs(

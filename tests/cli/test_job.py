@@ -36,6 +36,7 @@ def test_list_is_newest_first(sma):
     sma("run", sma.write("1", "First.ps1"))
     sma("run", sma.write('throw "two`nlines"', "Second.ps1"), status=1)
     assert [job["RunbookName"] for job in json.loads(sma("job", "list", "--json").stdout)] == ["Second", "First"]
+    sma("job", "list", "--limit", 10**20, status=2)
     rows = sma("job", "list").stdout.splitlines()
     assert [row.split()[1:3] for row in rows] == [["RUNBOOK", "STATE"], ["Second", "Failed"], ["First", "Completed"]]
 
