@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.assets.support import add_module, tools, zipped
 from tests.databases import sqlite_only
 from tests.service.driver import WAIT_FOR
 from tests.web.driver import PASSWORD
@@ -143,3 +144,21 @@ def test_jobs_are_chosen_and_stopped_by_keyboard_and_the_theme_is_kept(web, page
     page.keyboard.type(f"/{jobs[1].id[:8]}\n")
     expect(page).to_have_url(re.compile(jobs[1].id))
     expect(page.locator("body")).not_to_have_css("background-color", light)
+
+
+@sqlite_only
+def test_modules_are_listed_and_removed(web, page):
+    add_module(web.installation, tools())
+    add_module(web.installation, zipped({"Bare/Bare.psm1": "function Get-One {}; function Get-Two {}"}), "Bare.zip")
+    page.goto(web.link())
+    page.get_by_role("link", name="Assets", exact=True).click()
+    page.get_by_role("link", name="Modules").click()
+    bare, full = (page.locator("tbody tr").nth(place).locator("td") for place in range(2))
+    expect(bare).to_contain_text(["Bare", "", "2", "Bytes", "", "", "Remove"])
+    expect(bare.nth(1)).to_be_empty()  # It has no manifest, and so no version.
+    expect(bare.nth(2)).to_have_attribute("title", "Get-One, Get-Two")
+    expect(full).to_contain_text(["Tools", "1.2", "1", "Bytes", "Handy", "", "Remove"])
+    full.get_by_role("button").first.click()
+    full.locator("[popover]").get_by_role("button", name="Remove").click()
+    expect(page.locator("tbody .name")).to_have_text(["Bare"])
+    assert [module.name for module in web.installation.modules.all()] == ["Bare"]
