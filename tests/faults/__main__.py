@@ -55,4 +55,5 @@ def run(database, faults, seconds, seed):
     return not result.complaints
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -9,7 +9,6 @@ from grammar.decoding import read_source
 from runtime import authoring
 from runtime.runbooks import source_of
 from smaflow.porting.installed import check_stored
-from tests.cli.driver import ROOT
 from tests.porting.support import unmet, write
 
 ESTATE = {
@@ -38,11 +37,6 @@ def publish(sma, *names):
         definition = authoring.define(read_source(sma.folder / name), CATALOG)
         draft = installation.runbooks.save_draft(definition, installation.user)
         authoring.publish(installation, CATALOG, draft, installation.user)
-
-
-def test_the_manuals_example_is_what_is_printed(estate):
-    manual = (ROOT / "docs" / "check.md").read_text(encoding="utf-8")
-    assert estate("check", "runbooks").stdout == re.search(r"\$ sma check runbooks\n(.*?)```", manual, re.S)[1]
 
 
 def test_json_has_a_verdict_for_each_file_once(estate):

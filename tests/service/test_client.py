@@ -1,6 +1,3 @@
-import re
-import subprocess
-import sys
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from uuid import uuid4
@@ -8,7 +5,7 @@ from uuid import uuid4
 import pytest
 
 from smaflow import Client, Credential, NotFound, Refused, State
-from tests.cli.driver import PATIENCE, ROOT, until
+from tests.cli.driver import PATIENCE, until
 from tests.databases import sqlite_only
 from tests.service.driver import WAIT_FOR
 
@@ -78,12 +75,3 @@ def test_what_is_refused_starts_nothing(service, client):
     second = client.start("Main", after=[first])
     first.stop(note="Not today.")
     assert (first.status().state, second.wait(PATIENCE).state) == ("Stopped", "Failed")
-
-
-@sqlite_only
-def test_the_example_in_the_manual(service):
-    runbook, program = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[:2]
-    service.publish(runbook)
-    service.worker()
-    done = subprocess.run([sys.executable, "-c", program], env=service.environment, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("Restarted web01\nRestarted web02\n", "")

@@ -4,6 +4,9 @@ from xml.etree import ElementTree
 
 from runtime.model import Job
 from runtime.states import Cause, State
+from smaflow.web.odata.edm import Kind
+from smaflow.web.odata.jsons import Verbose
+from smaflow.web.odata.model import Property
 from tests.databases import sqlite_only
 from tests.web.driver import entries, following
 
@@ -54,8 +57,5 @@ def test_headers_that_set_a_condition_or_a_version_are_obeyed(web):
         assert "2.0 and 3.0" in client.get(address, headers={name: version}).json()["error"]["message"]["value"]
 
 
-@sqlite_only
-def test_a_collection_in_verbose_json_is_an_object(web):
-    web("run", web.write("'one'"))
-    [item] = web.service(verbose=True).get(f"JobStreams/GetStreamItems?jobId='{web.job.id}'").json()["d"]["results"]
-    assert (item["StreamText"].strip(), item["NameValues"]) == ("one", {"results": []})
+def test_a_collection_in_verbose_json_is_an_object():
+    assert Verbose("/").value(Property("NameValues", Kind.PAIRS), []).body == b'{"d":{"NameValues":{"results":[]}}}'

@@ -1,11 +1,8 @@
 """docs/porting.md, followed step by step against a directory service and a mail server on this machine."""
 
 import json
-import re
-import shlex
 import shutil
 import socket
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,7 +11,7 @@ from aiosmtpd.controller import Controller
 
 from runtime.schedules.timing import Timing
 from tests.cli.driver import PATIENCE, ROOT, until
-from tests.databases import sqlite_only
+from tests.manual.reader import follows
 from tests.schedules.test_firing import make_due, moment
 
 TOKEN = "a-token-for-the-test"
@@ -68,29 +65,17 @@ def patch(path, diff):
     path.write_text(path.read_text().replace(before, "".join(line[1:] for line in lines)))
 
 
-def follow(service, command, shown):
-    if command == "sma worker &":
-        service.worker()
-        return
-    piped, _, command = command.rpartition(" | ")
-    process = service.start(*shlex.split(command)[1:], stdin=subprocess.PIPE, stderr=subprocess.STDOUT)
-    printed = process.communicate(TOKEN if piped else "", timeout=4 * PATIENCE)[0]
-    assert process.returncode == ("unsafe" in shown), printed
-    for part in shown.split("...\n"):
-        assert part in printed
-
-
-@sqlite_only
-def test_the_guide_ports_its_runbook(service, directory, relay):
+@follows("docs/porting.md")
+def test_the_guide_ports_its_runbook(reader, service, directory, relay):
     shutil.copytree(ROOT / "samples/porting", service.folder, dirs_exist_ok=True)
-    guide = (ROOT / "docs/porting.md").read_text(encoding="utf-8")
-    guide = guide.replace("https://directory.contoso.example", f"http://127.0.0.1:{directory.server_port}")
-    guide = guide.replace("mail.contoso.example:25", f"127.0.0.1:{relay.port}")
-    for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", guide):
-        if language == "diff":
-            patch(service.folder / "Disable-Leavers.ps1", block)
-        for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", block) if language == "console" else ():
-            follow(service, command, shown)
+    service.environment["DIRECTORY_TOKEN"] = TOKEN
+    reader.swaps["https://directory.contoso.example"] = f"http://127.0.0.1:{directory.server_port}"
+    reader.swaps["mail.contoso.example:25"] = f"127.0.0.1:{relay.port}"
+    for statuses in ({}, {}, {"sma rehearse": 1}):
+        reader.console(statuses)
+    patch(service.folder / "Disable-Leavers.ps1", reader.take("diff"))
+    for _ in range(4):
+        reader.console()
     requests = [("GET", "/leavers?site=Berlin"), ("POST", "/users/ana/disable"), ("POST", "/users/ben/disable")]
     assert directory.seen == [(*each, f"Bearer {TOKEN}") for each in requests]
     assert [mail.rcpt_tos for mail in relay.handler] == [["lee@contoso.example"]] * 2

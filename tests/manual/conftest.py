@@ -1,0 +1,2 @@
+from tests.manual.reader import reader  # noqa: F401
+from tests.service.driver import service  # noqa: F401
