@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from interpreter.snapshot import decode_value, encode_value
+from interpreter.threads import on_deep_stack
 from interpreter.values.tables import Hashtable
 from runtime.errors import Refused
 from runtime.jobs.submitting import NO_TERMS, Terms
@@ -39,7 +40,8 @@ def encode_parameters(host: ServiceHost, commands: Catalog, bundle: Bundle, give
     version = bundle.version
     if not (given or version.is_draft or any(parameter.mandatory for parameter in version.parameters)):
         return _no_parameters()
-    return encode_value(bind(host, commands, compile_bundle(host, commands, bundle), given))
+    # Compiling and binding each need a deep stack, and one change of threads serves both.
+    return on_deep_stack(lambda: encode_value(bind(host, commands, compile_bundle(host, commands, bundle), given)))
 
 
 @cache

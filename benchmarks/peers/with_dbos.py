@@ -3,6 +3,7 @@
     python benchmarks/peers/with_dbos.py jobs|latency|steps|resume DATABASE_URL COUNT
 
 SQLite is switched to write-ahead mode, and the queue is polled every 10 ms for throughput and every 1 ms for latency.
+A limit on its concurrency only slows it, so it has none.
 """
 
 import sqlite3
@@ -101,7 +102,7 @@ def resume(count: int) -> float:
 
 
 DBOS.launch()
-queue = DBOS.register_queue("jobs", polling_interval_sec=0.001 if work in ("latency", "resume") else 0.01)
+queue = DBOS.register_queue("jobs", polling_interval_sec={"jobs": 0.01, "steps": 60}.get(work, 0.001))
 measure = {"jobs": jobs, "latency": latency, "steps": steps, "resume": resume}[work]
 measure(min(count, 20))
 print(measure(count))

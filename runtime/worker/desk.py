@@ -54,6 +54,10 @@ class Desk:
         self.tally = {"checkpoints": 0, "checkpoint_seconds": 0.0}
         """For the metrics. It goes out with the heartbeat."""
 
+    @property
+    def has_work(self) -> bool:
+        return bool(self._saves or self.partings)
+
     def hear(self, sandbox: Sandbox) -> None:
         try:
             request = sandbox.channel.receive()
@@ -84,9 +88,9 @@ class Desk:
             self.partings.append(Parting(sandbox.job.token, sandbox.fate or fate or crash))
 
     def commit(self, claim: Claim | None) -> None:
-        saves, partings = self._saves, self.partings
-        if not (saves or partings or claim):
+        if not (self.has_work or claim):
             return
+        saves, partings = self._saves, self.partings
         self._saves, self.partings = [], []
         try:
             self._commit(saves, partings, claim)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from runtime.installation import Installation
 from runtime.jobs.ledger import Conclusion
 from runtime.jobs.saved import Saved
@@ -11,9 +13,8 @@ from runtime.worker.pool import Pool, Sandbox
 
 _EAGER_PROCESSES = 16
 _NEW_PROCESSES_A_TURN = 4
-_CALM_SECONDS = 0.02
-_CALM_TURNS = 8
-"""While jobs end more often than these, a process is sooner freed than started."""
+_CALM_SECONDS = 0.05
+"""While jobs end more often than this, a process is sooner freed than started."""
 _WAITED_SECONDS = 1.0
 """A job that has been queued for less may be about to start on another worker."""
 
@@ -36,7 +37,9 @@ class Slots:
         self._lent = 0
         self._to_evict = 0
         self._share = 0.0
-        self._turns_since_ending = 0
+        self._calm_at = 0.0
+        self.keeps_up = False
+        """Whether the last claim found jobs, and had room for all of them."""
 
     @property
     def is_full(self) -> bool:
@@ -62,19 +65,19 @@ class Slots:
                 self._installation.database.rows("count_waiting_parents", owner=owner)[0][0], self._most_lent
             )
 
-    def note_turn(self, *, had_ending: bool, was_idle: bool) -> None:
-        self._turns_since_ending = 0 if had_ending else self._turns_since_ending + (_CALM_TURNS if was_idle else 1)
+    def note_ending(self) -> None:
+        self._calm_at = time.monotonic() + _CALM_SECONDS
 
     @property
     def patience(self) -> float:
         """How long the next claim can wait."""
         if not self.wanted:
             return float("inf")
-        return 0 if self._pool.idle or self._may_grow else _CALM_SECONDS
+        return 0 if self._pool.idle or self._may_grow else self._calm_at - time.monotonic()
 
     @property
     def _may_grow(self) -> bool:
-        return len(self._pool) < _EAGER_PROCESSES or self._turns_since_ending >= _CALM_TURNS
+        return len(self._pool) < _EAGER_PROCESSES or time.monotonic() >= self._calm_at
 
     def make_room(self) -> None:
         """Start processes for the jobs that the next claim may bring. Raises OSError."""
@@ -88,6 +91,7 @@ class Slots:
         jobs = queue.next_for(self._name, count, only_children=self.is_full)
         if jobs and self._installation.keys.lack():  # It would only suspend them. A chore says why.
             jobs = []
+        self.keeps_up = 0 < len(jobs) < count
         if len(jobs) < count:
             self._may_have_children = False
             self._may_have_work &= self.is_full

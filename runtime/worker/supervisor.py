@@ -35,6 +35,9 @@ from runtime.workers import check_worker_name
 _TICK_SECONDS = 1.0
 _WATCH_SECONDS = 0.25
 """How often running jobs' time and memory are looked at."""
+_GATHERING_SECONDS = 0.003
+"""The pause between commits while jobs stream in and the worker keeps up. It delays no backlog, and the fewer
+commits leave the processor and SQLite's lock to whoever is submitting."""
 
 _HANDED_OVER = Conclusion(
     State.QUEUED, "Its worker is shutting down, and handed it over at a checkpoint.", Cause.HANDOVER
@@ -83,7 +86,7 @@ class _Supervisor:
         self._desk = Desk(installation, actor, pool, log, self._handover)
         self._chores = Chores(installation, self._owner, log)
         self._lease = Lease(installation.settings.lease_seconds)
-        self._tick_at = self._watch_at = 0.0
+        self._tick_at = self._watch_at = self._commit_at = 0.0
         self._calls_seen = 0
         self._signals = 0
         self._drain_until: float | None = None
@@ -112,8 +115,7 @@ class _Supervisor:
         return self._drain_until is not None and (time.monotonic() >= self._drain_until or self._signals > 1)
 
     def _take_turn(self) -> None:
-        ready = self._selector.select(self._time_to_spare())
-        for key, events in ready:
+        for key, events in self._selector.select(self._time_to_spare()):
             if not isinstance(key.data, Sandbox):
                 self._try(key.data)
             elif key.fd not in self._selector.get_map():  # Its process has been ended in this turn.
@@ -127,16 +129,16 @@ class _Supervisor:
             self._try(self._begin_to_drain)
         if self._pool.busy and now >= self._watch_at:
             self._watch(now)
-        self._slots.note_turn(had_ending=bool(self._desk.partings), was_idle=not ready)
-        self._try(self._commit)
+        if now >= self._commit_at:
+            self._try(self._commit)
         if now >= self._tick_at:
             self._tick_at = now + min(_TICK_SECONDS, self._lease.seconds * RENEW_AFTER / 2)
             for duty in (self._database.require_current, self._keep_lease, self._review, self._do_chores, self._plan):
                 self._try(duty)
 
     def _time_to_spare(self) -> float:
-        if self._desk.partings:
-            return 0
+        if (gathering := self._commit_at - time.monotonic()) > 0 or self._desk.has_work:
+            return max(0, gathering)
         due = min(self._tick_at, self._watch_at) if self._pool.busy else self._tick_at
         return max(0, min(due - time.monotonic(), self._slots.patience if self._drain_until is None else _TICK_SECONDS))
 
@@ -151,10 +153,16 @@ class _Supervisor:
             self._slots.give_up_looking()
 
     def _commit(self) -> None:
+        if self._desk.partings:
+            self._slots.note_ending()
         claims = self._drain_until is None and self._slots.wanted
         if claims:
             self._try(self._slots.make_room)
-        self._desk.commit(self._slots.claim if claims and self._pool.idle else None)
+        claim = self._slots.claim if claims and self._pool.idle else None
+        is_shared = claim is not None and self._desk.has_work
+        self._desk.commit(claim)
+        if is_shared and self._slots.keeps_up:
+            self._commit_at = time.monotonic() + _GATHERING_SECONDS
 
     def _handover(self, sandbox: Sandbox) -> Conclusion | None:
         return _HANDED_OVER if self._signals else self._slots.evicts(sandbox)
