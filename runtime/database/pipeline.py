@@ -7,39 +7,37 @@ from __future__ import annotations
 
 import select
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import psycopg
 from psycopg.adapt import Transformer
-from psycopg.pq import DiagnosticField, ExecStatus, Format, TransactionStatus
+from psycopg.pq import ConnStatus, DiagnosticField, ExecStatus, Format, TransactionStatus
 from psycopg.pq.abc import PGresult
 
 _TEXT, _BINARY = int(Format.TEXT), int(Format.BINARY)
 _SYNC, _DONE, _ERROR = int(ExecStatus.PIPELINE_SYNC), int(ExecStatus.COMMAND_OK), int(ExecStatus.FATAL_ERROR)
+_BAD, _IN_TRANSACTION = int(ConnStatus.BAD), (int(TransactionStatus.INTRANS), int(TransactionStatus.INERROR))
 _LOST = "08006"
 
 
-class Request(NamedTuple):
-    name: bytes
-    """Under which to prepare it. Empty if it will not be used again."""
-    sql: bytes
-    values: list[bytes | None]
-    formats: list[int]
+Request = tuple[str, str, list[bytes | None], list[int]]
+"""A name to prepare it under, unless it will not be used again; the SQL; the values; and their formats."""
 
-    @classmethod
-    def of(cls, name: str, sql: str, values: Sequence[Any] = ()) -> Request:
-        """Raises ValueError for text that the server cannot store."""
-        encoded: list[bytes | None] = []
-        formats = [_TEXT] * len(values)
-        for value in values:
-            if type(value) is bytes:
-                formats[len(encoded)] = _BINARY
-            elif value is not None:
-                value = str(value).encode()
-                if 0 in value:  # libpq would cut the value short there.
-                    raise ValueError("it cannot store a NUL character in a name or a description")
-            encoded.append(value)
-        return cls(name.encode(), sql.encode(), encoded, formats)
+
+def request(name: str, sql: str, values: list[Any]) -> Request:
+    """Encodes the values in place. Raises ValueError for text that the server cannot store."""
+    formats = [_TEXT] * len(values)
+    for place, value in enumerate(values):
+        kind = type(value)
+        if kind is int:
+            values[place] = b"%d" % value
+        elif kind is bytes:
+            formats[place] = _BINARY
+        elif value is not None:
+            values[place] = text = str(value).encode()
+            if 0 in text:  # libpq would cut the value short there.
+                raise ValueError("it cannot store a NUL character in a name or a description")
+    return name, sql, values, formats
 
 
 class Rejection(Exception):
@@ -54,11 +52,11 @@ class Pipeline:
         self._wire = connection.pgconn
         self._socket = connection.fileno()
         self._loader = Transformer(connection)
-        self._prepared: set[bytes] = set()
+        self._prepared: set[str] = set()
 
     @property
     def in_transaction(self) -> bool:
-        return self._wire.transaction_status in (TransactionStatus.INTRANS, TransactionStatus.INERROR)
+        return self._wire.transaction_status in _IN_TRANSACTION
 
     def exchange(self, requests: Sequence[Request]) -> list[PGresult]:
         """Raises Rejection for the first that fails. None after it has run."""
@@ -70,7 +68,9 @@ class Pipeline:
             if isinstance(error, psycopg.Error):
                 raise Rejection(str(error), _LOST) from error
             raise
-        self._prepared.update(name for name, place in preparations.items() if results[place].status == _DONE)
+        for name, place in preparations.items():
+            if results[place].status == _DONE:
+                self._prepared.add(name)
         for result in results:
             if result.status == _ERROR:
                 message = result.error_field(DiagnosticField.MESSAGE_PRIMARY) or result.error_message
@@ -86,34 +86,38 @@ class Pipeline:
         self._loader.set_pgresult(result)
         return self._loader.load_rows(0, result.ntuples, tuple)
 
-    def _send(self, requests: Sequence[Request]) -> dict[bytes, int]:
+    def _send(self, requests: Sequence[Request]) -> dict[str, int]:
         """Returns the statements that had to be prepared first, with the places of those results."""
-        wire, preparations = self._wire, dict[bytes, int]()
+        wire = self._wire
+        preparations: dict[str, int] = {}
         wire.enter_pipeline_mode()
         for place, (name, sql, values, formats) in enumerate(requests):
             if not name:
-                wire.send_query_params(sql, values, None, formats, _BINARY)
+                wire.send_query_params(sql.encode(), values, None, formats, _BINARY)
                 continue
             if name not in self._prepared and name not in preparations:
                 preparations[name] = place + len(preparations)
-                wire.send_prepare(name, sql)
-            wire.send_query_prepared(name, values, formats, _BINARY)
+                wire.send_prepare(name.encode(), sql.encode())
+            wire.send_query_prepared(name.encode(), values, formats, _BINARY)
         wire.pipeline_sync()
         while wire.flush():
             self._wait(writing=True)
         return preparations
 
     def _receive(self) -> list[PGresult]:
-        wire, results = self._wire, list[PGresult]()
+        wire = self._wire
+        results: list[PGresult] = []
         while True:
             while wire.is_busy():  # libpq's own wait would keep every other thread, and signals, waiting too.
                 self._wait(writing=False)
-            if (result := wire.get_result()) is not None and result.status == _SYNC:
+            result = wire.get_result()
+            if result is None:  # Between the results of two statements, or for ever.
+                if wire.status == _BAD:
+                    raise psycopg.OperationalError(wire.get_error_message())
+            elif result.status == _SYNC:
                 wire.exit_pipeline_mode()
                 return results
-            if self.connection.closed:
-                raise psycopg.OperationalError(wire.get_error_message())
-            if result is not None:
+            else:
                 results.append(result)
 
     def _wait(self, *, writing: bool) -> None:

@@ -18,7 +18,7 @@ from psycopg.pq.abc import PGresult
 
 from runtime.database.compiled import Compiled, load_statements
 from runtime.database.connection import SCHEMA_VERSION, Database, Listener, Parameters, Topic, Unexpected
-from runtime.database.pipeline import Pipeline, Rejection, Request
+from runtime.database.pipeline import Pipeline, Rejection, Request, request
 from runtime.errors import BadSetting, Interrupted, StoreError
 from runtime.settings import Settings
 
@@ -66,11 +66,10 @@ _END_STALLED = (
 )
 _CONTROL = {
     "end_stalled": _END_STALLED,
-    "begin": "BEGIN",
-    "begin_reading": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-    "commit": "COMMIT",
     **{f"notify_{topic}": f"NOTIFY {_CHANNEL}, '{topic}'" for topic in Topic},
 }
+_BEGIN, _COMMIT = request("begin", "BEGIN", []), request("commit", "COMMIT", [])
+_BEGIN_READING = request("begin_reading", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", [])
 _DIVISION_BY_ZERO = "22012"
 _TRY_AGAIN = ("40", "08", "57P", "25P03", "55P03", "25006")
 """SQLSTATEs: a deadlock, a lost connection, a shutdown, our own pause or another's, and a server turned standby."""
@@ -155,7 +154,7 @@ class PostgreSQL(Database):
     # Transactions
 
     def _begin(self, writing: bool) -> None:
-        self._held = [self._request("begin" if writing else "begin_reading", {})]
+        self._held = [_BEGIN if writing else _BEGIN_READING]
 
     def _end(self, commit: bool) -> None:
         try:
@@ -174,7 +173,7 @@ class PostgreSQL(Database):
         requests = [*self._held, self._request("sign_receipt", receipt)]
         try:
             # What is sent in one exchange is a transaction by itself, and needs neither BEGIN nor COMMIT.
-            self._exchange([*requests, self._request("commit", {})] if self._has_begun else requests[1:])
+            self._exchange([*requests, _COMMIT] if self._has_begun else requests[1:])
         except Interrupted:
             if not self._connection.closed:  # The server has answered, with a refusal.
                 raise
@@ -209,7 +208,7 @@ class PostgreSQL(Database):
         sql, own, order, writes = statement
         self._has_written |= writes and self._depth > 0
         try:
-            return Request.of(name, sql, [own[key] if key in own else parameters[key] for key in order])
+            return request(name, sql, [own[key] if key in own else parameters[key] for key in order])
         except ValueError as error:
             raise self._failure(error) from error
 
@@ -234,7 +233,7 @@ class PostgreSQL(Database):
     def _roll_back(self) -> None:
         if self._pipeline.in_transaction:
             with suppress(Interrupted):  # The server then does it.
-                self._exchange([Request.of("", "ROLLBACK")])
+                self._exchange([request("", "ROLLBACK", [])])
 
     def _interruption(self, error: object) -> Interrupted:
         return Interrupted(str(self._failure(" ".join(str(error).split()))))
