@@ -13,8 +13,8 @@ _KEYWORDS = (
     "SYNOPSIS|DESCRIPTION|PARAMETER|EXAMPLE|INPUTS|OUTPUTS|NOTES|LINK|COMPONENT|ROLE|FUNCTIONALITY|"
     "FORWARDHELPTARGETNAME|FORWARDHELPCATEGORY|REMOTEHELPRUNSPACE|EXTERNALHELP"
 )
-_HEADING = re.compile(rf"^[ \t]*\.({_KEYWORDS})(?:[ \t]+(\S.*?))?[ \t]*$", re.IGNORECASE | re.MULTILINE)
-_COMMENT = re.compile(r"\s*(?:<#(?P<block>.*?)#>|(?P<lines>(?:[ \t]*#[^\n]*\n?)+))", re.DOTALL)
+_HEADING = re.compile(rf"^[ \t]*\.({_KEYWORDS})(?:[ \t]+(\S(?:.*[^ \t\n])?))?[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_COMMENT = re.compile(r"\s*+(?:<#(?P<block>.*?)#>|(?P<lines>(?:[ \t]*#[^\n]*\n?)+))", re.DOTALL)
 _FUNCTION_LINE = re.compile(r"\b(?:function|filter|workflow)\s+[^\s({]+\s*(?:\(.*\)\s*)?\{$", re.IGNORECASE | re.DOTALL)
 _DEFINITION = re.compile(r"(?im)^[ \t]*(?:function|filter|workflow)[ \t]+(?:script:|global:)?([^\s({]+)(?=\s*[({])")
 

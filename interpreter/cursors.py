@@ -7,11 +7,12 @@ from itertools import islice
 from typing import Any
 
 from interpreter.dotnet.collections.enumerators import ListEnumerator
+from interpreter.limits import to_be_held
 from interpreter.values.arrays import Array
 
 
 def new_cursor(items: Iterable[Any]) -> ListEnumerator:
-    return ListEnumerator(items if type(items) is Array else Array(items))
+    return ListEnumerator(items if type(items) is Array else Array(to_be_held(items)))
 
 
 def remaining(cursor: ListEnumerator) -> Iterator[tuple[int, Any]]:

@@ -24,19 +24,21 @@ from interpreter.program import Body, Place
 from interpreter.scope import Scope
 from interpreter.session import Session, preference
 from interpreter.streams import ERROR
+from interpreter.threads import NoThread
 from interpreter.values.base import MISSING, NOTHING, Out
 
 if TYPE_CHECKING:
     from interpreter.support import TypeRef
 
+OUT_OF_MEMORY = "There is not enough memory to continue. Hold less at once, or allow the process more."
 _WRAPPERS = frozenset(
     f"{AUTOMATION}.{name}Exception"
     for name in ("Runtime", "MethodInvocation", "GetValueInvocation", "SetValueInvocation", "CmdletInvocation")
 )
 
 
-def depth_exceeded() -> PSError:
-    message = "The script failed due to call depth overflow."
+def depth_exceeded(detail: str = "") -> PSError:
+    message = f"The script failed due to call depth overflow.{detail}"
     cause = net_error(f"{AUTOMATION}.ScriptCallDepthException", message).record.exception
     error = runtime_error(message, "CallDepthOverflow", target=0, inner=cause)
     error.fatal = True
@@ -66,7 +68,8 @@ def _translate(error: Exception) -> PSError:
     if isinstance(error, OSError):
         return net_error("System.IO.IOException", str(error))
     if isinstance(error, MemoryError):
-        translated = net_error("System.OutOfMemoryException", "There is not enough memory to continue.")
+        message = str(error) if isinstance(error, NoThread) else OUT_OF_MEMORY
+        translated = net_error("System.OutOfMemoryException", message)
     else:
         if os.environ.get("SMA_TRACEBACK"):
             import traceback

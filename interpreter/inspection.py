@@ -18,6 +18,7 @@ from interpreter.host import Effect, Host, Snapshot, Stream
 from interpreter.linking import Runbook
 from interpreter.scope import Scope
 from interpreter.secrets import MASK, secrets_in
+from interpreter.snapshot import distrusting
 from interpreter.values.arrays import Array
 from interpreter.values.base import Value
 from interpreter.values.objects import PSObject
@@ -53,7 +54,8 @@ class _Onlooker(Host):
 
 def _look(runbook: Runbook, chunks: Sequence[bytes], task: Callable[[DurableRun], T]) -> T:
     execution = Execution(runbook, _Onlooker(), Catalog(()), "")
-    result: T = execution.in_session(lambda: task(DurableRun.restore(runbook, execution.session, chunks)))
+    with distrusting(ArgumentError):
+        result: T = execution.in_session(lambda: task(DurableRun.restore(runbook, execution.session, chunks)))
     return result
 
 

@@ -19,7 +19,7 @@ _ESCAPED = dict(zip("bfnrt\\/\"'", "\b\f\n\r\t\\/\"'", strict=True))
 _BARE_KEY = re.compile(r"[\w$]+")
 _WORD = re.compile(r"[\w.+-]+")
 _WORDS = {"true": True, "false": False, "null": None, "undefined": None}
-_REAL = re.compile(r"NaN|-?(?:Infinity|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)")
+_REAL = re.compile(r"NaN|-?(?:Infinity|(?:[0-9]++\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)")
 _MAX_DIGITS = 380
 
 

@@ -15,6 +15,7 @@ from interpreter.conversion import net_string, to_str
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
 from interpreter.intrinsics.added import declared_first
+from interpreter.limits import DeepObjects
 from interpreter.members import find_property, get_member, property_names
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, elements
@@ -83,6 +84,7 @@ class JsonWriter:
             bool: {True: "true", False: "false"}.__getitem__,
             type(None): lambda _: "null",
         }
+        self.deep = DeepObjects(depth)
         self.truncated = False
         """Whether anything was too deep, and so was written as a string."""
 
@@ -94,6 +96,8 @@ class JsonWriter:
 
     def _value(self, value: Any, depth: int, margin: str) -> str:
         """`margin` is the line end and the blanks that lead to the column of the value's brackets."""
+        if depth < self.deep.below:
+            self.deep.add()
         if type(value) is PSObject and depth >= 0 and not value.computed and not self.has_type_data:
             return self._object(
                 zip(value.names.values(), map(value.values.get, value.names), strict=False), depth, margin

@@ -22,7 +22,7 @@ from interpreter.threads import on_deep_stack
 Candidates = Callable[[str], Iterable[Source]]
 """The sources that may define a workflow of this lower-case name, the likeliest first."""
 
-WORKFLOW_DEFINITION = r"(?im)(?:^|[;}>])[\s\ufeff]*workflow\s+([^\s({]+)"
+WORKFLOW_DEFINITION = r"(?im)(?:^|[;}>])(?:[^\S\n]|\ufeff)*+workflow\s+([^\s({]+)"
 """Finds the names that a text seems to define, without parsing it."""
 
 _KEYWORD_COMMANDS = frozenset({"inlinescript", "checkpoint-workflow", "persist", "suspend-workflow"})

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _OPTIONS = ("Version", "Modules", "PSEdition", "PSSnapin", "RunAsAdministrator", "ShellId", "Assembly")
 _OPTION = r"(?:^|\s)[-\u2013\u2014]([A-Za-z]+):?"
-_ITEM = r"""@\{.*?\}|'[^']*'|"[^"]*"|#.*|[^,\s@()]+"""
+_ITEM = r"""@\{[^}\n]*\}?|'[^']*'|"[^"]*"|#.*|[^,\s@()]+"""
 
 
 def require(session: Session, scope: Scope, text: str, program: Program | None = None) -> None:

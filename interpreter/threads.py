@@ -24,6 +24,10 @@ _idle: list[SimpleQueue[Any]] = []
 """The inbox of a thread that has nothing to do."""
 
 
+class NoThread(MemoryError):
+    """The system's limit on threads, or on address space, has been reached."""
+
+
 class _DeepThread(threading.Thread):
     pass
 
@@ -36,6 +40,8 @@ def start_thread(task: Callable[[], object]) -> threading.Thread:
         usual = threading.stack_size(_STACK_BYTES)
         try:
             thread.start()
+        except RuntimeError:
+            raise NoThread("The system allows no more threads. Run less at once, or raise its limit.") from None
         finally:
             threading.stack_size(usual)
     return thread

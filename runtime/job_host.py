@@ -9,6 +9,7 @@ from time import time_ns
 from typing import TYPE_CHECKING, NoReturn
 
 from interpreter.host import Abort, Effect, Ending, Outcome, Snapshot, Stream
+from interpreter.limits import past_limit
 from runtime.errors import ServiceError
 from runtime.hosting import Screen, ServiceHost
 from runtime.jobs.attempts import Attempt
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 BATCH_CHARACTERS = 1 << 17
 _RECORD_OVERHEAD = 32
-_LONGEST_RECORD = 1 << 24
+MAX_RECORD_LENGTH = 1 << 27
+_LONGEST_PIECE = 1 << 24
 """A longer text is stored as several, since both databases refuse a value of about 1 GB."""
 
 # Fractions of the lease. What the gate leaves is the effect's time to start.
@@ -69,10 +71,12 @@ class JobHost(ServiceHost):
     def write(self, stream: Stream, text: str) -> None:
         if self._is_published and stream in (Stream.VERBOSE, Stream.DEBUG) and stream not in self.logged:
             return
+        if len(text) > MAX_RECORD_LENGTH:
+            text = _refuse_or_cut(stream, text)
         self._screen.write(stream, text)
         with self._lock:
             while True:
-                piece, text = text[:_LONGEST_RECORD], text[_LONGEST_RECORD:]
+                piece, text = text[:_LONGEST_PIECE], text[_LONGEST_PIECE:]
                 self._unsaved.append((STREAM_BITS[stream], time_ns() // 1_000_000, piece))
                 self._unsaved_size += len(piece) + _RECORD_OVERHEAD
                 if self._unsaved_size >= BATCH_CHARACTERS:
@@ -193,6 +197,16 @@ class JobHost(ServiceHost):
         if self._abort is None:
             self._cause = cause
         raise self.cut_off(reason)
+
+
+def _refuse_or_cut(stream: Stream, text: str) -> str:
+    """An error is cut, since refusing it would hide what went wrong."""
+    excess = f"{len(text):,} characters, and the limit for one record is {MAX_RECORD_LENGTH:,}"
+    if stream is Stream.ERROR:
+        return f"{text[:BATCH_CHARACTERS]}... (cut: it has {excess})\n"
+    error = past_limit(f"The text has {excess}. Write it to a file, or in pieces.")
+    error.fatal = True
+    raise error
 
 
 def own_fault(error: Exception) -> Conclusion:

@@ -18,6 +18,7 @@ from interpreter.dotnet.data.xpath import select
 from interpreter.dotnet.types import type_of
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.json_writing import read_property
+from interpreter.limits import DeepObjects
 from interpreter.members import property_names
 from interpreter.values.base import elements
 from interpreter.values.enums import EnumValue
@@ -30,9 +31,10 @@ _DECLARATION = 'version="1.0" encoding="utf-8"'
 
 
 class ObjectMarkup(Markup):
-    def __init__(self, typed: bool) -> None:
+    def __init__(self, typed: bool, depth: int) -> None:
         super().__init__("  ")
         self.typed = typed
+        self.deep = DeepObjects(depth)
 
     def start(self, tag: str, name: str | None, type_name: str | None) -> None:
         self.start_element(tag)
@@ -55,7 +57,10 @@ class ObjectMarkup(Markup):
     def _inside(self, value: Any, depth: int) -> None:
         if is_primitive(value) or isinstance(value, EnumValue):
             self.content(escape_text(net_string(value)))
-        elif isinstance(value, Hashtable) and depth > -MAX_CONTAINERS:
+            return
+        if depth < self.deep.below:
+            self.deep.add()
+        if isinstance(value, Hashtable) and depth > -MAX_CONTAINERS:
             for key, item in value.items():
                 self.value("Property", "Key", key, depth - 1)
                 self.value("Property", "Value", item, depth - 1)
@@ -82,7 +87,7 @@ def convert_to_xml(
     as_: Annotated[str, Param(choices=("Stream", "String", "Document"))] = "Document",
 ) -> Sink:
     """Describes objects in XML."""
-    markup = ObjectMarkup(not no_type_information)
+    markup = ObjectMarkup(not no_type_information, depth)
 
     def begin() -> None:
         if as_ == "Stream":

@@ -18,7 +18,7 @@ from interpreter.hosted import Hosting
 from interpreter.session import Job, Session
 from interpreter.snapshot.copying import Copier
 from interpreter.streams import INFORMATION, InformationRecord, Route
-from interpreter.threads import start_thread
+from interpreter.threads import NoThread, start_thread
 from interpreter.values.arrays import Array
 
 ENDED = ("Completed", "Failed", "Stopped")
@@ -116,7 +116,11 @@ class Task(Host):
             if self not in self.board.tasks:
                 self.board.tasks.append(self)
             self.move_to(state)
-        start_thread(lambda: self._run(session, work))
+        try:
+            start_thread(lambda: self._run(session, work))
+        except NoThread:
+            self.move_to("Failed")  # Or it would be waited for without end.
+            raise
 
     def _run(self, session: Session, work: Callable[[], str]) -> None:
         ambient.SESSION.set(session)

@@ -235,31 +235,28 @@ def _match_positions(
     """Add to `taken`. Returns the sets and the arguments that are left, and the parameters that won by value."""
     names_end = shape.index("--") if "--" in shape else len(shape)
     # The value after an unknown name belongs to that name.
-    bare = [
-        index
-        for index in loose
-        if index > names_end
-        or (not shape[index] and not (index - 1 in loose and shape[index - 1] and not shape[index - 1].endswith(":")))
-    ]
-    positions = sorted(
-        {usage.position for p in signature.declared for usage in p.sets.values() if usage.position is not None}
-    )
-    contested = []
-    for position in positions:
+    owned = {index + 1 for index in loose if shape[index] and not shape[index].endswith(":")}
+    bare = [index for index in reversed(loose) if index > names_end or not (shape[index] or index in owned)]
+    by_position: dict[int, list[Parameter]] = {}
+    for parameter in signature.declared:
+        for position in {usage.position for usage in parameter.sets.values() if usage.position is not None}:
+            by_position.setdefault(position, []).append(parameter)
+    contested, used = [], set()
+    for position in sorted(by_position):
         claims: dict[Parameter, list[str]] = {}
         for name in sets:
-            for parameter in signature.declared:
+            for parameter in by_position[position]:
                 usage = _usage(parameter, name)
                 if parameter not in taken and usage.position == position and not usage.remaining:
                     claims.setdefault(parameter, []).append(name)
         if not claims or not bare:
             continue
-        index = bare.pop(0)
+        index = bare.pop()
         parameter = _best_for(list(claims), values[index], signature) if len(claims) > 1 else next(iter(claims))
         contested += [parameter] * (len(claims) > 1)
         taken[parameter], sets = index, tuple(claims[parameter])
-        loose = [other for other in loose if other != index]
-    return sets, loose, contested
+        used.add(index)
+    return sets, [index for index in loose if index not in used], contested
 
 
 def _type_settles(parameter: Parameter, value: Any) -> bool:

@@ -10,7 +10,10 @@ parser builds a tree from that faster than the `ast` classes can be put together
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from grammar import nodes
+from grammar.diagnostics import Diagnostic, SourceError
 from grammar.outline import checkpointing, outline
 from grammar.parser import parse
 from grammar.rules import check
@@ -23,6 +26,14 @@ from interpreter.program import Compiled
 
 
 def compile_source(source: Source, neighbours: Neighbours, checked: bool) -> Compiled:
+    """Raises SourceError."""
+    with suppress(MemoryError, RecursionError):  # The tree is freed before the refusal is made.
+        return _compile(source, neighbours, checked)
+    message, remedy = "there is not enough memory to compile this script", "Split it, or allow the process more."
+    raise SourceError(Diagnostic(Source(source.name, ""), 0, 0, message, remedy, "too-large"))
+
+
+def _compile(source: Source, neighbours: Neighbours, checked: bool) -> Compiled:
     script = parse(source)
     summary = outline(script)
     if checked:

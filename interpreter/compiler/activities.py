@@ -150,7 +150,7 @@ def _stages(node: nodes.Pipeline, g: Emitter, output: _Collected | None = None) 
     """Each stage finishes before the next starts, and only the first can hold a checkpoint."""
     request, piped = g.temp(), "None"
     if node.head is not None:
-        piped = g.hold(f"list({commands.items(node.head, g)})")
+        piped = g.hold(f"list(to_be_held({commands.items(node.head, g)}))")
     for index, command in enumerate(node.commands):
         if index and not g.owner.in_body:
             rest = tuple_of(str(commands.stage(later, g)) for later in node.commands[1:])

@@ -116,11 +116,16 @@ def _declaration(node: nodes.Cast | nodes.Attributed, g: Emitter) -> Target:
 
 
 def _distribute(targets: list[nodes.Expression], name: str, g: Emitter) -> str:
+    if g.expression_is_too_deep:
+        inner = g.inner()
+        inner.line(_distribute(targets, name, inner))
+        return f"{inner.finish(parameters=f'x, s, out, {name}')}(x, s, None, {name})"
     shares = g.temp()
     steps = [f"({shares} := split_among({name}, {len(targets)}))"]
-    for index, node in enumerate(targets):
-        target, share = _target(node, g), g.temp()
-        steps += [*target.setup, f"({share} := {shares}[{index}])", target.write(share)]
+    with g.setting(depth=g.depth + 1):
+        for index, node in enumerate(targets):
+            target, share = _target(node, g), g.temp()
+            steps += [*target.setup, f"({share} := {shares}[{index}])", target.write(share)]
     return tuple_of(steps)
 
 

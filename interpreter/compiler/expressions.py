@@ -9,11 +9,13 @@ import math
 from collections.abc import Callable
 from decimal import Decimal
 from functools import singledispatch
+from typing import TypeVar
 
 from grammar import nodes
 from interpreter.compiler import assignments, commands, definitions, members, operators, statements
 from interpreter.compiler.emitter import Emitter, tuple_of
 
+_Node = TypeVar("_Node", bound=nodes.Node)
 _CONSTANTS = {"null": "None", "true": "True", "false": "False"}
 _COMPUTED = {"?": "x.succeeded", "psscriptroot": "PROGRAM.folder", "pscommandpath": "PROGRAM.path"}
 _CUSTOM_OBJECT = ("pscustomobject", "system.management.automation.pscustomobject")
@@ -92,7 +94,7 @@ def is_void(name: nodes.TypeName) -> bool:
     return name.name.lower() in ("void", "system.void")
 
 
-def _nested(lower: Callable[[nodes.Expression, Emitter], str], node: nodes.Expression, g: Emitter) -> str:
+def _nested(lower: Callable[[_Node, Emitter], str], node: _Node, g: Emitter) -> str:
     if g.expression_is_too_deep:
         inner = g.inner()
         inner.line(f"return {lower(node, inner)}")
@@ -110,7 +112,7 @@ def output(node: nodes.Statement, g: Emitter) -> str:
     if isinstance(node, nodes.Pipeline):
         return commands.pipeline_value(node, g)
     if isinstance(node, nodes.Assignment):
-        return assignments.as_expression(node, g)
+        return _nested(assignments.as_expression, node, g)
     return f"collapse({_collected([node], g)})"
 
 

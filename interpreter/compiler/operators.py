@@ -39,7 +39,7 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
         t = g.temp()
         return f"({t} if ({t} := {left}) is not None else {right})"
     if operator == "..":
-        return f"Array(range_items({left}, {right}))"
+        return f"Array(to_be_held(range_items({left}, {right})))"
     if operator.endswith("match"):
         return f"op_{operator[1:]}({left}, {right}, s)"
     if operator in ("-like", "-notlike") and (fits := plain_wildcard(node.right, g)):

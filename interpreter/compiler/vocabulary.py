@@ -22,6 +22,7 @@ _NAMES = {
     "handling": "best_match caught caught_in_workflow caught_item restore_item rethrow run_trap script_error "
     "statement_failed swap_item throw",
     "indexing": "get_by_key get_index set_by_key set_index",
+    "limits": "to_be_held",
     "method_sites": "MethodSite StaticSite",
     "members": "call_method call_static get_static read set_member set_static",
     "operators.arithmetic": "add divide increment modulo multiply negate plus range_items subtract "

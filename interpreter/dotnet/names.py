@@ -8,7 +8,7 @@ from importlib import import_module
 
 from interpreter import ambient
 from interpreter.dotnet import GROUPS, core
-from interpreter.dotnet.types import TYPES_BY_KEY, NetType
+from interpreter.dotnet.types import TYPES_BY_KEY, NetType, check_name_length
 
 _AUTOMATION = "System.Management.Automation"
 ACCELERATORS = {
@@ -101,7 +101,7 @@ def find_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, NetTyp
     defined = (session.job.types if session else {}) | (own or {})
     if not defined and name in _built_in:
         return _built_in[name]
-    found = _resolve(name.replace(" ", ""), namespaces, defined)
+    found = _find(name, namespaces, defined)
     if found and not defined and not namespaces:
         _built_in[name] = found
     return found
@@ -109,7 +109,7 @@ def find_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, NetTyp
 
 def find_built_in_type(name: str, namespaces: tuple[str, ...] = ()) -> NetType | None:
     """`find_type`, blind to what any script has defined."""
-    return _resolve(name.replace(" ", ""), namespaces, {})
+    return _find(name, namespaces, {})
 
 
 def require_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, NetType] | None = None) -> NetType:
@@ -117,10 +117,21 @@ def require_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, Net
     if found is None:
         from interpreter.errors import nearest, runtime_error
 
+        check_name_length(len(name))
         known = {full.rpartition(".")[2]: full for full, _ in families().values()} | {a: a for a in ACCELERATORS}
         hint = nearest(name.rpartition(".")[2], known, spell=lambda short: f"[{known[short]}]")
         raise runtime_error(f"Unable to find type [{name}].{hint}", "TypeNotFound", category="InvalidOperation")
     return found
+
+
+def _find(name: str, namespaces: tuple[str, ...], defined: dict[str, NetType]) -> NetType | None:
+    from interpreter.errors import PSError
+
+    try:
+        check_name_length(len(name))
+        return _resolve(name.replace(" ", ""), namespaces, defined)
+    except PSError:  # It is too long, as it stands or in full.
+        return None
 
 
 def _resolve(name: str, namespaces: tuple[str, ...], defined: dict[str, NetType]) -> NetType | None:

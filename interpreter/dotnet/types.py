@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+MAX_NAME_LENGTH = 4_000
+"""Of a type with its arguments. A tuple of two such tuples has a name twice as long, and so on."""
+
 TYPES_BY_KEY: dict[str, NetType] = {}
 """The built-in types loaded so far, by lower-case full name."""
 TYPES_BY_CLASS: dict[type, NetType] = {}
@@ -156,6 +159,7 @@ class NetType(Frozen):
     def array(self, rank: int = 1) -> NetType:
         if rank not in self._derived:
             array = TYPES_BY_KEY["system.array"]
+            check_name_length(len(self.name) + rank + 1)
             made = NetType(f"{self.name}[{',' * (rank - 1)}]", base=array, interfaces=array.interfaces)
             made.element, made.rank = self, rank
             self._derived.setdefault(rank, made)
@@ -169,6 +173,7 @@ class NetType(Frozen):
     def of_arguments(self, *arguments: NetType) -> NetType:
         if arguments not in self._derived:
             name = f"{self.name}[{','.join(map(str, arguments))}]"
+            check_name_length(len(name))
             made = NetType(name, base=self.base, interfaces=self.interfaces, is_interface=self.is_interface)
             made.definition, made.arguments = self, arguments
             made.own, made.own_static, made.constructors = self.own, self.own_static, self.constructors
@@ -256,6 +261,14 @@ def _inherit_into(members: Members, inherited: Members) -> None:
             # Of two overloads that fit equally well the earlier wins, which is how an override hides its base.
             both = members.methods[key] = Method(own.name, receiver=own.receiver)
             both.functions, both.hidden = own.functions + method.functions, own.hidden
+
+
+def check_name_length(length: int) -> None:
+    if length > MAX_NAME_LENGTH:
+        from interpreter.errors import net_error
+
+        message = f"The type's name would have over {MAX_NAME_LENGTH:,} characters. Nest fewer types in it."
+        raise net_error("System.ArgumentException", message)
 
 
 def register_type(net_type: NetType) -> None:

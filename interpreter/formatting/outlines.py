@@ -11,10 +11,15 @@ from interpreter.formatting.cells import enumeration_limit, is_scalar, parts_of,
 from interpreter.formatting.fitting import ELLIPSIS
 from interpreter.formatting.formatter import own_columns, read_column
 from interpreter.formatting.views import Column
+from interpreter.limits import DeepObjects
 
 
-def outline(value: Any, columns: list[Column] | None, depth: int, margin: str = "") -> Iterator[str]:
+def outline(value: Any, columns: list[Column] | None, depth: int) -> Iterator[str]:
     """The lines for an object that is not a plain value. Below `depth` levels, objects are shown as their text."""
+    return _class(value, columns, depth, "", DeepObjects(depth))
+
+
+def _class(value: Any, columns: list[Column] | None, depth: int, margin: str, deep: DeepObjects) -> Iterator[str]:
     yield f"{margin}class {type_of(value).short_name}"
     yield margin + "{"
     for column in own_columns(value) if columns is None else columns:
@@ -23,7 +28,7 @@ def outline(value: Any, columns: list[Column] | None, depth: int, margin: str = 
             yield from _indented(f"{column.label} = {plain_text(part)}", margin + "  ")
         else:
             yield f"{margin}  {column.label} = "
-            yield from _nested(part, depth, margin + "    ")
+            yield from _nested(part, depth, margin + "    ", deep)
     yield margin + "}"
 
 
@@ -35,10 +40,12 @@ def _indented(text: str, margin: str) -> list[str]:
     return [margin + line for line in text.split("\n")]
 
 
-def _nested(value: Any, depth: int, margin: str) -> Iterator[str]:
+def _nested(value: Any, depth: int, margin: str, deep: DeepObjects) -> Iterator[str]:
+    if depth < deep.below:
+        deep.add()
     parts = parts_of(value)
     if parts is None:
-        yield from outline(value, None, depth - 1, margin)
+        yield from _class(value, None, depth - 1, margin, deep)
         return
     limit = enumeration_limit()
     yield margin + "["
@@ -48,5 +55,5 @@ def _nested(value: Any, depth: int, margin: str) -> Iterator[str]:
         elif _is_leaf(item, depth - 1):
             yield from _indented(plain_text(item), margin + "  ")
         else:
-            yield from _nested(item, depth - 1, margin + "  ")
+            yield from _nested(item, depth - 1, margin + "  ", deep)
     yield from (margin + "]", margin)

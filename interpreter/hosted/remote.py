@@ -93,8 +93,10 @@ class _Fan:
             self.waiting.put(target)
         with session.cancel.child() as cancel:
             forks = [session.fork(self.call.scope, cancel) for _ in targets[:limit]]
-            threads = [start_thread(partial(self._work, fork)) for fork in forks]
+            threads = []
             try:
+                for fork in forks:
+                    threads.append(start_thread(partial(self._work, fork)))
                 while not self.failures and (any(each.is_alive() for each in threads) or not self.deliveries.empty()):
                     with suppress(Empty):
                         self.deliveries.get(timeout=_GLANCE_SECONDS)()

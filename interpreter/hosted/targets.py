@@ -100,7 +100,7 @@ def from_uri(uri: str, base: Target) -> Target:
     except (ValueError, KeyError):
         parts = None
     if parts is None or parts.scheme not in _SCHEMES or not parts.hostname or parts.password:
-        shown = re.sub(r"//.*@", "//", uri)
+        shown = re.sub(r"(?s)^((?>.*?//)).*@", r"\1", uri)
         raise _invalid(f"'{shown}' is not a connection URI such as https://server:5986/wsman or ssh://user@server.")
     path = parts.path.strip("/") + f"?{parts.query}" * bool(parts.query)
     user = unquote(parts.username or "") or base.user

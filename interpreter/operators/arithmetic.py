@@ -11,6 +11,7 @@ from interpreter.conversion.failures import bad_number, overflow
 from interpreter.dotnet import core
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error, runtime_error
+from interpreter.limits import array_length, string_length
 from interpreter.operators.bitwise import op_band as op_band
 from interpreter.operators.bitwise import op_bnot as op_bnot
 from interpreter.operators.bitwise import op_bor as op_bor
@@ -34,9 +35,6 @@ from interpreter.values.base import NOTHING, each, elements
 from interpreter.values.enums import EnumValue
 from interpreter.values.scalars import Char
 from interpreter.values.tables import Hashtable, OrderedDictionary
-
-MAX_STRING_LENGTH = 2**30 - 33
-MAX_ARRAY_LENGTH = 2**31 - 57
 
 
 def add(left: Any, right: Any) -> Any:
@@ -151,20 +149,14 @@ def _repeat_text(text: str, times: int) -> str:
     if times < 0:
         message = f"times ('{times}') must be a non-negative value. (Parameter 'times')\nActual value was {times}."
         raise net_error("System.ArgumentOutOfRangeException", message, category="OperationStopped")
-    _check_size(len(text) * times, MAX_STRING_LENGTH)
+    string_length(len(text) * times)
     return text * times
 
 
 def _repeat_items(collection: Any, times: int) -> Array:
     items = list(each(collection))
-    _check_size(len(items) * times, MAX_ARRAY_LENGTH)
+    array_length(len(items) * times)
     return Array.of(type_of(collection).element or core.OBJECT, items * times)
-
-
-def _check_size(size: int, limit: int) -> None:
-    if size > limit:
-        message = f"The result would have {size} elements, and the limit is {limit}."
-        raise net_error("System.OutOfMemoryException", message, category="OperationStopped")
 
 
 # Ranges

@@ -2,13 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 FORMAT_VERSION = 1
+MAX_CHECKPOINT_BYTES = 512 << 20
+"""Of a base, or of one delta."""
 
 
 class DamagedSnapshot(Exception):
     """The bytes are not a checkpoint that this release can read."""
+
+
+@contextmanager
+def distrusting(*passed_on: type[Exception]) -> Iterator[None]:
+    """Around code that runs no script, and takes decoded values to have the shapes that a writer gives them."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, (DamagedSnapshot, MemoryError, *passed_on)):
+            raise
+        raise DamagedSnapshot(f"Its contents are not a checkpoint ({type(error).__name__}: {error!s:.200}).") from error
+
+
+class SnapshotTooLarge(Exception):
+    def __str__(self) -> str:
+        return f"It is over the limit of {MAX_CHECKPOINT_BYTES >> 20} MiB. Keep large data in files."
 
 
 def encode_value(value: Any) -> bytes:

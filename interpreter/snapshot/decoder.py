@@ -16,7 +16,7 @@ from interpreter.dotnet.names import load_family
 from interpreter.dotnet.types import TYPES_BY_KEY, NetType
 from interpreter.loading import load
 from interpreter.program import Program
-from interpreter.snapshot import FORMAT_VERSION, DamagedSnapshot, forms
+from interpreter.snapshot import FORMAT_VERSION, DamagedSnapshot, distrusting, forms
 from interpreter.values.base import CLASSES_BY_TAG, MISSING, NOTHING, Value
 from interpreter.values.scalars import Char
 
@@ -25,6 +25,7 @@ _OWN_CLASSES = (
     "hosted.objects"
 )
 """The modules whose classes have tags that are not the names of .NET types."""
+_WIDEST_EXPONENT = 1_000
 
 
 class Decoder:
@@ -38,9 +39,9 @@ class Decoder:
         decode = self.decode
         self._forms: dict[str, Callable[..., Any]] = {
             "broken text": lambda data: data.decode("utf-8", "surrogatepass"),
-            "bytearray": bytearray,
+            "bytearray": lambda data: bytearray(memoryview(data)),
             "char": lambda code: Char(chr(code)),
-            "decimal": Decimal,
+            "decimal": _decimal,
             "nothing": lambda: NOTHING,
             "missing": lambda: MISSING,
             "dict": self._dict,
@@ -64,12 +65,8 @@ class Decoder:
             self._forms[name] = lambda attributes, kind=kind: self._with(BaseException.__new__(kind), attributes)
 
     def read(self, chunks: Sequence[bytes]) -> Any:
-        try:
+        with distrusting():
             return self._read(chunks)
-        except DamagedSnapshot:
-            raise
-        except Exception as error:
-            raise DamagedSnapshot(f"Its contents are not a checkpoint ({type(error).__name__}: {error}).") from error
 
     def _read(self, chunks: Sequence[bytes]) -> Any:
         for chunk in chunks:
@@ -91,7 +88,7 @@ class Decoder:
         if type(data) is not list:
             return {key: self.decode(item) for key, item in data.items()} if type(data) is dict else data
         head = data[0]
-        if type(head) is int:
+        if type(head) is int and len(data) == 1:
             return self.objects[head] if head in self.objects else self._make(head)
         form = self._forms.get(head)
         return form(*data[1:]) if form else self._load(_blank(head), *data[1:])
@@ -132,6 +129,13 @@ class Decoder:
         if source not in self.programs:
             self.programs[source] = load(source, checked=False)
         return self.programs[source]
+
+
+def _decimal(text: str) -> Decimal:
+    number = Decimal(text)
+    if abs(number.adjusted()) > _WIDEST_EXPONENT:
+        raise DamagedSnapshot("It holds a decimal that is out of range.")
+    return number
 
 
 def _blank(tag: str) -> Value:

@@ -28,6 +28,8 @@ class Encoder:
         self.count = 0
         self.pending: list[tuple[int, Any]] = []
         self.records: list[Any] = []
+        self.text_length = 0
+        """Of the long strings among the records."""
 
     def document(self, root: Any) -> bytes:
         encoded = self.encode(root)
@@ -56,7 +58,8 @@ class Encoder:
 
     def record(self, number: int, value: Any) -> list[Any]:
         if type(value) is str:
-            return [number, forms.LONG_TEXT, _text(value)]
+            self.text_length += len(value)
+            return [number, forms.LONG_TEXT, value if value.isascii() else _text(value)]
         return [number, *self.contents(value)]
 
     def contents(self, value: Value) -> list[Any]:

@@ -16,7 +16,7 @@ from msgspec import Raw
 
 from interpreter.host import Snapshot
 from interpreter.program import Program
-from interpreter.snapshot import FORMAT_VERSION
+from interpreter.snapshot import FORMAT_VERSION, MAX_CHECKPOINT_BYTES, SnapshotTooLarge
 from interpreter.snapshot.encoder import Encoder, pack
 from interpreter.values.base import Tracked, Value
 
@@ -88,7 +88,7 @@ class Ledger(Encoder):
 
     def document(self, root: Any) -> bytes:
         self._round += 1
-        self._anchoring, self.records = False, []
+        self._anchoring, self.records, self.text_length = False, [], 0
         encoded = self.encode(root)
         for entry in list(self._anchored.values()):
             if (subject := entry.subject()) is None:
@@ -102,7 +102,12 @@ class Ledger(Encoder):
                 self.records.append(self.record(*self.pending.pop()))
             else:
                 self._write_if_changed(*self._unchecked.pop())
-        return pack([FORMAT_VERSION, encoded, self.records])
+        # Where the strings alone are too long, no memory is spent on finding out by how much.
+        if self.text_length <= MAX_CHECKPOINT_BYTES:
+            data = pack([FORMAT_VERSION, encoded, self.records])
+            if len(data) <= MAX_CHECKPOINT_BYTES:
+                return data
+        raise SnapshotTooLarge
 
     def _write_changes(self) -> None:
         self._anchoring = True

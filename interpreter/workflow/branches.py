@@ -9,6 +9,7 @@ from typing import Any
 from interpreter.automatic import WORKFLOW
 from interpreter.cancellation import Cancellation
 from interpreter.conversion import to_str
+from interpreter.errors import PSError, runtime_error
 from interpreter.flow import Continue, Exit, Return
 from interpreter.handling import script_error
 from interpreter.host import Abort
@@ -19,9 +20,12 @@ from interpreter.streams import ERROR
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out, Value, write
 from interpreter.workflow.frames import Frame, Steps
-from interpreter.workflow.scheduler import Branch, Scheduler
+from interpreter.workflow.scheduler import MAX_BRANCHES, Branch, Scheduler
 
 Code = Callable[[Session, Scope, Out, Frame, int], Steps[None]]
+
+MAX_BRANCHES_OF_BLOCK = 50_000
+"""The rest wait their turn, as with -ThrottleLimit."""
 
 
 class SiblingThrew(Abort):
@@ -37,7 +41,7 @@ class Fork(Value, tag="fork"):
         self.scope = scope
         self.items = items
         self.size = size
-        self.limit = limit if limit > 0 else size
+        self.limit = min(limit if limit > 0 else size, MAX_BRANCHES_OF_BLOCK)
         self.started = 0
         self.active: dict[int, Frame] = {}
 
@@ -148,6 +152,11 @@ class _Block:
     def _start_more(self, cancel: Cancellation) -> None:
         fork = self.fork
         while fork.started < fork.size and len(fork.active) < fork.limit:
+            if not self.scheduler.has_room:
+                self.failure = _too_many_branches()
+                cancel.cancel(SiblingThrew())
+                self.frame.branch.wake()
+                return
             fork.active[fork.started] = self.new_frame(fork.started)
             self._start(fork.started, cancel)
             fork.started += 1
@@ -184,6 +193,16 @@ class _Block:
             self.failure = failure
             cancel.cancel(failure if isinstance(failure, Abort) else SiblingThrew())
         self.frame.branch.wake()
+
+
+def _too_many_branches() -> PSError:
+    message = (
+        f"More than {MAX_BRANCHES:,} parallel branches would be under way. Give 'foreach -parallel' a "
+        "-ThrottleLimit, and look for a workflow that calls itself without end."
+    )
+    error = runtime_error(message, "TooManyBranches")
+    error.fatal = error.passes_branches = True
+    return error
 
 
 def _outranks(failure: BaseException, earlier: BaseException) -> bool:

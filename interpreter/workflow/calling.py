@@ -30,6 +30,8 @@ from interpreter.workflow.frames import Frame, Steps
 from interpreter.workflow.options import REMOTING_KEYS, check_workflow_targets
 from interpreter.workflow.scheduler import Branch, Scheduler, cannot_checkpoint
 
+MAX_WORKFLOW_DEPTH = 1_000
+"""Each checkpoint looks at every frame, so a workflow that calls itself without end gets slower with each call."""
 _CLOCK = "<clock>"
 _PASSED_DOWN = ("pspersist", "erroraction", "warningaction", "informationaction", "verbose", "psprivatemetadata")
 """The settings of a call that also hold in the workflows that it calls."""
@@ -122,8 +124,8 @@ class Workflow(Command, tag="workflow"):
 def run_frame(call: Call, frame: Frame, branch: Branch) -> Steps[None]:
     """Start a workflow's frame, or re-enter it."""
     session, scope = call.session, frame.scope
-    if len(session.calls) >= MAX_CALL_DEPTH:
-        raise depth_exceeded()
+    if len(session.calls) >= MAX_WORKFLOW_DEPTH and frame.at < 0:
+        _check_depth(session.calls)
     outer = session.dialect, session.scope, session.catching
     session.dialect, session.scope, session.catching = DESKTOP, scope, 0
     session.calls.append(call)
@@ -143,6 +145,15 @@ def run_frame(call: Call, frame: Frame, branch: Branch) -> Steps[None]:
     finally:
         session.calls.pop()
         session.dialect, session.scope, session.catching = outer
+
+
+def _check_depth(calls: Sequence[Call]) -> None:
+    if len(calls) >= MAX_CALL_DEPTH:
+        raise depth_exceeded()
+    if sum(type(call.command) is Workflow for call in calls) >= MAX_WORKFLOW_DEPTH:
+        error = depth_exceeded(f" Workflows can call one another {MAX_WORKFLOW_DEPTH:,} deep. Use a loop.")
+        error.passes_branches = True
+        raise error
 
 
 class Clock(Value, tag="clock"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from interpreter.automatic import WORKFLOW
@@ -13,7 +13,9 @@ from interpreter.commands.model import Shape
 from interpreter.handling import script_error
 from interpreter.host import Abort, Ending, Outcome
 from interpreter.linking import Runbook
+from interpreter.scope import Definitions, Scope
 from interpreter.session import Session
+from interpreter.snapshot import DamagedSnapshot, SnapshotTooLarge, distrusting
 from interpreter.workflow.calling import TimeIsUp, Workflow, run_frame
 from interpreter.workflow.frames import Frame, Steps
 from interpreter.workflow.scheduler import Branch, Scheduler, Suspension
@@ -21,7 +23,6 @@ from interpreter.workflow.scheduler import Branch, Scheduler, Suspension
 if TYPE_CHECKING:
     from interpreter.snapshot.writer import Writer
 
-MAX_CHECKPOINT_BYTES = 512 * 1024 * 1024
 _KEPT_OF_JOB = ("globals", "secrets", "environment", "types", "type_data", "statics")
 
 
@@ -55,24 +56,24 @@ class DurableRun:
     @classmethod
     def restore(cls, runbook: Runbook, session: Session, chunks: Sequence[bytes]) -> DurableRun:
         """Raises DamagedSnapshot."""
-        from interpreter.snapshot import DamagedSnapshot
         from interpreter.snapshot.decoder import Decoder
 
         decoder, job = Decoder(runbook.programs), session.job
         root = decoder.read(chunks)
-        if not (type(root) is list and len(root) == 4 + len(_KEPT_OF_JOB) and isinstance(root[0], Frame)):
-            raise DamagedSnapshot("It holds no running workflow.")
-        frame, was_suspending, display, session.errors, *kept = root
-        known = job.secrets.known
-        vars(job).update(zip(_KEPT_OF_JOB, kept, strict=True))
-        for secret in known:
-            job.secrets.add(secret)
-        for program in decoder.programs.values():
-            job.learn_spellings(program)
-        job.display.restore(display)
+        with distrusting():
+            frame, was_suspending, display, session.errors, *kept = root
+            known, objects = job.secrets.known, list(decoder.objects.values())
+            _check_shapes(frame, objects, zip(kept, (getattr(job, name) for name in _KEPT_OF_JOB), strict=True))
+            vars(job).update(zip(_KEPT_OF_JOB, kept, strict=True))
+            for secret in known:
+                job.secrets.add(secret)
+            job.secrets.mask("")
+            for program in decoder.programs.values():
+                job.learn_spellings(program)
+            job.display.restore(display)
         session.scope = job.globals
         run = cls(runbook, session, frame, was_suspending=was_suspending)
-        run.objects = list(decoder.objects.values())
+        run.objects = objects
         return run
 
     def _commit(self, suspending: bool) -> bool:
@@ -88,11 +89,11 @@ class DurableRun:
                 snapshot = self._writer.snapshot(
                     [self.frame, suspending, job.display.state(), self.session.errors, *kept]
                 )
-            except Exception as failure:
+                suspends = job.host.checkpoint(snapshot, suspending)
+            except SnapshotTooLarge as failure:
+                raise CheckpointFailed(str(failure)) from None
+            except Exception as failure:  # The writer counts it as stored, so no later delta could be trusted.
                 raise CheckpointFailed(script_error(failure).record.to_string()) from None
-            if len(snapshot.data) > MAX_CHECKPOINT_BYTES:
-                raise CheckpointFailed(f"It is over {MAX_CHECKPOINT_BYTES >> 20} MiB. Keep large data in files.")
-            suspends = job.host.checkpoint(snapshot, suspending)
         if suspends or suspending:
             # The frames come apart as the suspension unwinds them.
             self._stopped_at, self.was_suspending = self.leaves(), suspending
@@ -140,3 +141,22 @@ class DurableRun:
             return Outcome(Ending.SUSPENDED, f"Suspended on request, at the checkpoint at {position}.")
         label = f", with the label '{waiting.label}'" if waiting.label else ""
         return Outcome(Ending.SUSPENDED, f"The workflow suspended itself at {position}{label}.")
+
+
+def _check_shapes(root: Frame, objects: Sequence[Any], alike: Iterable[tuple[Any, Any]]) -> None:
+    """What a resume relies on before it can report anything, and the rings that it would go round for ever."""
+    if type(root) is not Frame or any(type(found) is not type(usual) for found, usual in alike):
+        raise DamagedSnapshot("It holds no running workflow.")
+    frames: set[int] = set()
+    for frame in root.tree():
+        is_in_source = -1 <= frame.at <= len(frame.program.source.text)
+        if id(frame) in frames or not (is_in_source and isinstance(frame.scope, Scope)):
+            raise DamagedSnapshot("One of its frames is out of place.")
+        frames.add(id(frame))
+    first_reached_from: dict[int, Any] = {}
+    for start in [each for each in objects if type(each) is Scope or type(each) is Definitions]:
+        link: Any = start
+        while link is not None and id(link) not in first_reached_from:
+            first_reached_from[id(link)], link = start, link.parent
+        if link is not None and first_reached_from[id(link)] is start:
+            raise DamagedSnapshot("One of its scopes is within itself.")

@@ -18,11 +18,13 @@ from interpreter import ambient
 from interpreter.errors import PSError, runtime_error
 from interpreter.host import Abort
 from interpreter.session import Session
-from interpreter.threads import start_thread
+from interpreter.threads import NoThread, start_thread
 from interpreter.workflow.frames import Frame, Steps
 
 MAX_THREADS = 1_024
 """Activities beyond this many at once wait for their turn."""
+MAX_BRANCHES = 100_000
+"""Under way at once, in all of a workflow's blocks."""
 _PATIENCE = 0.5
 """How long a checkpoint waits for a branch before the job says so."""
 _LONGEST_WAIT = 60.0
@@ -101,6 +103,11 @@ class Scheduler:
         branch.steps = start(branch)
         self.alive += 1
         self._ready.append(branch)
+
+    @property
+    def has_room(self) -> bool:
+        """For another branch. The workflow's own does not count."""
+        return self.alive <= MAX_BRANCHES
 
     @property
     def is_alone(self) -> bool:
@@ -248,17 +255,13 @@ class Scheduler:
         branch = frame.branch
         self._busy[branch] = frame, at
         try:
-            while self._threads >= MAX_THREADS:
-                self._want_thread.append(branch)
-                yield
-            session.cancel.check()
-            yield from self._on_thread(branch, task)
+            yield from self._on_thread(session, branch, task)
         finally:
             del self._busy[branch]
             if self._want_thread:
                 self._want_thread.popleft().wake()
 
-    def _on_thread(self, branch: Branch, task: Callable[[], object]) -> Steps[None]:
+    def _on_thread(self, session: Session, branch: Branch, task: Callable[[], object]) -> Steps[None]:
         ending: list[BaseException | None] = []
 
         def run() -> None:
@@ -270,10 +273,25 @@ class Scheduler:
             branch.wake()
 
         context = copy_context()
-        start_thread(lambda: context.run(run))
-        self._threads += 1
+        while not self._starts_thread(session, lambda: context.run(run)):
+            self._want_thread.append(branch)
+            yield
         while not ending:  # Even a cancelled task is waited for, so that nothing acts after the job has stopped.
             yield
         self._threads -= 1
         if ending[0] is not None:
             raise ending[0]
+
+    def _starts_thread(self, session: Session, task: Callable[[], object]) -> bool:
+        """If not, one of those that are running must end first."""
+        if self._threads >= MAX_THREADS:
+            return False
+        session.cancel.check()
+        try:
+            start_thread(task)
+        except NoThread:
+            if self._threads:
+                return False
+            raise
+        self._threads += 1
+        return True

@@ -156,8 +156,8 @@ def invoke(arguments: list[str]) -> int:
         except click.UsageError as error:
             error.show()
             return status.REFUSED
-        except (Refusal, SourceError, ServiceError) as error:
-            terminal.say(str(error))
+        except (Refusal, SourceError, ServiceError, MemoryError) as error:
+            terminal.say(str(error) or "There is not enough memory to go on. Allow the process more.")
             if terminal.job is None or terminal.job.at_rest:
                 return status.REFUSED
             terminal.say(f"To see where the job stands: sma job show {terminal.job.id}")

@@ -97,7 +97,7 @@ class JobReport(NamedTuple):
 
 def _brief(reason: str) -> str:
     """Without the folder of the position that it starts with, which would leave no room for the message."""
-    return one_line(re.sub(r"^(?:[A-Z]:)?[/\\][^:]*[/\\](?=[^:]+:\d)", "", reason), _REASON_WIDTH)
+    return one_line(re.sub(r"^(?:[A-Z]:)?[/\\](?>[^:]*[/\\](?=[^:]))(?=[^:]+:\d)", "", reason), _REASON_WIDTH)
 
 
 def _headline(event: Event) -> str:

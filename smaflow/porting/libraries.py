@@ -99,7 +99,7 @@ class Libraries:
         if module:
             self.take_in(module, node, region)
             return
-        name = re.sub(r"(?i).*[\\/]|\.(ps[dm]1|dll)$", "", wanted.name)
+        name = re.sub(r"(?i)^.*[\\/]|\.(ps[dm]1|dll)$", "", wanted.name)
         if origin := origin_of_module(name):
             self._survey.need(node, region, Kind.MODULE, origin.module, origin.status, origin.remedy)
         elif self._surroundings.powershell_has_module(wanted.name):

@@ -37,7 +37,7 @@ def position(place: Place) -> Position:
 
 def _named(position: Position) -> Position:
     """A file of a module asset is named from its module's folder on, since the rest will soon be gone."""
-    return position._replace(file=re.sub(r".*/run/home/cache/modules/\w+/", "", position.file))
+    return position._replace(file=re.sub(r"^.*/run/home/cache/modules/\w+/", "", position.file))
 
 
 @cache

@@ -25,7 +25,7 @@ from runtime.settings import Settings
 from smaflow.web.app import make_app
 from smaflow.web.pool import Pool
 
-_LONGEST_HEAD_BYTES = 1 << 16
+LONGEST_HEAD_BYTES = 1 << 16
 _CLOSING_SECONDS = 5
 
 
@@ -100,7 +100,7 @@ def _configure(app: ASGIApp, endpoint: Endpoint) -> uvicorn.Config:
         proxy_headers=False,
         ssl_certfile=endpoint.certificate,
         ssl_keyfile=endpoint.key,
-        h11_max_incomplete_event_size=_LONGEST_HEAD_BYTES,
+        h11_max_incomplete_event_size=LONGEST_HEAD_BYTES,
         timeout_graceful_shutdown=_CLOSING_SECONDS,
     )
     try:

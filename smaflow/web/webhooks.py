@@ -10,10 +10,12 @@ from smaflow.web.bodies import text_of
 from smaflow.web.routing import ANYONE, Door, Routes
 from smaflow.web.visit import Visit
 
+MOST_BYTES = 512 << 10
+
 routes = Routes("", Door.SERVICE)
 
 
-@routes.post("/webhooks", ANYONE, most_bytes=512 << 10)
+@routes.post("/webhooks", ANYONE, most_bytes=MOST_BYTES)
 def call_webhook(visit: Visit) -> Response:
     sent = visit.request.headers
     # A cookie may be a session of the portal's, and a job's parameters are there for others to see.

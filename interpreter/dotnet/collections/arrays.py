@@ -23,12 +23,10 @@ from interpreter.dotnet.collections.searching import alike
 from interpreter.dotnet.core import ARRAY
 from interpreter.dotnet.types import NetType
 from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.limits import array_length
 from interpreter.values.arrays import Array
 from interpreter.values.base import Tracked, each
 from interpreter.values.scalars import Int64
-
-MAX_LENGTH = 2**28
-"""Each element takes eight bytes here, whatever its type."""
 
 
 class Grid(Tracked, tag="grid"):
@@ -65,6 +63,7 @@ def _lengths(array: Array | Grid) -> list[int]:
 
 @ARRAY.constructor
 def new_array(net_type: NetType, *lengths: int) -> Any:
+    array_length(prod(max(length, 0) for length in lengths))
     if net_type.element and net_type.element.element and len(lengths) > net_type.rank == 1:
         return Array.of(net_type.element, [new_array(net_type.element, *lengths[1:]) for _ in range(lengths[0])])
     if net_type.element is None or len(lengths) != net_type.rank:
@@ -72,8 +71,6 @@ def new_array(net_type: NetType, *lengths: int) -> Any:
         raise net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")
     if min(lengths) < 0:
         raise net_error("System.OverflowException", "Arithmetic operation resulted in an overflow.")
-    if prod(lengths) > MAX_LENGTH:
-        raise invalid_argument(f"An array can have at most {MAX_LENGTH} elements in smaflow.")
     cells = Array.of(net_type.element, [default_of(net_type.element)] * prod(lengths))
     return cells if net_type.rank == 1 else Grid(net_type, list(lengths), cells)
 

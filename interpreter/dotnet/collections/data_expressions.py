@@ -25,7 +25,7 @@ from interpreter.operators.comparison import compare, text_key
 Formula = Callable[[Any], Any]
 
 MAX_NESTING = 100
-_TOKEN = re.compile(r"'(?:[^']|'')*'|\[[^\]]*\]|`[^`]*`|#[^#]*#|\d*\.?\d+(?:[eE][-+]?\d+)?|\w+|<>|<=|>=|\S")
+_TOKEN = re.compile(r"'(?:[^']|'')*'|\[[^\]]*\]?|`[^`]*`|#[^#]*#|\d*\.?\d+(?:[eE][-+]?\d+)?|\w+|<>|<=|>=|\S")
 _ORDERS = {
     "=": operator.eq,
     "<>": operator.ne,
@@ -219,7 +219,7 @@ def _literal(token: str) -> Any:
 
 
 def _column(table: Table, token: str) -> Column:
-    name = token[1:-1] if token[0] in "[`" else token
+    name = token[1:-1] if token[0] + token[-1] in ("[]", "``") else token
     column = table.find_column(name)
     if column is None:
         raise data_error("Evaluate", f"Cannot find column [{name}].")
@@ -248,7 +248,8 @@ def select_rows(table: Table, condition: str, order: str) -> list[Row]:
         test = compile_expression(table, condition)
         rows = [row for row in rows if to_bool(test(row))]
     for term in reversed(order.split(",") if order.strip() else ()):
-        name, descending = re.sub(r"(?i)\s+(asc|desc)$", "", term.strip()), term.strip().lower().endswith(" desc")
+        name = re.sub(r"(?i)(?<!\s)\s++(asc|desc)$", "", term.strip())
+        descending = term.strip().lower().endswith(" desc")
         column = _column(table, name or "[]")
         values = [_cell(row, column) for row in rows]
         keys = order_keys(values)

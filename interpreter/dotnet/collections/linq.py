@@ -25,6 +25,7 @@ from interpreter.dotnet.collections.lists import LIST, List
 from interpreter.dotnet.collections.pairs import VALUE_TUPLE_TYPES, new_tuple
 from interpreter.dotnet.reflection.delegates import as_function, as_predicate, result_type
 from interpreter.dotnet.types import NetType, define_type, type_of
+from interpreter.limits import array_length
 from interpreter.operators import arithmetic
 from interpreter.operators.comparison import net_equals, net_hash_key
 from interpreter.values.arrays import Array
@@ -265,7 +266,7 @@ def chunk(source: Any, size: int) -> Array:
 def _counted(start: int, count: int) -> range:
     if count < 0 or start + count > 2**31:
         raise out_of_range("Specified argument was out of the range of valid values.", "count")
-    return range(start, start + count)
+    return range(start, start + array_length(count))
 
 
 @linq("Range")

@@ -72,8 +72,8 @@ class ConnectionString(Hashtable):
 
 
 _SETTING = re.compile(
-    r"""[\s;]*(?P<key>(?:[^=;]|==)+?)\s*=(?!=)\s*
-    (?:(?P<quote>["'])(?P<quoted>(?:(?!(?P=quote)).|(?P=quote){2})*)(?P=quote)|(?P<bare>(?!["'])[^;]*?))\s*(?:;|\Z)""",
+    r"""[\s;]*+(?P<key>(?:[^=;]|==)+?)(?<!\s)\s*+=(?!=)\s*+
+    (?:(?P<quote>["'])(?P<quoted>(?:(?!(?P=quote)).|(?P=quote){2})*)(?P=quote)|(?P<bare>(?!["'])(?:[^;]*[^;\s])?))\s*(?:;|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
 

@@ -17,6 +17,7 @@ from interpreter.dotnet.types import define_type, type_of
 from interpreter.errors import AUTOMATION
 from interpreter.intrinsics.added import bags_of
 from interpreter.json_writing import read_property
+from interpreter.limits import DeepObjects
 from interpreter.members import property_names, type_names
 from interpreter.values.arrays import Array, value_of
 from interpreter.values.base import Frozen, Value, elements
@@ -72,13 +73,14 @@ def is_primitive(value: Any) -> bool:
 
 
 class _Writer(Markup):
-    def __init__(self) -> None:
+    def __init__(self, depth: int) -> None:
         super().__init__("  ")
         self.objects: dict[int, tuple[int, Any]] = {}
         """The number of each object written, by its id. Holding the object keeps that id taken."""
         self.count = 0
         self.type_lists: dict[tuple[str, ...], int] = {}
         self.cancel = ambient.session().cancel
+        self.deep = DeepObjects(depth)
 
     def start(self, tag: str, name: str | None = None, number: int | None = None) -> None:
         self.start_element(tag)
@@ -104,6 +106,8 @@ class _Writer(Markup):
         is_container = isinstance(value, Hashtable) or elements(value) is not None
         if depth <= 0 and not (primitive or is_container):
             return self.leaf("S", _encode(to_str(value)), name)
+        if depth < self.deep.below:
+            self.deep.add()
         self._start_object(value, name)
         added = {key for holder in bags_of(value) for key in holder.names}
         if primitive:
@@ -170,7 +174,7 @@ class _Writer(Markup):
 
 def serialize(values: Iterable[Any], depth: int) -> str:
     """`depth` counts only the properties of .NET objects. Collections and custom objects are written whole."""
-    writer = _Writer()
+    writer = _Writer(depth)
     writer.start("Objs")
     writer.attribute("Version", None, "1.1.0.1")
     writer.attribute("xmlns", None, NAMESPACE)

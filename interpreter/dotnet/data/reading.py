@@ -183,5 +183,5 @@ def declaration_text(version: str, encoding: str | None, standalone: str | None)
 
 
 def declaration_fields(text: str) -> tuple[str, str, str]:
-    fields = dict(re.findall(r"(\w+)\s*=\s*[\"']([^\"']*)", text))
+    fields = dict(re.findall(r"\b(\w++)\s*=\s*[\"']([^\"']*)", text))
     return fields.get("version", "1.0"), fields.get("encoding", ""), fields.get("standalone", "")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from interpreter.dotnet.data.nodes import Attribute, Element, Instruction, Node
 from interpreter.errors import PSError, net_error
 
-_NUMBER = re.compile(r"\s*-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)\s*")
+_NUMBER = re.compile(r"\s*-?(?:[0-9]++\.?[0-9]*|\.[0-9]+)\s*")
 
 
 def xpath_error(message: str) -> PSError:

@@ -14,6 +14,7 @@ from interpreter.dotnet.io.streams import Stream
 from interpreter.dotnet.text.faults import bad_argument, not_negative, out_of_range, required
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import PSError, net_error, unsupported
+from interpreter.limits import array_length
 from interpreter.values.arrays import Array, byte_array
 from interpreter.values.base import Frozen, Tracked
 
@@ -263,7 +264,7 @@ disposable(RANDOM)
 
 @RANDOM.method("GetBytes", static=True)
 def random_bytes(count: int) -> Array:
-    return byte_array(os.urandom(not_negative(count, "count")))
+    return byte_array(os.urandom(array_length(not_negative(count, "count"))))
 
 
 @RANDOM.method("Fill", static=True)

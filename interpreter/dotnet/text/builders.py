@@ -11,6 +11,7 @@ from interpreter.dotnet.text import strings
 from interpreter.dotnet.text.faults import at_most, not_negative
 from interpreter.dotnet.text.searching import replace
 from interpreter.dotnet.types import NetType, define_type
+from interpreter.limits import string_length
 from interpreter.utf16 import length, rejoin, units
 from interpreter.values.arrays import Array
 from interpreter.values.base import Tracked
@@ -97,7 +98,7 @@ def set_length(builder: StringBuilder, size: int) -> None:
     if not_negative(size, "value") <= builder.length:
         builder.truncate(size)
     else:
-        builder.append("\0" * (size - builder.length))
+        builder.append("\0" * (string_length(size) - builder.length))
 
 
 def _text(value: Any) -> str:
@@ -111,7 +112,7 @@ def append(builder: StringBuilder, value: Any) -> StringBuilder:
 
 @BUILDER.method("Append")
 def append_repeated(builder: StringBuilder, character: Char, count: int) -> StringBuilder:
-    return builder.append(str(character) * not_negative(count, "repeatCount"))
+    return builder.append(str(character) * string_length(not_negative(count, "repeatCount")))
 
 
 @BUILDER.method("Append")
@@ -136,7 +137,9 @@ def append_join(builder: StringBuilder, separator: str, first: Any, *rest: Any) 
 
 @BUILDER.method("Insert")
 def insert(builder: StringBuilder, index: int, value: Any, count: int = 1) -> StringBuilder:
-    return builder.become(strings.insert(builder.to_string(), index, _text(value) * not_negative(count, "count")))
+    text = _text(value)
+    string_length(len(text) * not_negative(count, "count"))
+    return builder.become(strings.insert(builder.to_string(), index, text * count))
 
 
 @BUILDER.method("Remove")

@@ -17,6 +17,7 @@ from interpreter.dotnet.text import searching, splitting
 from interpreter.dotnet.text.faults import at_most, not_negative, out_of_range, required
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import net_error
+from interpreter.limits import string_length
 from interpreter.members import call_static
 from interpreter.patterns.composite import format_composite, format_values
 from interpreter.utf16 import WHITESPACE, length, rejoin, units
@@ -80,7 +81,7 @@ def from_some_characters(_: NetType, characters: list[Char], start: int, count: 
 
 @STRING.constructor
 def repeated(_: NetType, character: Char, count: int) -> str:
-    return "".join(character) * not_negative(count, "count")
+    return "".join(character) * string_length(not_negative(count, "count"))
 
 
 def _check_start(text: str, start: int) -> None:
@@ -142,12 +143,12 @@ def enumerator(text: str) -> Any:
 
 @STRING.method("PadLeft")
 def pad_left(text: str, width: int, padding: Char = _SPACE) -> str:
-    return padding * (not_negative(width, "totalWidth") - length(text)) + text
+    return padding * (string_length(not_negative(width, "totalWidth")) - length(text)) + text
 
 
 @STRING.method("PadRight")
 def pad_right(text: str, width: int, padding: Char = _SPACE) -> str:
-    return text + padding * (not_negative(width, "totalWidth") - length(text))
+    return text + padding * (string_length(not_negative(width, "totalWidth")) - length(text))
 
 
 def _declare_trim(name: str, strip: Callable[[str, str], str]) -> None:

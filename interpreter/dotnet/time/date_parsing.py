@@ -118,7 +118,7 @@ def _not_in_calendar(text: str) -> PSError:
 
 def full_year(digits: str) -> int:
     if len(digits) > 2:
-        return int(digits)
+        return int(digits.lstrip("0")[:5] or 0)  # Any more digits are as far outside the calendar.
     last = 2029 if ambient.dialect().two_digit_years_end_at_2029 else 2049
     return last - (last - int(digits)) % 100
 

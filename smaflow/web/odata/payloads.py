@@ -16,7 +16,7 @@ from smaflow.web.odata.model import SUBTYPE, EntitySet, Property, Row
 from smaflow.web.problems import Problem
 from smaflow.web.visit import Visit
 
-_MAX_NESTING = 100
+MAX_NESTING = 100
 
 
 def read_entry(visit: Visit, entities: EntitySet) -> Row:
@@ -44,8 +44,8 @@ def read_arguments(visit: Visit, parameters: Sequence[Property]) -> Row:
 
 def _from_json(text: str) -> tuple[str, Row]:
     """The type that it names, and its members."""
-    if not nests_within(text, _MAX_NESTING):
-        raise Problem(400, f"The body is nested more than {_MAX_NESTING} deep.")
+    if not nests_within(text, MAX_NESTING):
+        raise Problem(400, f"The body is nested more than {MAX_NESTING} deep.")
     try:
         members = json.loads(text, parse_float=_Number, strict=False)
     except ValueError as error:

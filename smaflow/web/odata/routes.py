@@ -21,7 +21,7 @@ from smaflow.web.problems import Problem
 from smaflow.web.routing import Door, Routes
 from smaflow.web.visit import Visit
 
-_MOST_PARAMETER_BYTES = 16 << 20
+MOST_ACTION_BYTES = 16 << 20
 _SET_BY_THE_SERVER = ("LastModifiedBy", "Thumbprint")
 
 
@@ -150,7 +150,7 @@ def _add_writes(entities: EntitySet) -> None:
         admin("PUT", f"{one}/$value", handle=partial(_replace_media, entities, replace_media), action=f"edit {noun}")
     for action in entities.actions:
         name, handle = f"{action.name} {noun}", partial(_act, entities, action)
-        _add("POST", f"{one}/{action.name}", action.role, handle, name, most_bytes=_MOST_PARAMETER_BYTES)
+        _add("POST", f"{one}/{action.name}", action.role, handle, name, most_bytes=MOST_ACTION_BYTES)
 
 
 for _path in ("", "/{path:path}"):
