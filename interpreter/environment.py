@@ -49,12 +49,15 @@ class Environment(Tracked, tag="environment"):
         return self._inherited
 
     def get(self, name: str) -> str | None:
+        pair = self.find(name)
+        return pair[1] if pair else None
+
+    def find(self, name: str) -> tuple[str, str] | None:
+        """Its own spelling of the name, and its value."""
         key = name.lower()
         if key in self.changes:
-            pair = self.changes[key]
-        else:
-            pair = self._module_path() if key == _MODULE_PATH else self._base().get(key)
-        return pair[1] if pair else None
+            return self.changes[key]
+        return self._module_path() if key == _MODULE_PATH else self._base().get(key)
 
     def module_path(self, is_wanted: Callable[[StoredModule], bool]) -> str | None:
         """`$env:PSModulePath`, less the host's modules that are not wanted, which so need not be unpacked."""

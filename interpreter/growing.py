@@ -1,4 +1,4 @@
-"""`$a += $x`. PowerShell makes a new array each time; we extend the old one when nothing else could tell."""
+"""`$a += $x`. PowerShell makes a new array or table each time; we extend the old one when nothing else could tell."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from sys import getrefcount
 from typing import Any
 
 from interpreter.conversion import convert
-from interpreter.dotnet.core import ARRAY, OBJECT, OBJECT_ARRAY
+from interpreter.dotnet.core import ARRAY, HASHTABLE, OBJECT, OBJECT_ARRAY, ORDERED
 from interpreter.operators.arithmetic import add
 from interpreter.scope import Scope
 from interpreter.values.arrays import Array
@@ -17,6 +17,10 @@ from interpreter.values.tables import Hashtable, OrderedDictionary
 
 def grow(old: Any, addition: Any, holder: Any, key: Any) -> Any:
     """`old + addition`, which the caller stores in `holder` under `key`. The addition may be NOTHING."""
+    if isinstance(old, Hashtable) and getrefcount(old) <= _UNSHARED and _takes_in(old, addition, holder, key):
+        for pair in addition.items():
+            old.put(*pair)
+        return old
     if type(old) is not Array or getrefcount(old) > _UNSHARED or old.extended or not _replaces(old, holder, key):
         return add(old, addition)
     element = old.net_type.element or OBJECT
@@ -38,6 +42,17 @@ def _replaces(old: Array, holder: Any, key: Any) -> bool:
     if kind is Hashtable or kind is OrderedDictionary:
         return holder.get(key) is old
     return kind is PSObject and holder.values.get(key.lower()) is old
+
+
+def _takes_in(old: Hashtable, addition: Any, holder: Any, key: Any) -> bool:
+    """Whether the sum of the tables is sure to be made and stored, and would be `old` with more entries."""
+    if type(holder) is not Scope or holder.get(key) is not old or key in holder.rules:
+        return False
+    if old.net_type not in (HASHTABLE, ORDERED) or type(old) not in (Hashtable, OrderedDictionary):
+        return False
+    if old.case_sensitive or old.extended or old.empty or type(addition) is not Hashtable or addition.case_sensitive:
+        return False
+    return all(type(name) in (str, int) and name not in old for name in addition.keys.values())
 
 
 def _count_unshared() -> int:

@@ -87,7 +87,7 @@ def set_index(target: Any, index: Any, value: Any) -> None:
     if kind is OrderedDictionary and type(index) is int:
         if not -len(target) <= index < len(target):
             raise _out_of_range(target)
-        index = list(target.keys.values())[index]
+        index = target.key_at(index)
     if isinstance(target, Hashtable):
         if target.net_type.arguments:
             key_type, value_type = target.net_type.arguments
@@ -155,7 +155,7 @@ def _at(target: Any, items: Sequence[Any], index: Any) -> Any:
 def _look_up(table: Hashtable, key: Any) -> Any:
     kind = type(table)
     if kind is OrderedDictionary and type(key) is int:
-        return _at(table, list(table.values.values()), key)
+        return MISSING if _at(table, table.order(), key) is MISSING else table.value_at(key)
     if table.net_type.arguments:
         return table.get(converter(table.net_type.arguments[0])(key))
     if kind is Hashtable or kind is OrderedDictionary or _indexer(table, "get_item") is None:

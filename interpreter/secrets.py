@@ -15,30 +15,46 @@ _CHANGING = threading.Lock()
 
 class Secrets(Tracked, tag="secrets"):
     saved = ("known",)
-    _pattern: tuple[object, re.Pattern[str] | None] = (None, None)
+    _measured: tuple[object, set[int]] = (None, set())
+    """A `known`, and the lengths of its secrets."""
 
     def __init__(self) -> None:
         self.known: set[str] = set()
         """Replaced and never changed, so that masking needs no lock."""
 
-    def add(self, text: str) -> None:
-        # Formatting splits text at line ends, so each line of a key or a certificate counts by itself.
-        pieces = {text, *(line.strip() for line in text.splitlines() if len(line.strip()) > 3)}
-        pieces |= _spellings(text)
-        if text.strip() and not pieces <= self.known:
+    def add(self, *texts: str) -> None:
+        pieces: set[str] = set()
+        for text in filter(str.strip, texts):
+            # Formatting splits text at line ends, so each line of a key or a certificate counts by itself.
+            pieces.update([text], (line.strip() for line in text.splitlines() if len(line.strip()) > 3))
+            pieces |= _spellings(text)
+        if not pieces <= self.known:
             with _CHANGING:  # Parallel branches read assets at the same time.
-                self.known = self.known | pieces
+                known = self.known | pieces
+                self._measured = known, self._lengths(self.known) | set(map(len, pieces))
+                self.known = known
                 self.touch()
 
+    def _lengths(self, known: set[str]) -> set[int]:
+        measured, lengths = self._measured
+        if measured is not known:
+            lengths = set(map(len, known))
+            self._measured = known, lengths
+        return lengths
+
     def mask(self, text: str) -> str:
+        """It tries each part of the text or each secret, whichever are fewer."""
         known = self.known
         if not known:
             return text
-        made_from, pattern = self._pattern
-        if made_from is not known or pattern is None:
-            pattern = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
-            self._pattern = known, pattern
-        return pattern.sub(MASK, text)
+        lengths = self._lengths(known)
+        if len(text) * len(lengths) < len(known):
+            present = [*known.intersection(text[at : at + size] for size in lengths for at in range(len(text)))]
+        else:
+            present = [secret for secret in known if secret in text]
+        if len(present) < 2:
+            return text.replace(present[0], MASK) if present else text
+        return re.sub("|".join(map(re.escape, sorted(present, key=len, reverse=True))), MASK, text)
 
 
 def _spellings(text: str) -> set[str]:

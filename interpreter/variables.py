@@ -62,6 +62,14 @@ def visible_variables(session: Session, scope: Scope) -> list[VariableInfo]:
     return [found[key] for key in sorted(found)]
 
 
+def visible_variable(session: Session, scope: Scope, key: str) -> VariableInfo | None:
+    """One of `visible_variables`."""
+    if not is_hidden(key) and (holder := scope.holder(key)) is not None:
+        return VariableInfo(holder, session.job.spellings.get(key, key))
+    name = next((name for name in (*CONSTANTS, *COMPUTED) if name.lower() == key and name != "_"), None)
+    return VariableInfo(scope.realm.globals, name) if name else None
+
+
 def scope_named(scope: Scope, name: str) -> Scope:
     """What `-Scope name` means: Global, Script, Local, or a number of scopes up."""
     key = name.lower()

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from cmdlets.files.selection import LITERAL, Reporting, Selection, bad_argument
 from interpreter.commands.declaring import Call, Param, cmdlet
-from interpreter.dotnet.io.locations import FILE_SYSTEM, Drive, PathInfo, Provider, all_drives
+from interpreter.dotnet.io.locations import FILE_SYSTEM, Drive, PathInfo, Provider, all_drives, built_in_drives
 from interpreter.errors import AUTOMATION, net_error, unsupported
 from interpreter.file_access import io_error, path_not_found, relabel
 from interpreter.path_patterns import is_pattern, name_matcher
@@ -137,7 +137,8 @@ def new_drive(
     if not call.should_process(f"Name: {name} Provider: {FILE_SYSTEM.to_string()} Root: {root}", "New drive"):
         return None
     with Reporting(call):
-        if any(drive.name.lower() == name.lower() for drive in all_drives(call.session)):
+        made = call.session.job.statics.get(DRIVES) or ()
+        if name in made or any(drive.name.lower() == name.lower() for drive in built_in_drives(call.session)):
             message = f"A drive with the name '{name}' already exists."
             kind = f"{AUTOMATION}.SessionStateException"
             raise net_error(kind, message, "DriveAlreadyExists", category="ResourceExists", target=name)
@@ -155,8 +156,10 @@ def new_drive(
 def _named_drives(call: Call, names: list[str], providers: list[str] | None, error_id: str) -> Iterator[Drive]:
     wanted = [name_matcher(provider) for provider in providers or ["*"]]
     drives = [drive for drive in all_drives(call.session) if any(matches(drive.provider.name) for matches in wanted)]
+    by_name = {drive.name.lower(): [drive] for drive in drives}
     for name in names:
-        found = [drive for drive in drives if name_matcher(name)(drive.name)]
+        named = None if is_pattern(name) else by_name.get(name.lower())
+        found = named or [drive for drive in drives if name_matcher(name)(drive.name)]
         if not found and not is_pattern(name):
             call.error(relabel(drive_not_found(name), error_id))
         yield from found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from interpreter.commands import lookup
@@ -21,7 +21,7 @@ from interpreter.path_patterns import name_matcher, unescape
 from interpreter.paths import split_drive
 from interpreter.scope import not_writable
 from interpreter.values.objects import PSObject
-from interpreter.variables import VariableInfo, holder_and_key, visible_variables, write_drive
+from interpreter.variables import VariableInfo, holder_and_key, visible_variable, visible_variables, write_drive
 
 
 class Entry:
@@ -40,9 +40,8 @@ class Entry:
     def listing(cls, call: Call) -> Iterable[Any]: ...
 
     @classmethod
-    def find(cls, call: Call, name: str) -> Entry:
-        key = name.lower()
-        return cls(call, name, next((item for item in cls.listing(call) if _name(item).lower() == key), None))
+    @abstractmethod
+    def find(cls, call: Call, name: str) -> Entry: ...
 
     @abstractmethod
     def content(self) -> Any: ...
@@ -70,9 +69,17 @@ class EnvironmentEntry(Entry):
 
     @classmethod
     def listing(cls, call: Call) -> Iterable[Any]:
+        return cls._items(call.session.job.environment.listed().items())
+
+    @classmethod
+    def find(cls, call: Call, name: str) -> Entry:
+        return cls(call, name, next(cls._items(filter(None, [call.session.job.environment.find(name)])), None))
+
+    @staticmethod
+    def _items(pairs: Iterable[tuple[str, str]]) -> Iterator[Pair]:
         drive = session_drive("env")
         shared = [("PSDrive", drive), ("PSProvider", drive.provider), ("PSIsContainer", False)]
-        for name, value in call.session.job.environment.listed().items():
+        for name, value in pairs:
             pair = Pair(ENTRY, name, value)
             pair.extended = PSObject.of([("PSPath", f"{drive.provider.to_string()}::{name}"), *shared])
             yield pair
@@ -98,7 +105,7 @@ class VariableEntry(Entry):
     def find(cls, call: Call, name: str) -> Entry:
         holder, key = holder_and_key(call.scope, name)
         if key == name.lower():
-            return super().find(call, name)
+            return cls(call, name, visible_variable(call.session, call.scope, key))
         return cls(call, name, VariableInfo(holder, name[-len(key) :]) if holder.has(key) else None)
 
     def content(self) -> Any:
@@ -126,6 +133,11 @@ class FunctionEntry(Entry):
     def listing(cls, call: Call) -> Iterable[Any]:
         return map(command_info, lookup.visible_functions(call.scope))
 
+    @classmethod
+    def find(cls, call: Call, name: str) -> Entry:
+        function = lookup.find_function(call.scope, name.lower())
+        return cls(call, name, function and command_info(function))
+
     def content(self) -> Any:
         return self.item.item.block
 
@@ -145,6 +157,11 @@ class AliasEntry(Entry):
     @classmethod
     def listing(cls, call: Call) -> Iterable[Any]:
         return map(command_info, lookup.visible_aliases(call.session, call.scope))
+
+    @classmethod
+    def find(cls, call: Call, name: str) -> Entry:
+        alias = lookup.find_alias(call.session, call.scope, name.lower())
+        return cls(call, name, alias and command_info(alias))
 
     def content(self) -> Any:
         return self.item.item.target

@@ -18,7 +18,7 @@ from interpreter.errors import ErrorRecord, PSError, net_error
 from interpreter.formatting.failures import is_refusal
 from interpreter.intrinsics.added import bags_of, writable_bag
 from interpreter.members import find_property, property_names
-from interpreter.patterns.wildcard import has_wildcard, wildcard
+from interpreter.patterns.wildcard import any_wildcard, has_wildcard, wildcard
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, Value
@@ -52,7 +52,7 @@ class Selection:
         """`keys` are those that a hashtable may have. Failures to read go to `on_error`, if there is one."""
         self._call = call
         self._on_error = on_error
-        self._excluded = list(map(wildcard, exclude))
+        self._excluded = any_wildcard(exclude)
         self._reads_keys = not call.dialect.keys_are_not_properties
         self.declared = [self._parse(specification, keys.split()) for specification in specifications]
         """The fields as they were written, with any wildcards still in them."""
@@ -105,7 +105,7 @@ class Selection:
             else:
                 found = list(filter(wildcard(wanted), names))
             fields += [Field(label or name, self._property_reader(name), field.options, name) for name in found]
-        return [field for field in fields if not any(excluded(field.name) for excluded in self._excluded)]
+        return [field for field in fields if not self._excluded(field.name)]
 
     def _parse(self, specification: Any, keys: list[str]) -> Field:
         options: dict[str, Any] = {}

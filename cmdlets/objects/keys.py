@@ -9,13 +9,15 @@ from typing import Any
 
 from cmdlets.objects.calculated import Field, Selection
 from interpreter import ambient
-from interpreter.conversion import net_string, to_str
+from interpreter.conversion import interpolate, net_string, to_str
 from interpreter.dotnet.collections.comparers import uniform_keys
+from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, unsupported
-from interpreter.operators.comparison import compare
+from interpreter.operators.comparison import compare, operand_key, text_key
 from interpreter.values.arrays import Array
-from interpreter.values.base import MISSING, Value
+from interpreter.values.base import MISSING, Frozen, Value
 from interpreter.values.objects import PSObject
+from interpreter.values.scalars import DecoratedString
 
 
 def check_culture(culture: str | None) -> None:
@@ -77,20 +79,69 @@ def sort_keys(values: Sequence[Any], case_sensitive: bool) -> Sequence[Any]:
 
 
 class _Loose:
-    """One of several kinds of value in a column, where `1` equals `'01'`, so that no hash can tell them apart."""
+    """One of several kinds of value in a column, where `1` equals `'01'`, so that a hash can only tell its kin."""
 
-    __slots__ = ("case_sensitive", "value")
+    __slots__ = ("case_sensitive", "kin", "value")
 
-    def __init__(self, value: Any, case_sensitive: bool) -> None:
+    def __init__(self, value: Any, kin: int, case_sensitive: bool) -> None:
         self.value = value
+        self.kin = kin
         self.case_sensitive = case_sensitive
 
     def __hash__(self) -> int:
         ambient.session().cancel.check()
-        return 0
+        return self.kin
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Loose) and compare_loosely(self.value, other.value, self.case_sensitive) == 0
+
+
+def _kinship(values: Sequence[Any]) -> list[int]:
+    """A number for each value, which is the same for any two that may be equal."""
+    try:
+        looks = _looks(values)
+    except OverflowError:
+        looks = None
+    if looks is None:
+        return [0] * len(values)
+    elders = list(range(len(values)))
+
+    def eldest(row: int) -> int:
+        while elders[row] != row:
+            elders[row] = elders[elders[row]]
+            row = elders[row]
+        return row
+
+    first_with: dict[Any, int] = {}
+    for row, own in enumerate(looks):
+        for look in own:
+            elders[eldest(row)] = eldest(first_with.setdefault(look, row))
+    return list(map(eldest, range(len(values))))
+
+
+def _looks(values: Sequence[Any]) -> list[list[Any]] | None:
+    """What each may be compared as: text, and the one other kind in the column. None if there are more kinds."""
+    others = [value for value in values if value is not None and type(value) not in (str, DecoratedString)]
+    if any(isinstance(value, Value) and not isinstance(value, Frozen) for value in others):
+        return None
+    if uniform_keys(others, case_sensitive=False) is None:
+        return None
+    samples = list({(type(value), type_of(value)): value for value in others}.values())
+    looks: list[list[Any]] = []
+    has_floats = any(isinstance(sample, float) for sample in samples)
+    for value in values:
+        looks.append([None] if value is None else [text_key(interpolate(value)), text_key(_text(value))])
+        for sample in samples if value is not None else ():
+            try:
+                key = operand_key(sample, value)
+            except PSError as error:
+                if error.fatal:
+                    raise
+                continue
+            if isinstance(key, Decimal) and (has_floats or isinstance(value, float)):
+                return None  # Beside a Decimal, a Double is rounded.
+            looks[-1].append(float(key) if isinstance(key, int | float | Decimal) else key)
+    return looks
 
 
 def equality_keys(columns: Sequence[Sequence[Any]], case_sensitive: bool, count: int) -> Sequence[Any]:
@@ -99,7 +150,9 @@ def equality_keys(columns: Sequence[Sequence[Any]], case_sensitive: bool, count:
     for column in columns:
         values = [None if value is MISSING else value for value in column]
         keys = plain_keys(values, case_sensitive)
-        keyed.append([_Loose(value, case_sensitive) for value in values] if keys is None else keys)
+        if keys is None:
+            keys = [_Loose(value, kin, case_sensitive) for value, kin in zip(values, _kinship(values), strict=True)]
+        keyed.append(keys)
     if len(keyed) == 1:
         return keyed[0]
     return list(zip(*keyed, strict=True)) if keyed else [()] * count

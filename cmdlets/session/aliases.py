@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Annotated
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
 
 from cmdlets.session.common import (
     Options,
@@ -28,11 +29,21 @@ Name = Annotated[str, Param(position=0, by_name=True)]
 Target = Annotated[str, Param(position=1, by_name=True)]
 
 
-def _own_aliases(call: Call, scope: Scope) -> dict[str, Alias]:
-    """Those that a scope itself holds. The built-in ones belong to the global scope."""
+def _own_aliases(call: Call, scope: Scope) -> Mapping[str, Alias | None]:
+    """Those that a scope itself holds, with None for a removed one. The built-in ones belong to the global scope."""
     own = scope.definitions.aliases if scope.definitions.owner is scope else {}
-    built_in = call.session.job.catalog.aliases if scope.parent is None else {}
-    return {key: alias for key, alias in {**built_in, **own}.items() if alias}
+    built_in: dict[str, Any] = call.session.job.catalog.aliases if scope.parent is None else {}
+    return ChainMap(own, built_in)
+
+
+def _candidates(call: Call, scope: str | None, name: str | None) -> list[Alias]:
+    """All that can be seen, or only the one that has the name."""
+    if scope is not None:
+        own = _own_aliases(call, scope_named(call.scope, scope))
+        return list(filter(None, own.values() if name is None else [own.get(name.lower())]))
+    if name is None:
+        return lookup.visible_aliases(call.session, call.scope)
+    return list(filter(None, [lookup.find_alias(call.session, call.scope, name.lower())]))
 
 
 def _no_alias(what: str, text: str) -> PSError:
@@ -50,13 +61,10 @@ def get_alias(
     scope: str | None = None,
 ) -> Iterator[CommandInfo]:
     """Gets aliases, by their names or by the commands that they stand for."""
-    if scope is None:
-        known = lookup.visible_aliases(call.session, call.scope)
-    else:
-        known = list(_own_aliases(call, scope_named(call.scope, scope)).values())
     admits = name_filter(None, exclude)
     for pattern in definition or name or ["*"]:
         fits = wildcard(pattern)
+        known = _candidates(call, scope, None if definition or has_wildcard(pattern) or "`" in pattern else pattern)
         found = [alias for alias in known if fits(alias.target if definition else alias.name)]
         if not found and not has_wildcard(pattern):
             call.error(_no_alias("definition" if definition else "name", pattern))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from interpreter.dotnet.automation.blocks import SCOPED_ITEM_OPTIONS
 from interpreter.errors import AUTOMATION, PSError, net_error
-from interpreter.patterns.wildcard import wildcard
+from interpreter.patterns.wildcard import any_wildcard
 from interpreter.values.enums import EnumValue
 
 Options = Annotated[EnumValue | None, SCOPED_ITEM_OPTIONS]
@@ -23,8 +23,8 @@ def is_locked(options: frozenset[str], force: bool) -> bool:
 
 def name_filter(include: Sequence[str] | None, exclude: Sequence[str] | None = None) -> Callable[[str], bool]:
     """With nothing to include, every name is."""
-    wanted, unwanted = [*map(wildcard, include or ["*"])], [*map(wildcard, exclude or ())]
-    return lambda name: any(fits(name) for fits in wanted) and not any(fits(name) for fits in unwanted)
+    wanted, unwanted = any_wildcard(include or ["*"]), any_wildcard(exclude or ())
+    return lambda name: wanted(name) and not unwanted(name)
 
 
 def refusal(message: str, error_id: str, name: str) -> PSError:

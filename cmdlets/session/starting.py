@@ -53,12 +53,9 @@ def _run_block(session: Session, block: ScriptBlock, arguments: Sequence[Any] = 
 
 def _take_turn(task: Task) -> None:
     """Thread jobs start in order, as earlier ones end."""
-    board = task.board
-
-    def has_turn() -> bool:
-        return task in [other for other in board.tasks if other.is_throttled][: board.thread_limit]
-
-    board.wait(task.job.cancel, has_turn)
+    turn = task.board.turns[task]
+    with task.job.cancel.on_cancel(turn.set):
+        turn.wait()
     task.move_to("Running")
 
 

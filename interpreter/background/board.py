@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from interpreter.cancellation import Cancellation
@@ -27,6 +28,8 @@ class Board:
         """Guards the state and the records of every task."""
         self.tasks: list[Task] = []
         """Those that have not ended."""
+        self.turns: dict[Task, threading.Event] = {}
+        """The thread jobs among them, in order. Each waits for its own event, so that a change does not wake all."""
         self.thread_limit = 5
 
     @classmethod
@@ -48,6 +51,10 @@ class Board:
             last: int = self.job.statics.get(_LAST_ID, 0)
             self.job.statics.put(_LAST_ID, last + count)
             return last + 1
+
+    def give_turns(self) -> None:
+        for turn in islice(self.turns.values(), self.thread_limit):
+            turn.set()
 
     def announce(self) -> None:
         with self.changed:

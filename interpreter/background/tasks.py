@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -103,6 +104,8 @@ class Task(Host):
             if state in ENDED:
                 self.ended = time.time()
                 self.board.tasks.remove(self)
+                if self.board.turns.pop(self, None):
+                    self.board.give_turns()
             self.board.changed.notify_all()
 
     def new_session(self) -> Session:
@@ -115,6 +118,9 @@ class Task(Host):
         with self.board.changed:
             if self not in self.board.tasks:
                 self.board.tasks.append(self)
+            if self.is_throttled:
+                self.board.turns[self] = threading.Event()
+                self.board.give_turns()
             self.move_to(state)
         try:
             start_thread(lambda: self._run(session, work))

@@ -18,6 +18,8 @@ _WEIGHTS = {character: weight for weight, character in enumerate(_ASCII_ORDER, l
 _PRIMARY = bytes(_WEIGHTS.get(chr(code).lower()) or _CONTROLS.find(code) + 1 for code in range(256))
 _CASES = bytes(2 if 65 <= code <= 90 else 1 for code in range(256))
 
+_LONG, _HEAD = 1000, 32
+
 _FOLLOWERS = {
     "\r": "\x85\u2028\u2029",
     "_": "‗",
@@ -60,12 +62,22 @@ _SPELLED_OUT = {
 
 
 def same_text(left: str, right: str, case_sensitive: bool = False) -> bool:
-    if left == right or (not case_sensitive and left.lower() == right.lower()):
+    if left == right:
+        return True
+    if len(left) > _LONG and _start_apart(left[:_HEAD], right[:_HEAD]):
+        return False
+    if not case_sensitive and left.lower() == right.lower():
         return True
     both = left + right
     if both.isascii() and both.isprintable():
         return False
     return text_key(left, case_sensitive) == text_key(right, case_sensitive)
+
+
+def _start_apart(left: str, right: str) -> bool:
+    """Whether the heads of two strings show that they differ, whatever follows."""
+    both = left + right
+    return left.lower() != right.lower() and both.isascii() and set(both.lower()) <= _WEIGHTS.keys()
 
 
 def text_key(text: str, case_sensitive: bool = False) -> bytes:

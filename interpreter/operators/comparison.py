@@ -79,6 +79,11 @@ def compare(left: Any, right: Any, case_sensitive: bool = False) -> int:
     return int(first > second) - int(first < second)
 
 
+def operand_key(left: Any, right: Any) -> Any:
+    """What `compare` makes of its right operand."""
+    return _keys(left, right, False)[1]
+
+
 def net_equals(left: Any, right: Any) -> bool:
     """`Object.Equals`: nothing is converted, and case counts."""
     if left is right:

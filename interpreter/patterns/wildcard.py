@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -38,6 +38,17 @@ def wildcard(pattern: str, case_sensitive: bool = False) -> Callable[[str], bool
     if case_sensitive:
         return lambda text: test(text if text.isascii() else units(text), part)
     return lambda text: test(text.lower() if text.isascii() else units(lower(text)), part)
+
+
+def any_wildcard(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """A test of whether a string fits any of them. Plain names are looked up, however many there are."""
+    names, tests = set(), []
+    for pattern in patterns:
+        if _SPECIAL.search(pattern):
+            tests.append(wildcard(pattern))
+        else:
+            names.add(units(lower(pattern)))
+    return lambda text: (bool(names) and units(lower(text)) in names) or any(test(text) for test in tests)
 
 
 def _test(pattern: str, case_sensitive: bool) -> tuple[Callable[[str, Any], bool], Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from sys import getrefcount
 from typing import TYPE_CHECKING, Any, Literal
 
 from interpreter.values.base import Tracked
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from interpreter.values.arrays import Array
 
 MemberKind = Literal["AliasProperty", "ScriptProperty", "ScriptMethod", "MemberSet", "PropertySet"]
+_WIDE = 64
 
 
 class Computed(Tracked, tag="computed member"):
@@ -36,7 +38,7 @@ class PSObject(Tracked):
 
     def __init__(self, names: dict[str, str], values: dict[str, Any]) -> None:
         self.names = names
-        """Every member's spelling, in order. Objects of one shape share it, so it is replaced and never changed."""
+        """Every member's spelling, in order. Objects of one shape share it, so it never changes under a holder."""
         self.values = values
         """The note properties."""
 
@@ -49,12 +51,18 @@ class PSObject(Tracked):
             made.values[key] = value
         return made
 
+    def _own_names(self) -> dict[str, str]:
+        """To change. Those of a wide object are copied only if something else can see them."""
+        if len(self.names) < _WIDE or getrefcount(self.names) > _UNSHARED:
+            self.names = self.names.copy()
+        return self.names
+
     def put(self, name: str, value: Any) -> None:
         """Set a note property, adding it if it is new."""
         key = name.lower()
         if key not in self.values:
             self.remove(key)
-            self.names = {**self.names, key: name}
+            self._own_names()[key] = name
         self.values[key] = value
         if self.empty:
             self.empty -= {key}
@@ -64,14 +72,14 @@ class PSObject(Tracked):
     def put_computed(self, name: str, member: Computed) -> None:
         key = name.lower()
         self.remove(key)
-        self.names = {**self.names, key: name}
+        self._own_names()[key] = name
         self.computed = {**(self.computed or {}), key: member}
         self.touch()
 
     def remove(self, name: str) -> None:
         key = name.lower()
         if key in self.names:
-            self.names = {other: spelling for other, spelling in self.names.items() if other != key}
+            del self._own_names()[key]
             self.values.pop(key, None)
             if self.computed:
                 self.computed = {other: member for other, member in self.computed.items() if other != key}
@@ -97,6 +105,10 @@ class PSObject(Tracked):
         for key in computed:
             del self.values[key]
         self.computed = computed or None
+
+
+_probe = PSObject({}, {})
+_UNSHARED = getrefcount(_probe.names)
 
 
 class Reference(Tracked):

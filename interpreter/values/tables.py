@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
 from interpreter.values.base import MISSING, NOTHING, Tracked, Value
@@ -29,6 +30,7 @@ class Hashtable(Tracked):
     empty: frozenset[Any] = frozenset()
     """Folded keys whose null came from a command with no output, in a literal."""
     _equals: dict[Any, Any] | None = None
+    _order: list[Any] | None = None
 
     def __init__(self, pairs: Iterable[tuple[Any, Any]] = ()) -> None:
         self.keys: dict[Any, Any] = {}
@@ -92,6 +94,25 @@ class Hashtable(Tracked):
     def items(self) -> Iterator[tuple[Any, Any]]:
         return zip(self.keys.values(), self.values.values(), strict=False)
 
+    def order(self) -> Sequence[Any]:
+        """The folded keys, for going by position. It is kept, since a loop over the positions asks each time."""
+        order = self._order
+        if order is None:
+            order = self._order = list(self.keys)
+        elif (known := len(order)) < len(self.keys):
+            order[known:] = added_since(self.keys, known)
+        return order
+
+    def key_at(self, position: int) -> Any:
+        return self.keys[self.order()[position]]
+
+    def value_at(self, position: int) -> Any:
+        return self.values[self.order()[position]]
+
+    def position(self, key: Any) -> int:
+        """Of a key that is present."""
+        return self.order().index(self.fold(key))
+
     def put(self, key: Any, value: Any) -> None:
         folded = key.lower() if type(key) is str and not self.case_sensitive else self.fold(key)
         if folded not in self.keys:
@@ -107,6 +128,13 @@ class Hashtable(Tracked):
         if folded not in self.values:
             return False
         del self.keys[folded], self.values[folded]
+        if self._order:
+            if self._order[0] == folded:
+                del self._order[0]
+            elif self._order[-1] == folded:
+                del self._order[-1]
+            else:
+                self._order = None
         if self.entry is not None:
             self._log(self.entry, "remove", key)
         return True
@@ -114,6 +142,7 @@ class Hashtable(Tracked):
     def clear(self) -> None:
         self.keys.clear()
         self.values.clear()
+        self._order = None
         self.touch()
 
     def get_dynamic(self, name: str) -> Any:
@@ -141,6 +170,11 @@ class OrderedDictionary(Hashtable):
     def put(self, key: Any, value: Any) -> None:
         self.keys[self.fold(key)] = key
         super().put(key, value)
+
+
+def added_since(table: dict[Any, Any], count: int) -> list[Any]:
+    """Its keys after the first `count`, at the cost of those alone."""
+    return list(islice(reversed(table), len(table) - count))[::-1]
 
 
 def take_empty(values: dict[Any, Any]) -> frozenset[Any]:

@@ -196,17 +196,16 @@ def unlink(session: Session, found: Schedule, runbook: str) -> None:
 def list_schedules(session: Session, runbook: str | None, states: list[str], problems: bool, as_json: bool) -> None:
     """List schedules by name, each with its next run."""
     store = session.installation.schedules
-    wanted = runbook and session.installation.runbooks.find(runbook).id
+    if runbook:
+        own = store.links(runbook=session.installation.runbooks.find(runbook))
+        found = sorted(filter(None, map(store.get, {link.schedule_id for link in own})), key=lambda s: s.name.lower())
+        linked = [link for each in found for link in store.links(each)]
+    else:
+        found, linked = store.all(), store.links()
     links: dict[str, list[Link]] = {}
-    for each in store.links():
-        links.setdefault(each.schedule_id, []).append(each)
-    schedules = [
-        each
-        for each in store.all()
-        if (not states or each.state in states)
-        and (each.problem or not problems)
-        and (not wanted or any(link.runbook_id == wanted for link in links.get(each.id, ())))
-    ]
+    for link in linked:
+        links.setdefault(link.schedule_id, []).append(link)
+    schedules = [each for each in found if (not states or each.state in states) and (each.problem or not problems)]
     if as_json:
         objects = (reports.schedule_object(each, links.get(each.id, [])) for each in schedules)
         return print_json_list(session.terminal, objects)

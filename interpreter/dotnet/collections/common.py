@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from interpreter.conversion import convert, to_str, try_convert
@@ -133,18 +134,28 @@ def copy_into(items: list[Any], array: Array, index: int) -> None:
     array[index : index + len(items)] = [fit(array.net_type, item) for item in items]
 
 
-def position_of(items: Iterable[Any], wanted: Any) -> int:
+def position_of(items: Iterable[Any], wanted: Any, start: int = 0, stop: int | None = None) -> int:
     """The first index of an element that `Equals` the one wanted, or -1."""
+    candidates, index = items if isinstance(items, list) else list(items), start - 1
+    stop = len(candidates) if stop is None else stop
     if type(wanted) not in (str, int, PSObject):
-        return next((index for index, item in enumerate(items) if net_equals(item, wanted)), -1)
+        places = takewhile(lambda place: place < len(candidates), range(start, stop))  # Equals may be a script.
+        return next((place for place in places if net_equals(candidates[place], wanted)), -1)
     # Python's own search is far quicker, and for these types finds no fewer matches than .NET's.
-    candidates, index = items if isinstance(items, list) else list(items), -1
     try:
-        while not net_equals(candidates[index := candidates.index(wanted, index + 1)], wanted):
+        while not net_equals(candidates[index := candidates.index(wanted, index + 1, stop)], wanted):
             pass
     except ValueError:
         return -1
     return index
+
+
+def place_near(items: list[Any], item: Any, guess: int) -> int:
+    """The index of an item that is there once. Loops tend to ask for one just before the last, or after it."""
+    try:
+        return items.index(item, max(guess - 2, 0))
+    except ValueError:
+        return items.index(item)
 
 
 def required(value: Any, parameter: str) -> Any:

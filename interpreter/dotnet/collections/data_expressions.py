@@ -20,12 +20,12 @@ from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, unsupported
 from interpreter.operators import arithmetic
-from interpreter.operators.comparison import compare, text_key
+from interpreter.operators.comparison import compare
 
 Formula = Callable[[Any], Any]
 
 MAX_NESTING = 100
-_TOKEN = re.compile(r"'(?:[^']|'')*'|\[[^\]]*\]?|`[^`]*`|#[^#]*#|\d*\.?\d+(?:[eE][-+]?\d+)?|\w+|<>|<=|>=|\S")
+TOKEN = re.compile(r"'(?:[^']|'')*'|\[[^\]]*\]?|`[^`]*`|#[^#]*#|\d*\.?\d+(?:[eE][-+]?\d+)?|\w+|<>|<=|>=|\S")
 _ORDERS = {
     "=": operator.eq,
     "<>": operator.ne,
@@ -77,7 +77,7 @@ def _extreme(pick: Callable[..., int]) -> Callable[[list[Any]], Any]:
 _AGGREGATES = {"count": len, "sum": _total, "avg": _average, "min": _extreme(min), "max": _extreme(max)}
 
 
-def _cell(row: Row, column: Column) -> Any:
+def cell(row: Row, column: Column) -> Any:
     value = row.get(column)
     return None if isinstance(value, DBNull) else value
 
@@ -86,7 +86,7 @@ class _Compiler:
     def __init__(self, table: Table, text: str, rows: Callable[[], Sequence[Row]]) -> None:
         self.table = table
         self.rows = rows
-        self.tokens = _TOKEN.findall(text)[::-1]
+        self.tokens = TOKEN.findall(text)[::-1]
         self.depth = 0
 
     def peek(self) -> str:
@@ -179,8 +179,8 @@ class _Compiler:
         if token[0] in "'#.0123456789" or token.lower() in _CONSTANTS:
             value = _literal(token)
             return lambda _: value
-        column = _column(self.table, token)
-        return lambda row: _cell(_some(row, column), column)
+        column = column_named(self.table, token)
+        return lambda row: cell(_some(row, column), column)
 
     def call(self, name: str) -> Formula:
         if name not in _FUNCTIONS and name not in _AGGREGATES:
@@ -218,7 +218,7 @@ def _literal(token: str) -> Any:
     return _CONSTANTS[token.lower()] if token.lower() in _CONSTANTS else to_number(token)
 
 
-def _column(table: Table, token: str) -> Column:
+def column_named(table: Table, token: str) -> Column:
     name = token[1:-1] if token[0] + token[-1] in ("[]", "``") else token
     column = table.find_column(name)
     if column is None:
@@ -239,21 +239,3 @@ def compile_expression(table: Table, text: str, rows: Sequence[Row] | None = Non
     if compiler.tokens:
         raise compiler.unexpected("an operator")
     return formula
-
-
-def select_rows(table: Table, condition: str, order: str) -> list[Row]:
-    """The rows that meet a condition, sorted as in `Site, Size DESC`. Either may be empty."""
-    rows = table.live_rows()
-    if condition.strip():
-        test = compile_expression(table, condition)
-        rows = [row for row in rows if to_bool(test(row))]
-    for term in reversed(order.split(",") if order.strip() else ()):
-        name = re.sub(r"(?i)(?<!\s)\s++(asc|desc)$", "", term.strip())
-        descending = term.strip().lower().endswith(" desc")
-        column = _column(table, name or "[]")
-        values = [_cell(row, column) for row in rows]
-        keys = order_keys(values)
-        if column.data_type is core.STRING:
-            keys = [() if value is None else (text_key(value, table.case_sensitive),) for value in values]
-        rows = [rows[index] for index in sorted(range(len(rows)), key=keys.__getitem__, reverse=descending)]
-    return rows

@@ -7,7 +7,7 @@ from typing import Any
 
 from interpreter.conversion import convert, to_str, try_convert
 from interpreter.dotnet import core
-from interpreter.dotnet.collections.common import invalid_argument, items_of
+from interpreter.dotnet.collections.common import invalid_argument, items_of, place_near
 from interpreter.dotnet.collections.db_null import DB_NULL, DBNull
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import NetType, define_type
@@ -20,7 +20,8 @@ ROW_STATE = define_enum(
     "System.Data.DataRowState", {"Detached": 1, "Unchanged": 2, "Added": 4, "Deleted": 8, "Modified": 16}, flags=True
 )
 _DATA_EXCEPTION = define_type("System.Data.DataException", base=require_type("System.SystemException"))
-for _name in ("Constraint", "DuplicateName", "Evaluate", "NoNullAllowed", "ReadOnly", "SyntaxError"):
+_FAULTS = "Constraint DuplicateName Evaluate InvalidConstraint NoNullAllowed ReadOnly SyntaxError"
+for _name in _FAULTS.split():
     define_type(f"System.Data.{_name}Exception", base=_DATA_EXCEPTION)
 
 
@@ -31,6 +32,10 @@ def data_error(kind: str, message: str) -> PSError:
 class Table(Tracked):
     saved = ("name", "columns", "rows", "primary_key", "case_sensitive", "data_set", "default_view", "serials")
     _indexes: dict[tuple[int, ...], dict[Any, Row]] | None = None
+    _by_name: dict[str, Column] | None = None
+    _last_place = 0
+    rearrangements = 0
+    """How often rows have been deleted, or added anywhere but at the end. With `Column.edits`, it dates a cache."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -49,8 +54,25 @@ class Table(Tracked):
         return self.name
 
     def find_column(self, name: str) -> Column | None:
-        key = name.lower()
-        return next((column for column in self.columns if column.name.lower() == key), None)
+        if self._by_name is None:
+            self._by_name = {column.name.lower(): column for column in reversed(self.columns)}
+        return self._by_name.get(name.lower())
+
+    def add_column(self, column: Column) -> None:
+        column.table, column.serial = self, self.serials
+        self.serials += 1
+        self.columns.append(column)
+        if self._by_name is not None:
+            self._by_name[column.name.lower()] = column
+        self.touch()
+        column.touch()
+
+    def forget_names(self) -> None:
+        self._by_name = None
+
+    def place_of(self, row: Row) -> int:
+        self._last_place = place_near(self.rows, row, self._last_place)
+        return self._last_place
 
     def column(self, which: Any) -> Column:
         """A column given by its name, by its position or as itself."""
@@ -80,6 +102,17 @@ class Table(Tracked):
 
     def forget_indexes(self) -> None:
         self._indexes = None
+        self.rearrangements += 1
+
+    def file(self, row: Row) -> None:
+        for key in self.unique_keys():
+            self.index(key)[self.key_of(map(row.get, key))] = row
+
+    def unfile(self, row: Row) -> None:
+        for key in self.unique_keys():
+            index, values = self.index(key), self.key_of(map(row.get, key))
+            if index.get(values) is row:
+                del index[values]
 
     def unique_keys(self) -> list[list[Column]]:
         return [key for key in (self.primary_key, *([c] for c in self.columns if c.unique)) if key]
@@ -103,8 +136,8 @@ class Table(Tracked):
         if row.table is not self or row.status != "Detached":
             raise invalid_argument(f"This row already belongs to {'this' if row.table is self else 'another'} table.")
         self.check(row, {})
-        for key in self.unique_keys():
-            self.index(key)[self.key_of(map(row.get, key))] = row
+        self.file(row)
+        self.rearrangements += position < len(self.rows)
         self.rows.insert(position, row)
         row.mark("Added")
 
@@ -113,8 +146,9 @@ class Table(Tracked):
             raise net_error(
                 "System.IndexOutOfRangeException", "The given DataRow is not in the current DataRowCollection."
             )
-        self.rows.remove(row)
-        self.forget_indexes()
+        self.unfile(row)
+        self.rows.pop(self.place_of(row))
+        self.rearrangements += 1
         row.mark("Detached")
 
 
@@ -124,6 +158,10 @@ class Column(Tracked):
         *("read_only", "max_length", "auto_increment", "seed", "step", "counted"),
     )
     _formula: tuple[str, Callable[[Row], Any]] | None = None
+    edits = 0
+    """How often a cell has been set in a row of the table."""
+    lookup: Any = None
+    """What data_selection.py keeps of its rows by value."""
 
     def __init__(self, name: str, data_type: NetType, expression: str) -> None:
         self.name = name
@@ -189,16 +227,21 @@ class Row(Tracked):
         return column.compute(self) if column.expression else self.cells.get(column.serial, column.default)
 
     def set(self, values: Iterable[tuple[Column, Any]]) -> None:
-        changes = {}
+        changes, is_attached = {}, self.status != "Detached"
         for column, value in values:
-            if column.expression or (column.read_only and self.status != "Detached"):
+            if column.expression or (column.read_only and is_attached):
                 raise data_error("ReadOnly", f"Column '{column.name}' is read only.")
             changes[column.serial] = column.admit(value)
-        if self.status != "Detached":
+            column.edits += is_attached
+        moves = False
+        if is_attached:
             self.table.check(self, changes)
-            if any(column.serial in changes for key in self.table.unique_keys() for column in key):
-                self.table.forget_indexes()
+            keys = self.table.unique_keys() if self.status != "Deleted" else ()
+            if moves := any(column.serial in changes for key in keys for column in key):
+                self.table.unfile(self)
         self.cells.update(changes)
+        if moves:
+            self.table.file(self)
         self.mark("Modified" if self.status == "Unchanged" else self.status)
 
     def fill(self, values: Sequence[Any]) -> None:
@@ -245,7 +288,7 @@ COLUMN.prop("AutoIncrement")(lambda column: column.auto_increment)
 expose(COLUMN, "AutoIncrementSeed", "seed", core.INT64)
 expose(COLUMN, "AutoIncrementStep", "step", core.INT64)
 COLUMN.prop("Caption")(lambda column: column.caption or column.name)
-expose(COLUMN, "ColumnName", "name", core.STRING)
+COLUMN.prop("ColumnName")(lambda column: column.name)
 expose(COLUMN, "DataType", "data_type", core.TYPE)
 COLUMN.prop("DefaultValue")(lambda column: column.default)
 expose(COLUMN, "Expression", "expression", core.STRING)
@@ -253,8 +296,24 @@ expose(COLUMN, "MaxLength", "max_length", core.INT32)
 COLUMN.prop("Ordinal")(lambda column: column.table.columns.index(column) if column.table else -1)
 expose(COLUMN, "ReadOnly", "read_only", core.BOOLEAN)
 COLUMN.prop("Table")(lambda column: column.table)
-expose(COLUMN, "Unique", "unique", core.BOOLEAN)
+COLUMN.prop("Unique")(lambda column: column.unique)
 COLUMN.lacks("ColumnMapping Container DateTimeMode DesignMode ExtendedProperties Namespace Prefix Site")
+
+
+@COLUMN.setter("ColumnName")
+def set_name(column: Column, name: str) -> None:
+    column.name = name
+    if column.table is not None:
+        column.table.forget_names()
+
+
+@COLUMN.setter("Unique")
+def set_unique(column: Column, unique: bool) -> None:
+    if (table := column.table) is not None:
+        table.forget_indexes()
+        if unique and len(table.index([column])) < len(table.live_rows()):
+            raise data_error("InvalidConstraint", f"Column '{column.name}' contains non-unique values.")
+    column.unique = unique
 
 
 @COLUMN.setter("Caption")
@@ -322,8 +381,9 @@ def delete(row: Row) -> None:
     if row.status == "Added":
         row.table.remove(row)
     elif row.status != "Detached":
+        row.table.unfile(row)
+        row.table.rearrangements += 1
         row.mark("Deleted")
-        row.table.forget_indexes()
 
 
 @ROW.method("AcceptChanges")

@@ -9,8 +9,9 @@ from interpreter.conversion import to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.collections import data_rows
 from interpreter.dotnet.collections.common import Family, invalid_argument, items_of, position_of, required
-from interpreter.dotnet.collections.data_expressions import compile_expression, select_rows
+from interpreter.dotnet.collections.data_expressions import compile_expression
 from interpreter.dotnet.collections.data_rows import COLUMN, ROW, Column, Row, Table, data_error, expose
+from interpreter.dotnet.collections.data_selection import basis_of, select_rows
 from interpreter.dotnet.collections.db_null import DB_NULL
 from interpreter.dotnet.collections.enumerators import ListEnumerator
 from interpreter.dotnet.types import NetType, define_type
@@ -39,6 +40,7 @@ class Rows(Columns):
 
 class DataView(Tracked):
     saved = ("table", "condition", "order")
+    _shown: tuple[object, list[Any]] = (None, [])
 
     def __init__(self, table: Table, condition: str = "", order: str = "") -> None:
         self.table = table
@@ -49,7 +51,11 @@ class DataView(Tracked):
         return select_rows(self.table, self.condition, self.order)
 
     def to_list(self) -> list[Any]:
-        return list(map(RowView, self.rows()))
+        """Kept while nothing that it rests on changes, since a loop over the positions asks each time."""
+        basis = basis_of(self.table, self.condition, self.order)
+        if self._shown[0] != basis:
+            self._shown = basis, list(map(RowView, self.rows()))
+        return self._shown[1]
 
     def elements(self) -> Iterable[Any]:
         return self.to_list()
@@ -179,6 +185,8 @@ def import_row(table: Table, source: Row) -> None:
     pairs = ((column, source.table.find_column(column.name)) for column in table.columns if not column.expression)
     row.set((column, source.get(origin)) for column, origin in pairs if origin)
     table.add(row, len(table.rows))
+    if source.status == "Deleted":
+        table.unfile(row)
     row.mark("Added" if source.status == "Detached" else source.status)
 
 
@@ -223,6 +231,7 @@ def accept_changes(table: Table) -> None:
     for row in table.rows:
         row.mark("Detached" if row.status == "Deleted" else "Unchanged")
     table.rows[:] = [row for row in table.rows if row.status != "Detached"]
+    table.rearrangements += 1
 
 
 @TABLE.method("Dispose")
@@ -240,11 +249,7 @@ def add_column(columns: Columns, column: Column) -> None:
         raise data_error("DuplicateName", f"A column named '{column.name}' already belongs to this DataTable.")
     if column.expression:
         compile_expression(table, column.expression)
-    column.table, column.serial = table, table.serials
-    table.serials += 1
-    table.columns.append(column)
-    table.touch()
-    column.touch()
+    table.add_column(column)
 
 
 @COLUMNS.method("Add")
@@ -283,6 +288,7 @@ def remove_column(columns: Columns, which: Any) -> None:
     if column in columns.table.primary_key:
         raise invalid_argument("Cannot remove this column, because it's part of the primary key.")
     columns.table.columns.remove(column)
+    columns.table.forget_names()
     column.table = None
     column.touch()
 
@@ -331,7 +337,8 @@ def has_row(rows: Rows, key: Any) -> bool:
 
 @ROWS.method("IndexOf")
 def index_of_row(rows: Rows, row: Row) -> int:
-    return position_of(rows.table.rows, row)
+    is_there = row is not None and row.table is rows.table and row.status != "Detached"
+    return rows.table.place_of(row) if is_there else -1
 
 
 @ROWS.method("Remove")

@@ -300,12 +300,12 @@ def synchronized(table: Any) -> Any:
 
 @SORTED_LISTS.method("GetKey", "GetKeyAtIndex")
 def key_at(table: Hashtable, index: int) -> Any:
-    return list(table.keys.values())[check_index(index, len(table))]
+    return table.key_at(check_index(index, len(table)))
 
 
 @SORTED_LISTS.method("GetByIndex", "GetValueAtIndex")
 def value_at(table: Hashtable, index: int) -> Any:
-    return table.get(key_at(table, index))
+    return table.value_at(check_index(index, len(table)))
 
 
 @SORTED_LISTS.method("SetByIndex", "SetValueAtIndex")
@@ -315,7 +315,7 @@ def set_value_at(table: Hashtable, index: int, value: Any) -> None:
 
 @SORTED_LISTS.method("IndexOfKey")
 def index_of_key(table: Hashtable, key: Any) -> int:
-    return list(table.keys).index(table.fold(_key(table, key))) if contains_key(table, key) else -1
+    return table.position(_key(table, key)) if contains_key(table, key) else -1
 
 
 @SORTED_LISTS.method("IndexOfValue")
@@ -335,7 +335,7 @@ def remove_at(table: Hashtable, index: int) -> None:
 
 @ORDERED.method("Insert")
 def insert(table: Hashtable, index: int, key: Any, value: Any) -> None:
-    later = list(table.items())[check_index(index, len(table) + 1) :]
+    later = [(table.keys[each], table.values[each]) for each in table.order()[check_index(index, len(table) + 1) :]]
     add(table, key, value)
     for moved_key, moved_value in later:
         table.remove(moved_key)

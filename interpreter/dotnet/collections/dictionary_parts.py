@@ -70,7 +70,9 @@ def get_enumerator(part: Any) -> ListEnumerator:
 
 @INDEXED.method("get_Item")
 def get_item(part: Any, index: int) -> Any:
-    return part.to_list()[index] if -len(part.table) <= index < len(part.table) else None
+    if not -len(part.table) <= index < len(part.table):
+        return None
+    return part.table.key_at(index) if part.of_keys else part.table.value_at(index)
 
 
 @INDEXED.method("IndexOf")
@@ -78,7 +80,7 @@ def index_of(part: Any, item: Any) -> int:
     table: Hashtable = part.table
     if not part.of_keys:
         return position_of(part.to_list(), fit(table.net_type, item, 1))
-    return list(table.keys).index(table.fold(item)) if item in table else -1
+    return table.position(item) if item in table else -1
 
 
 @Family(INDEXED, TYPED_KEYS, TYPED_VALUES).method("Contains")

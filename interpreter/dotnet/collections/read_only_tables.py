@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from interpreter.dotnet.types import NetType
@@ -29,6 +30,9 @@ class ReadOnlyTable(Hashtable, tag="read-only table"):
     @property
     def case_sensitive(self) -> bool:  # type: ignore[override]
         return self.source.case_sensitive
+
+    def order(self) -> Sequence[Any]:
+        return self.source.order()
 
     def put(self, key: Any, value: Any) -> NoReturn:
         raise _read_only()

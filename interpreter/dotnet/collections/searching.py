@@ -11,8 +11,8 @@ from interpreter.values.arrays import Array
 
 def index_from(items: Array, item: Any, start: int = 0, count: int = -1) -> int:
     size = len(required(items, "array"))
-    found = position_of(items[check_range(start, size - start if count == -1 else count, size)], item)
-    return found if found < 0 else start + found
+    part = check_range(start, size - start if count == -1 else count, size)
+    return position_of(items, item, part.start, part.stop)
 
 
 def last_index_of(items: Array, item: Any) -> int:

@@ -84,8 +84,7 @@ def to_set(net_type: NetType, value: Any) -> Any:
 
 
 def _end(group: Set, last: bool) -> Any:
-    items = group.table.keys.values()
-    return next(reversed(items) if last else iter(items), default_of(element_type(group.net_type)))
+    return group.table.key_at(-1 if last else 0) if len(group.table) else default_of(element_type(group.net_type))
 
 
 SETS.prop("Count")(lambda group: len(group.table))

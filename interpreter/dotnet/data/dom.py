@@ -188,7 +188,9 @@ def select_nodes(node: Node, query: str, manager: NamespaceManager | None = None
 
 @NODE.method("SelectSingleNode")
 def select_single_node(node: Node, query: str, manager: NamespaceManager | None = None) -> Node | None:
-    return next(iter(select_nodes(node, query, manager).found), None)
+    from interpreter.dotnet.data.xpath import select
+
+    return next(iter(select(node, query, manager.prefixes if manager else None, only_first=True)), None)
 
 
 def _prefixes_at(node: Node) -> dict[str, str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar
 
 from interpreter.conversion import to_str
+from interpreter.dotnet.collections.common import place_near
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.values.arrays import Array
@@ -16,6 +17,7 @@ XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/"
 BUILT_IN_PREFIXES = {"": "", "xml": XML_NAMESPACE, "xmlns": XMLNS_NAMESPACE}
 
+_WIDE = 16
 _CONTENT = "Element Text CDATA Comment ProcessingInstruction Whitespace SignificantWhitespace"
 
 
@@ -75,8 +77,21 @@ class Node(Tracked):
 
     def index(self, parent: Container) -> int:
         """Remembered, so that walking along siblings does not search for each."""
-        if self._last_index >= len(parent.children) or parent.children[self._last_index] is not self:
-            self._last_index = parent.children.index(self)
+        if not self._is_where_remembered(parent):
+            self._last_index = place_near(parent.children, self, parent.last_asked)
+        parent.last_asked = self._last_index
+        return self._last_index
+
+    def _is_where_remembered(self, parent: Container) -> bool:
+        return self._last_index < len(parent.children) and parent.children[self._last_index] is self
+
+    def rank(self, parent: Container) -> int:
+        """Its order among attributes and children. Sorting asks for many, so a miss numbers all the siblings."""
+        if isinstance(self, Attribute):
+            return parent.attributes.index(self) - len(parent.attributes)
+        if not self._is_where_remembered(parent):
+            for index, sibling in enumerate(parent.children):
+                sibling._last_index = index
         return self._last_index
 
     def sibling(self, step: int) -> Node | None:
@@ -95,17 +110,16 @@ class Node(Tracked):
             yield node
             node = node.parent
 
-    def descendants(self) -> list[Node]:
-        found, levels = [], [iter(self.children)]
+    def descendants(self) -> Iterator[Node]:
+        levels = [iter(self.children)]
         while levels:
             for node in levels[-1]:
-                found.append(node)
+                yield node
                 if node.children:
                     levels.append(iter(node.children))
                     break
             else:
                 levels.pop()
-        return found
 
     def prefixes(self) -> dict[str, str]:
         """The namespace of each prefix that is in force here."""
@@ -261,6 +275,9 @@ class Container(Node):
     saved: ClassVar[tuple[str, ...]] = ("owner", "parent", "children")
     accepts: ClassVar[Sequence[str]] = _CONTENT.split()
     children: list[Node]
+    last_asked = 0
+    """The index of the child whose place was last asked for."""
+    _by_key: dict[str, set[Node]] | None = None
 
     def __init__(self, owner: Document) -> None:
         self.owner = owner
@@ -286,6 +303,32 @@ class Container(Node):
         twin.replace_children([child.copy(owner) for child in self.children] if deep else [])
         return twin
 
+    def _named(self, name: str) -> list[Node]:
+        """Every use of a property asks this first, so a wide node must not search its children each time."""
+        if self._by_key is None:
+            if len(self.children) + len(self.attributes) < _WIDE:
+                return super()._named(name)
+            by_key: dict[str, set[Node]] = {}
+            for node in (*self.attributes, *self.children):
+                by_key.setdefault(node.key, set()).add(node)
+            self._by_key = by_key
+        named = self._by_key.get(name.lower(), ())
+        return list(named) if len(named) < 2 else super()._named(name)
+
+    def _adopt(self, node: Node) -> None:
+        if self._by_key is not None:
+            self._by_key.setdefault(node.key, set()).add(node)
+        node.parent = self
+        node.touch()
+        self.touch()
+
+    def _disown(self, node: Node) -> None:
+        if self._by_key is not None:
+            self._by_key[node.key].discard(node)
+        node.parent = None
+        node.touch()
+        self.touch()
+
     def as_property(self) -> Any:
         children = self.children
         if self.attributes or len(children) > 1 or (children and type(children[0]) is not Text):
@@ -297,7 +340,7 @@ class Container(Node):
             for child in children:
                 child.parent = parent
                 child.touch()
-        self.children = nodes
+        self.children, self._by_key = nodes, None
         self.touch()
 
     def insert(self, node: Node, before: Node | None = None) -> None:
@@ -314,9 +357,7 @@ class Container(Node):
                 if added.parent is not None:
                     added.parent.remove(added)
                 self.children.insert(len(self.children) if before is None else before.index(self), added)
-                added.parent = self
-                added.touch()
-        self.touch()
+                self._adopt(added)
 
     def _admit(self, node: Node, before: Node | None) -> None:
         if node.kind not in self.accepts:
@@ -332,9 +373,7 @@ class Container(Node):
     def remove(self, node: Node) -> None:
         self.require_child(node, "node to be removed")
         del self.children[node.index(self)]
-        node.parent = None
-        node.touch()
-        self.touch()
+        self._disown(node)
 
 
 class Fragment(Container):
@@ -387,17 +426,13 @@ class Element(Container):
             attribute.parent.remove_attribute(attribute)
         self.remove_attribute(self.attribute(attribute.local, attribute.namespace))
         self.attributes.insert(len(self.attributes) if index is None else index, attribute)
-        attribute.parent = self
-        attribute.touch()
-        self.touch()
+        self._adopt(attribute)
 
     def remove_attribute(self, attribute: Attribute | None) -> Attribute | None:
         if attribute is None or attribute.parent is not self:
             return None
         self.attributes.remove(attribute)
-        attribute.parent = None
-        attribute.touch()
-        self.touch()
+        self._disown(attribute)
         return attribute
 
 

@@ -30,17 +30,18 @@ _NUMERIC = frozenset(
 _ANYWHERE_BELOW = Step("descendant-or-self", list)
 
 
-def evaluate(node: Node, expression: str, prefixes: dict[str, str] | None = None) -> Any:
-    return _compile(expression, None if prefixes is None else tuple(prefixes.items()))(node, 1, 1)
+def evaluate(node: Node, expression: str, prefixes: dict[str, str] | None = None, only_first: bool = False) -> Any:
+    """`only_first` lets a search end early, so that the nodes after the first may be missing."""
+    return _compile(expression, None if prefixes is None else tuple(prefixes.items()), only_first)(node, 1, 1)
 
 
-def select(node: Node, expression: str, prefixes: dict[str, str] | None = None) -> list[Node]:
-    return node_set(evaluate(node, expression, prefixes))
+def select(node: Node, expression: str, prefixes: dict[str, str] | None = None, only_first: bool = False) -> list[Node]:
+    return node_set(evaluate(node, expression, prefixes, only_first))
 
 
 @lru_cache(maxsize=256)
-def _compile(text: str, prefixes: tuple[tuple[str, str], ...] | None) -> Expression:
-    return _Compiler(text, None if prefixes is None else dict(prefixes)).compile()
+def _compile(text: str, prefixes: tuple[tuple[str, str], ...] | None, only_first: bool) -> Expression:
+    return _Compiler(text, None if prefixes is None else dict(prefixes), only_first).compile()
 
 
 def _root(node: Node, *_: int) -> list[Node]:
@@ -65,8 +66,9 @@ def _binary(operator: str, left: Expression, right: Expression) -> Expression:
 
 
 class _Compiler:
-    def __init__(self, text: str, prefixes: dict[str, str] | None) -> None:
+    def __init__(self, text: str, prefixes: dict[str, str] | None, only_first: bool) -> None:
         self.text = text
+        self.only_first = only_first
         self.prefixes = prefixes
         self.tokens = [*_TOKEN.findall(text), "", ""]
         self.at = 0
@@ -114,6 +116,7 @@ class _Compiler:
 
     def _path(self) -> Expression:
         steps: list[Step] = []
+        begin = first = self.at
         start = self._filter()
         if start is None and self.tokens[self.at] not in ("/", "//"):
             steps.append(self._step())
@@ -129,9 +132,11 @@ class _Compiler:
             elif slash == "//":
                 steps.append(_ANYWHERE_BELOW)
             steps.append(step)
+        is_whole_query = begin == 0 and not self.tokens[self.at]
+        only_first = self.only_first and is_whole_query and not self._counts(first)
         if origin is _here:
-            return lambda node, *_: follow([node], steps)
-        return (lambda *context: follow(node_set(origin(*context)), steps)) if steps else origin
+            return lambda node, *_: follow([node], steps, only_first)
+        return (lambda *context: follow(node_set(origin(*context)), steps, only_first)) if steps else origin
 
     def _counts(self, first: int) -> bool:
         """Whether the step just read may select by position, so that `//a[1]` is not `descendant::a[1]`."""
@@ -218,7 +223,9 @@ class _Compiler:
             if axis not in AXES:
                 raise unsupported("the namespace axis of XPath") if axis == "namespace" else self._invalid()
             self.at += 2
-        return Step(axis, self._test(nodes.Attribute if axis == "attribute" else nodes.Element), self._predicates())
+        test = self._test(nodes.Attribute if axis == "attribute" else nodes.Element)
+        numbered = re.fullmatch(r"\[ ([0-9]{1,9}) \]", " ".join(self.tokens[self.at : self.at + 3]))
+        return Step(axis, test, self._predicates(), int(numbered[1]) if numbered else None)
 
     def _test(self, kind: type[Node]) -> Callable[[Iterable[Node]], list[Node]]:
         token = self.tokens[self.at]

@@ -78,12 +78,16 @@ def drive_of(path: FilePath | str) -> Drive:
     return Drive(root.removesuffix(":\\"), FILE_SYSTEM, root)
 
 
-def all_drives(session: Session) -> list[Drive]:
+def built_in_drives(session: Session) -> list[Drive]:
     letters = [f"{root.upper()}\\" for root, _ in mapped_roots(session) if len(root) == 2]
     if os.name == "nt":
         letters += [f"{letter}:\\" for letter in map(chr, range(65, 91)) if os.path.isdir(f"{letter}:\\")]
     drives = [*map(drive_of, letters if os.name == "nt" else ["/", *letters]), *map(session_drive, SESSION_DRIVES)]
-    drives.append(Drive("Temp", FILE_SYSTEM, os.path.join(temporary_folder(session), "")))
+    return [*drives, Drive("Temp", FILE_SYSTEM, os.path.join(temporary_folder(session), ""))]
+
+
+def all_drives(session: Session) -> list[Drive]:
+    drives = built_in_drives(session)
     if made := session.job.statics.get(DRIVES):
         drives += made.values.values()
     return sorted({drive.name.lower(): drive for drive in drives}.values(), key=lambda drive: drive.name.lower())

@@ -102,6 +102,7 @@ def javascript_encode(text: str, in_quotes: bool = False) -> str:
 
 class NameValues(Tracked):
     saved = ("net_type", "entries")
+    _listed: list[tuple[str, list[str]]] | None = None
 
     def __init__(self, net_type: NetType) -> None:
         self.net_type = net_type
@@ -115,9 +116,17 @@ class NameValues(Tracked):
         """By name or by position."""
         if type(key) is not int:
             return self.entries.get(to_str(key).lower(), ("", []))[1]
-        if not 0 <= key < len(self.entries):
+        return self.entry_at(key)[1]
+
+    def entry_at(self, index: int) -> tuple[str, list[str]]:
+        if not 0 <= index < len(self.entries):
             raise out_of_range("Index was out of range.", "index")
-        return list(self.entries.values())[key][1]
+        self._listed = self._listed or list(self.entries.values())
+        return self._listed[index]
+
+    def touch(self) -> None:
+        self._listed = None
+        super().touch()
 
     def to_string(self) -> str:
         if self.net_type is NAME_VALUES:
@@ -163,8 +172,7 @@ def clear(pairs: NameValues) -> None:
 
 @NAME_VALUES.method("GetKey")
 def key_at(pairs: NameValues, index: int) -> Any:
-    pairs.values(index)
-    return pairs.elements()[index]
+    return pairs.entry_at(index)[0] or None
 
 
 @HTTP_UTILITY.method("ParseQueryString", static=True)

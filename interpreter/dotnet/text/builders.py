@@ -167,6 +167,9 @@ def part(builder: StringBuilder, start: int, count: int) -> str:
 
 @BUILDER.method("get_Item", "get_Chars", "Chars")
 def character_at(builder: StringBuilder, index: int) -> Char:
+    last = units(builder.pieces[-1])
+    if 0 < builder.length - index <= len(last):
+        return Char(last[index - builder.length])
     return strings.character_at(builder.to_string(), index)
 
 

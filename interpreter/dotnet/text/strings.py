@@ -61,7 +61,7 @@ def is_empty(text: str) -> bool:
 
 @STRING.method("IsNullOrWhiteSpace", static=True)
 def is_blank(text: str) -> bool:
-    return not text.strip(WHITESPACE)
+    return not (text[:1].strip(WHITESPACE) or text.strip(WHITESPACE))  # Stripping copies a long text.
 
 
 @STRING.method("Copy", "Intern", static=True)

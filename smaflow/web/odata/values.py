@@ -75,8 +75,7 @@ def asset_secrets(installation: Installation) -> Secrets:
         for field, value in installation.connections.read(connection.name)[1].items():
             found += secrets_within(value, encrypted=field.encrypted)
     secrets = Secrets()
-    for each in (*found, *installation.settings.database_passwords):
-        secrets.add(each)
+    secrets.add(*found, *installation.settings.database_passwords)
     return secrets
 
 
