@@ -26,6 +26,7 @@ from interpreter.values.scalars import SpelledDouble, SpelledInt
 from interpreter.values.tables import Hashtable, take_empty
 
 T = TypeVar("T")
+_STRING_ARRAY = core.STRING.array()
 
 
 class TypeRef:
@@ -125,6 +126,12 @@ def table_literal(made: Hashtable | PSObject) -> Hashtable | PSObject:
             made.empty = take_empty(made.values)
             break
     return made
+
+
+def string_array(texts: list[str]) -> Array:
+    array = Array(texts)
+    array.net_type = _STRING_ARRAY
+    return array
 
 
 def table_of(kind: type[Hashtable], pairs: Iterable[tuple[Any, Any]]) -> Hashtable:

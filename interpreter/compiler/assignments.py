@@ -143,6 +143,10 @@ def _steps(node: nodes.Assignment, target: Target, source: str, unsure: bool, g:
     if operator == "+":
         general = "grow({}, {}, " + target.holder.replace("{", "{{").replace("}", "}}") + ")"
     head = expressions.sole_expression(node.value)
+    if g.is_hot and operator == "+" and head and operators.is_text(head):
+        text = g.temp()
+        joined = f"{t} + {text} if ({text} := {source}).isascii() and type({t}) is str else {general.format(t, text)}"
+        return [*steps, f"({t} := {joined})"], t
     if g.is_hot and head and operators.may_be_int(head):
         return [*steps, f"({t} := {operators.with_int_shortcut(operator, t, source, g, general)})"], t
     return [*steps, f"({t} := {general.format(t, source)})"], t
@@ -162,6 +166,8 @@ def as_expression(node: nodes.Assignment, g: Emitter, source: str | None = None)
 def as_statement(node: nodes.Assignment, g: Emitter, source: str) -> None:
     target, unsure = _target(node.target, g), _may_be_nothing(node)
     steps, t = _steps(node, target, source, unsure, g)
+    if node.operator == "+=" and target.scope and g.is_hot:
+        g.line(f"{g.unit.holder(target.key)} = None")
     for step in steps:
         g.line(step)
     _store(target, t, unsure and node.operator == "=", g)

@@ -34,6 +34,7 @@ class Unit:
         self.namespaces = tuple(using.name for using in script.usings if using.kind == "namespace")
         self.lines: list[tuple[str, int]] = []
         self.spellings: dict[str, str] = {}
+        self.holders: dict[str, str] = {}
         self.blocks: dict[nodes.ScriptBlock, tuple[str, Owner]] = {}
         self.classes: list[nodes.ClassDefinition | nodes.EnumDefinition] = []
         self.sites: dict[nodes.Node, bool] = {}
@@ -57,6 +58,10 @@ class Unit:
             self._constants[expression] = self.name("k")
             self.lines.append((f"{self._constants[expression]} = {expression}", offset))
         return self._constants[expression]
+
+    def holder(self, key: str) -> str:
+        """The local in which reads of a variable's members hold its value."""
+        return self.holders.setdefault(key, f"h{len(self.holders)}")
 
     def key(self, name: str) -> str:
         key = name.lower()

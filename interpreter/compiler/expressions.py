@@ -44,8 +44,8 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             reader = "raw" if node.qualifier in (None, "variable") else "own_emptiness"
             return f"({t} if ({t} := {value(node, g)}) is not None else {scope}.{reader}({g.unit.key(node.name)!r}))"
         case nodes.Member(name=nodes.String(value=name), static=False, null_conditional=False) if not name.isdecimal():
-            t, target = g.temp(), g.temp()
-            read = members.read(f"({target} := {value(node.target, g)})", name, g)
+            t, target = g.temp(), members.holder(node.target, g)
+            read = members.read(value(node.target, g), name, g, target)
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {name!r}))"
         case nodes.Index(null_conditional=False) if not members.is_cast_to_object(node.index):
             t, target, index = g.temp(), g.temp(), g.temp()
@@ -88,6 +88,15 @@ def sole_expression(node: nodes.Statement) -> nodes.Expression | None:
     if isinstance(node, nodes.Pipeline) and not node.commands and not node.head_redirections:
         return node.head
     return None
+
+
+def listed(node: nodes.Expression) -> list[nodes.Expression]:
+    """The items of `a, b`, with or without `( )` or `@( )` around them. Any other expression is its own only item."""
+    if isinstance(node, nodes.ArrayLiteral):
+        return node.items
+    inner = sole_expression(node.inner) if isinstance(node, nodes.Paren) else None
+    inner = _only_statement(node.body) if isinstance(node, nodes.ArrayExpression) else inner
+    return inner.items if isinstance(inner, nodes.ArrayLiteral) else [node]
 
 
 def is_void(name: nodes.TypeName) -> bool:
@@ -166,12 +175,12 @@ def _interpolated(node: nodes.Expression, g: Emitter) -> str:
         return value(node, g)
     head = _only_statement(node.body) if isinstance(node, nodes.SubExpression) else None
     if head is None or g.expression_is_too_deep:
-        return _in_text("interpolate", value(node, g), g)
+        return in_text("interpolate", value(node, g), g)
     with g.setting(depth=g.depth + 1):
-        return _in_text("interpolate_output", _as_statement(head, g), g)
+        return in_text("interpolate_output", _as_statement(head, g), g)
 
 
-def _in_text(general: str, expression: str, g: Emitter) -> str:
+def in_text(general: str, expression: str, g: Emitter) -> str:
     if not g.is_hot:
         return f"{general}({expression})"
     t = g.temp()

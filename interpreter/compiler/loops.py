@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from grammar import nodes
-from interpreter.compiler import activities, assignments, commands, expressions, operators, sprints, statements
+from interpreter.compiler import (
+    activities,
+    assignments,
+    commands,
+    expressions,
+    operators,
+    shortcuts,
+    sprints,
+    statements,
+)
 from interpreter.compiler.emitter import Emitter
 
 
@@ -153,9 +162,14 @@ def _matches(pattern: nodes.Expression, node: nodes.Switch, g: Emitter) -> str:
                 return operators.test(head, g)
         case nodes.String(desktop_value=None) if node.mode == "exact" and not node.case_sensitive:
             return f"{text}.lower() == {pattern.value.lower()!r}"
+        case nodes.Number(type_name="Int32", value=number) if node.mode == "exact":
+            general = f"switch_matches(x, s, {number}, 'exact', {node.case_sensitive})"
+            return f"({t} == {number} if type({t} := s['_']) is int else {general})"
         case nodes.String() if node.mode != "exact":
-            if node.mode == "wildcard" and not node.case_sensitive and (fits := operators.plain_wildcard(pattern, g)):
-                return f"{fits}({text})"
-            operator = f"op_{'c' * node.case_sensitive}{'like' if node.mode == 'wildcard' else 'match'}"
-            return f"{operator}({text}, {expressions.value(pattern, g)}{', s' * (node.mode == 'regex')})"
+            operator, written = f"op_{'c' * node.case_sensitive}", expressions.value(pattern, g)
+            if node.mode == "regex":
+                return f"{operator}match({text}, {written}, s)"
+            shortcut = None if node.case_sensitive else shortcuts.like(pattern)
+            general = f"{operator}like(to_str({{}}), {shortcuts.as_written(written)})"
+            return shortcuts.apply(shortcut, [shortcuts.Operand("s['_']")], general, g)
     return f"switch_matches(x, s, {expressions.value(pattern, g)}, {node.mode!r}, {node.case_sensitive})"

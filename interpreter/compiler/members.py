@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from grammar import nodes
-from interpreter.compiler import expressions
+from interpreter.compiler import expressions, shortcuts
 from interpreter.compiler.emitter import Emitter, tuple_of
+from interpreter.compiler.shortcuts import Operand
 
 _SIZED = {"length": "type({}) is str and {}.isascii()", "count": "type({}) is Array and not {}.extended"}
 """When each of these properties is Python's `len`."""
@@ -33,11 +34,20 @@ def member_name(node: nodes.Expression, g: Emitter) -> str:
     return expressions.value(node, g)
 
 
-def read(target: str, name: str, g: Emitter) -> str:
-    key, t = name.lower(), g.temp()
-    if g.is_hot and key in _SIZED:
-        return f"(len({t}) if {_SIZED[key].format(f'{t} := {target}', t)} else read({t}, {key!r}, {name!r}))"
-    return f"read({target}, {key!r}, {name!r})"
+def read(target: str, name: str, g: Emitter, held: str | None = None) -> str:
+    """`held` is a name for the target, if the caller has one."""
+    key, t = name.lower(), held or g.temp()
+    general = f"read({t}, {key!r}, {name!r})"
+    if not g.is_hot:
+        return f"read({f'{t} := {target}' if held else target}, {key!r}, {name!r})"
+    if key in _SIZED:
+        return f"(len({t}) if {_SIZED[key].format(f'{t} := {target}', t)} else {general})"
+    return f"({t}.values[{key!r}] if type({t} := {target}) is PSObject and {key!r} in {t}.values else {general})"
+
+
+def holder(node: nodes.Expression, g: Emitter) -> str:
+    """A name for the target of a read. A variable has one of its own, which `+=` clears to find an array unshared."""
+    return g.unit.holder(g.unit.key(node.name)) if isinstance(node, nodes.Variable) else g.temp()
 
 
 def _member(node: nodes.Member, g: Emitter) -> str:
@@ -45,13 +55,15 @@ def _member(node: nodes.Member, g: Emitter) -> str:
     if node.static:
         return f"get_static({expressions.value(node.target, g)}, {expressions.text(name, g)})"
     if isinstance(name, nodes.String) and not name.value.isdecimal():
-        return _conditional(node, g, lambda target: read(target, name.value, g))
+        held = holder(node.target, g) if g.is_hot else None
+        return _conditional(node, g, lambda target: read(target, name.value, g, held))
     return _conditional(node, g, lambda target: f"get_keyed({target}, {member_name(name, g)})")
 
 
 def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
     target, name, count = node.target, expressions.text(node.name, g), len(node.arguments)
-    arguments = tuple_of(expressions.value(argument, g) for argument in node.arguments)
+    operands = [shortcuts.operand(argument, g) for argument in node.arguments]
+    arguments = tuple_of(operand.code for operand in operands)
     constant = node.name.value if isinstance(node.name, nodes.String) else None
     if node.type_arguments:
         types = tuple_of(f"{expressions.type_ref(each, g)}.type" for each in node.type_arguments)
@@ -67,8 +79,10 @@ def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
         return f"call_as({base}.type, {expressions.value(target, g)}, {name}, {arguments})"
     if constant:
         site = g.unit.constant(f"MethodSite({constant!r})  # {node.end}")
-        how = f"call{count}({{}}, {{}})" if count <= 2 else "call({}, ({}))"
-        return _conditional(node, g, lambda on: f"{site}.{how.format(on, arguments[1:-1])}")
+        listed = "{}, " * count
+        general = f"{site}.call{count}({{}}, {listed})" if count <= 2 else f"{site}.call({{}}, ({listed}))"
+        shortcut = shortcuts.METHODS.get((constant.lower(), count))
+        return _conditional(node, g, lambda on: shortcuts.apply(shortcut, [Operand(on), *operands], general, g))
     return _conditional(node, g, lambda on: f"call_method({on}, {name}, {arguments})")
 
 

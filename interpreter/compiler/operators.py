@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grammar import nodes
-from interpreter.compiler import expressions, formats
+from interpreter.compiler import expressions, formats, shortcuts
 from interpreter.compiler.emitter import Emitter
 
 ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "modulo"}
@@ -42,20 +42,44 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
         return f"Array(to_be_held(range_items({left}, {right})))"
     if operator.endswith("match"):
         return f"op_{operator[1:]}({left}, {right}, s)"
-    if operator in ("-like", "-notlike") and (fits := plain_wildcard(node.right, g)):
-        t, negation = g.temp(), "not " * (operator == "-notlike")
-        return f"({negation}{fits}({t}) if type({t} := {left}) is str else op_{operator[1:]}({t}, {right}))"
     function = ARITHMETIC.get(operator) or f"op_{operator[1:]}"
+    if shortcut := _text_shortcut(node):
+        general = f"{function}({{}}, {shortcuts.as_written(right)})"
+        return shortcuts.apply(shortcut, [shortcuts.Operand(left)], general, g)
+    if operator == "+" and g.is_hot and is_text(node.left) and (_is_ascii(node.right) or _ends_in_ascii(node.left)):
+        return f"({left} + {right if is_text(node.right) else expressions.in_text('interpolate', right, g)})"
     if _has_shortcut(node, g):
         return with_int_shortcut(operator, left, right, g, f"{function}({{}}, {{}})")
     return f"{function}({left}, {right})"
 
 
-def plain_wildcard(node: nodes.Expression, g: Emitter) -> str | None:
-    """The name of a test that ignores case, for a constant pattern that is sure to be valid and quick to prepare."""
-    if not (g.is_hot and isinstance(node, nodes.String) and node.desktop_value is None):
-        return None
-    return g.unit.constant(f"wildcard({node.value!r})") if set("*?[`").isdisjoint(node.value.strip("*")) else None
+def _text_shortcut(node: nodes.Binary) -> shortcuts.Shortcut | None:
+    """For a string on the left of constant strings."""
+    operator = node.operator
+    if operator in ("-like", "-notlike"):
+        return shortcuts.like(node.right, wanted=operator == "-like")
+    if operator in ("-eq", "-ne"):
+        return shortcuts.among([node.right], wanted=operator == "-eq")
+    if operator in ("-in", "-notin"):
+        return shortcuts.among(expressions.listed(node.right), wanted=operator == "-in")
+    return None
+
+
+def is_text(node: nodes.Expression, terms: int = 12) -> bool:
+    """Whether it is sure to be a plain string: a literal, or a sum of at most so many terms that begins with one."""
+    if isinstance(node, nodes.Binary):
+        return node.operator == "+" and terms > 1 and is_text(node.left, terms - 1)
+    return isinstance(node, nodes.String | nodes.ExpandableString)
+
+
+def _is_ascii(node: nodes.Expression) -> bool:
+    """Beside such a string, the two halves of a character cannot meet."""
+    text = shortcuts.constant_text(node)
+    return bool(text and text.isascii())
+
+
+def _ends_in_ascii(node: nodes.Expression) -> bool:
+    return _is_ascii(node.right if isinstance(node, nodes.Binary) else node)
 
 
 def _has_shortcut(node: nodes.Binary, g: Emitter) -> bool:
@@ -100,6 +124,9 @@ def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general:
         return f"({t} if {both} and {is_small(f'({t} := {a.name} {operator} {b.name})')} else {otherwise})"
     if operator == "%":
         return f"({a.name} % {b.name} if {both} and {a.name} >= 0 < {b.name} else {otherwise})"
+    if operator in ORDER and len(unknown) == 1:
+        either = f"{both} or type({b.name if a.is_int else a.name}) is float"
+        return f"({a.name} {ORDER[operator]} {b.name} if {either} else {otherwise})"
     if symbol := ORDER.get(operator) or BITWISE.get(operator):
         return f"({a.name} {symbol} {b.name} if {both} else {otherwise})"
     return general.format(left, right)
@@ -122,7 +149,7 @@ def may_be_int(node: nodes.Expression) -> bool:
     if isinstance(node, nodes.Variable):
         return node.name.lower() not in ("null", "true", "false")
     if isinstance(node, nodes.Binary) and node.operator == "+":
-        return not isinstance(node.left, nodes.String | nodes.ExpandableString) and may_be_int(node.right)
+        return not is_text(node.left) and may_be_int(node.right)
     literals = nodes.String | nodes.ExpandableString | nodes.ArrayLiteral | nodes.ArrayExpression | nodes.HashLiteral
     return not isinstance(node, literals)
 

@@ -16,6 +16,7 @@ _NAMES = {
     "commands.pipeline": "EXPRESSION Site pipeline_value run_pipeline",
     "conversion": "interpolate to_bool to_custom_object to_int to_str",
     "cursors": "new_cursor remaining walk",
+    "dotnet.core": "HASHTABLE",
     "flow": "Break Continue Exit Flow Jump Return",
     "generic_methods": "call_generic",
     "growing": "grow",
@@ -30,7 +31,6 @@ _NAMES = {
     "operators.comparison": " ".join(f"op_{case}{name}" for case in ("", "c") for name in _COMPARISONS)
     + " op_as op_is op_isnot",
     "operators.text": " ".join(_TEXT) + " format_with op_f op_join unary_join unary_split",
-    "patterns.wildcard": "wildcard",
     "program": "BlockCode Definition",
     "requirements": "import_for_using require",
     "scope": "not_writable",
@@ -39,8 +39,8 @@ _NAMES = {
     "support": "Decimal TypeRef background_block collect emptiness ends_loop exit_code file_lines foreach_items "
     "get_keyed interpolate_output make_private reference refuse refuse_parentheses "
     "restore_variable set_keyed set_preference shadow_variable spelled split_among succeed switch_matches "
-    "table_literal table_of unrolled",
-    "utf16": "rejoin",
+    "string_array table_literal table_of unrolled",
+    "utf16": "WHITESPACE rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "MISSING NOTHING each write",
     "values.objects": "PSObject Reference",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import time
@@ -48,6 +49,7 @@ class Session:
         from cmdlets import CATALOG
         from runtime.foreground import Foreground
 
+        gc.freeze()  # All that is loaded by now stays, so a script's collections need not look through it.
         return Foreground(self.installation, CATALOG, self.terminal)
 
     @cached_property

@@ -1,0 +1,116 @@
+"""What hot code does in line for everyday operands, where a call would cost more than the work.
+
+A shortcut adds no rule. It has a test, under which the general code is known to give what one Python operation does,
+and all other operands go to that code. `tests/interpreter/test_shortcuts.py` holds the two against each other.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grammar import nodes
+from interpreter.compiler import expressions
+from interpreter.compiler.emitter import Emitter
+
+
+class Shortcut(NamedTuple):
+    """In its test and its result, `{0}` and so on stand for the operands."""
+
+    classes: str
+    """Of each operand."""
+    test: str
+    result: str
+
+
+_ASCII = "{0}.isascii()"
+_PLAIN_TEXT = "len({0}) < 200 and {0}.isascii() and {0}.isprintable()"
+"""Text that English finds equal to other such text only if their letters are the same."""
+_WIDTH = "{0}.isascii() and 0 <= {1} < 1000"
+_PLAIN_TABLE = "{0}.net_type is HASHTABLE and not ({0}.case_sensitive or {0}.extended)"
+
+METHODS = {
+    ("trim", 0): Shortcut("str", "", "{0}.strip(WHITESPACE)"),
+    ("trimstart", 0): Shortcut("str", "", "{0}.lstrip(WHITESPACE)"),
+    ("trimend", 0): Shortcut("str", "", "{0}.rstrip(WHITESPACE)"),
+    ("trim", 1): Shortcut("str str", "{1} and {1}.isascii()", "{0}.strip({1})"),
+    ("trimstart", 1): Shortcut("str str", "{1} and {1}.isascii()", "{0}.lstrip({1})"),
+    ("trimend", 1): Shortcut("str str", "{1} and {1}.isascii()", "{0}.rstrip({1})"),
+    ("toupper", 0): Shortcut("str", _ASCII, "{0}.upper()"),
+    ("tolower", 0): Shortcut("str", _ASCII, "{0}.lower()"),
+    ("contains", 1): Shortcut("str str", _ASCII, "({1} in {0})"),
+    ("startswith", 1): Shortcut("str str", "{0}.isascii() and {1}.isascii()", "{0}.startswith({1})"),
+    ("endswith", 1): Shortcut("str str", "{0}.isascii() and {1}.isascii()", "{0}.endswith({1})"),
+    ("indexof", 1): Shortcut("str str", _ASCII, "{0}.find({1})"),
+    ("lastindexof", 1): Shortcut("str str", _ASCII, "{0}.rfind({1})"),
+    ("substring", 1): Shortcut("str int", "{0}.isascii() and 0 <= {1} <= len({0})", "{0}[{1}:]"),
+    ("substring", 2): Shortcut("str int int", _ASCII + " and 0 <= {1} <= {1} + {2} <= len({0})", "{0}[{1}:{1} + {2}]"),
+    ("replace", 2): Shortcut("str str str", "{0}.isascii() and {1} and len({2}) < 99", "{0}.replace({1}, {2})"),
+    ("split", 1): Shortcut("str str", "len({1}) == 1 and {1}.isascii()", "string_array({0}.split({1}))"),
+    ("padleft", 1): Shortcut("str int", _WIDTH, "{0}.rjust({1})"),
+    ("padright", 1): Shortcut("str int", _WIDTH, "{0}.ljust({1})"),
+    ("tostring", 0): Shortcut("int", "", "str({0})"),
+    ("containskey", 1): Shortcut("Hashtable str", _PLAIN_TABLE, "({1}.lower() in {0}.values)"),
+}  # fmt: skip
+"""By the method's name and its count of arguments. The first operand is the target."""
+
+
+class Operand(NamedTuple):
+    code: str
+    known: str | None = None
+    """Its Python class, if it is a literal."""
+
+
+def operand(node: nodes.Expression, g: Emitter) -> Operand:
+    is_int = isinstance(node, nodes.Number) and node.type_name == "Int32"
+    return Operand(expressions.value(node, g), "int" if is_int else None if constant_text(node) is None else "str")
+
+
+def apply(shortcut: Shortcut | None, operands: Sequence[Operand], general: str, g: Emitter) -> str:
+    """`general` has a `{}` for each operand. All are evaluated once, in order, before anything is tested."""
+    wanted = list(zip(operands, shortcut.classes.split(), strict=True)) if shortcut else []
+    if not (shortcut and g.is_hot) or any(given.known not in (None, kind) for given, kind in wanted):
+        return general.format(*(given.code for given in operands))
+    names = [given.code if given.known else g.temp() for given in operands]
+    unknown = [(name, given.code, kind) for name, (given, kind) in zip(names, wanted, strict=True) if not given.known]
+    tests = [f"({name} := {code}) is {name}" for name, code, _ in unknown[:-1]]
+    tests += [f"type({name} := {code}) is {kind}" for name, code, kind in unknown[-1:]]
+    tests += [f"type({name}) is {kind}" for name, _, kind in unknown[:-1]]
+    test = " and ".join(filter(None, [*tests, shortcut.test.format(*names)])) or "True"
+    return f"({shortcut.result.format(*names)} if {test} else {general.format(*names)})"
+
+
+def constant_text(node: nodes.Node) -> str | None:
+    """The value of a string that is the same in both dialects."""
+    return node.value if isinstance(node, nodes.String) and node.desktop_value is None else None
+
+
+def as_written(code: str) -> str:
+    """Python code as a part of a shortcut or of general code, whose braces stand for no operand."""
+    return code.replace("{", "{{").replace("}", "}}")
+
+
+def among(items: Sequence[nodes.Expression], *, wanted: bool) -> Shortcut | None:
+    """Whether the operand is `-eq` to any of these, if they are constant strings."""
+    texts = [constant_text(item) for item in items]
+    if not (texts and all(text is not None and text.isascii() and text.isprintable() for text in texts)):
+        return None
+    plain = sorted({str(text).lower() for text in texts})
+    if len(plain) == 1:
+        comparison = f"{'==' if wanted else '!='} {plain[0]!r}"
+    else:
+        comparison = f"{'in' if wanted else 'not in'} {{{', '.join(map(repr, plain))}}}"
+    return Shortcut("str", _PLAIN_TEXT, f"({{0}}.lower() {as_written(comparison)})")
+
+
+def like(node: nodes.Expression, *, wanted: bool = True) -> Shortcut | None:
+    """For a constant wildcard pattern that is plain but for stars at its ends."""
+    pattern = constant_text(node)
+    if pattern is None or not (pattern.isascii() and set("*?[`").isdisjoint(pattern.strip("*"))):
+        return None
+    part = as_written(repr(pattern.strip("*").lower()))
+    if pattern.startswith("*"):
+        fits = f"{part} in {{0}}.lower()" if pattern.endswith("*") else f"{{0}}.lower().endswith({part})"
+    else:
+        fits = f"{{0}}.lower().startswith({part})" if pattern.endswith("*") else f"{{0}}.lower() == {part}"
+    return Shortcut("str", _ASCII, f"({fits})" if wanted else f"(not {fits})")
