@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PEERS := .tools/peers
 
-.PHONY: bench demo test faults lint setup
+.PHONY: bench demo test faults fuzz lint setup
 
 demo: $(READY)
 	@$(BIN)/python samples/demo.py
@@ -13,6 +13,9 @@ test: $(READY)
 
 faults: $(READY)
 	$(BIN)/python -m tests.faults
+
+fuzz: $(READY)
+	$(BIN)/python -m tests.fuzz
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -30,4 +30,5 @@ def main(names, share, growth, seed):
     sys.exit(1 if faults else 0)
 
 
-main()
+if __name__ == "__main__":
+    main()
