@@ -1,4 +1,4 @@
-"""How much the parser takes. docs/workflow-rules.md states the same figures."""
+"""How much the parser takes. docs/limits.md states the same figures."""
 
 MAX_SOURCE_SIZE = 8 * 1024 * 1024
 """In bytes for a file, and in characters for text."""

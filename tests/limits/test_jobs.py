@@ -20,7 +20,7 @@ RUNBOOK = """workflow Main {{
     'after'
 }}
 workflow Down($n) {{ if ($n -gt 1) {{ Down ($n - 1) }} }}
-workflow Wide($n) {{ foreach -parallel ($i in 1..($n / 2)) {{ parallel {{ Start-Sleep 0 }} }} }}
+workflow Wide($n) {{ foreach -parallel ($i in 1..($n / 2)) {{ parallel {{ Start-Sleep 99; Start-Sleep 99 }} }} }}
 """
 DEEP = "InlineScript { function f($n) { if ($n -gt 1) { f ($n - 1) } }; f $using:n }"
 LARGE = "try { $a = 'x' * $n; Checkpoint-Workflow } catch { 'no catch may see it' }"
@@ -97,7 +97,7 @@ def test_a_checkpoint_that_memory_cannot_hold_is_not_caught(tmp_path):
             return super().checkpoint(snapshot, suspending)
 
     host = Short()
-    outcome = attempt(link_text(RUNBOOK.format(1, LARGE), tmp_path), host, tmp_path)
+    outcome = attempt(link_text(RUNBOOK.format(1, LARGE) + "Main", tmp_path), host, tmp_path)
     assert "The checkpoint was not taken. There is not enough memory" in outcome.reason
     assert host.text(stdout=True) == "before\n"
 

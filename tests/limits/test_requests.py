@@ -18,9 +18,9 @@ from tests.web.driver import pairs
 
 def test_parameters(sma):
     sma.publish("workflow Main($Text) { $Text.Length }")
-    start = "(Start-SmaRunbook -Name Main -Parameters @{{ Text = 'x' * {} }}).Guid".format
+    start = "Start-SmaRunbook -Name Main -Parameters @{{ Text = 'x' * {} }}".format
     refusal = sma("-c", start(MAX_PARAMETER_BYTES + 1), status=1).stderr
-    assert "<command>:1:2: Start-SmaRunbook: A job's parameters hold 16 MiB at most. Pass a file." in refusal
+    assert "<command>:1:1: Start-SmaRunbook: A job's parameters hold 16 MiB at most. Pass a file." in refusal
     assert sma.job is None
     sma("-c", start(MAX_PARAMETER_BYTES - 200))
     sma.worker(slots=1)

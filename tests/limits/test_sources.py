@@ -12,7 +12,7 @@ SOURCES = {
     "size": (limits.MAX_SOURCE_SIZE, lambda size: "1#".ljust(size - 1, "x"), "Main.ps1: error", "Split it"),
     "nesting": (limits.MAX_NESTING, lambda depth: "&{" * depth + "1" + "}" * depth, "Main.ps1:2:", "Move the inner"),
     # The script, its block, the statement and so on are in the tree too.
-    "tree": (limits.MAX_TREE_DEPTH - 7, lambda terms: "1" + "*1" * terms, "Main.ps1:2:", "Split it"),
+    "tree": (limits.MAX_TREE_DEPTH - 6, lambda terms: "1" + "*1" * terms, "Main.ps1:2:", "Split it"),
     "requoting": (limits.MAX_REQUOTING, requoted, "Main.ps1:2:", "Move the inner"),
     "number": (limits.MAX_NUMBER_LENGTH, lambda length: "(" + "1".zfill(length) + ")", "Main.ps1:2:", "number"),
     "attributes": (limits.MAX_ATTRIBUTES, lambda n: "[OutputType([int])]" * n + "param() 1", "Main.ps1:2:", "500"),

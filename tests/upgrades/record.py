@@ -131,7 +131,11 @@ def observe(sma):
         if job["RunbookName"] != "Served" and job["State"] in ("Suspended", "Queued"):
             sma("job", "resume", job["JobId"])
             job["After"] = sma("job", "output", job["JobId"])
-    sma("job", "resume", *(job["JobId"] for job in jobs if (job["RunbookName"], job["State"]) == ("Served", "Suspended")))
+    sma(
+        "job",
+        "resume",
+        *(job["JobId"] for job in jobs if (job["RunbookName"], job["State"]) == ("Served", "Suspended")),
+    )
     with sma.worker():
         for job in (job for job in jobs if job["RunbookName"] == "Served"):
             sma("job", "wait", job["JobId"])

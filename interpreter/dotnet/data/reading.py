@@ -133,7 +133,7 @@ class _Reader:
                 scope = dict(scope) if scope is self.scopes[-1] else scope
                 scope[declared if head == "xmlns" else f"xml:{declared}"] = value
         self.scopes.append(scope)
-        if len(self.scopes) > MAX_DEPTH:
+        if len(self.scopes) - 1 > MAX_DEPTH:  # The first is the document's.
             raise self._fault(f"Elements are nested deeper than the limit of {MAX_DEPTH}.")
         element = Element(self.owner, name, self._namespace(name) if ":" in name else scope[""])
         for attribute, value in attributes.items():
