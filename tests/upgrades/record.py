@@ -131,13 +131,10 @@ def observe(sma):
         if job["RunbookName"] != "Served" and job["State"] in ("Suspended", "Queued"):
             sma("job", "resume", job["JobId"])
             job["After"] = sma("job", "output", job["JobId"])
-    sma(
-        "job",
-        "resume",
-        *(job["JobId"] for job in jobs if (job["RunbookName"], job["State"]) == ("Served", "Suspended")),
-    )
+    served = [job for job in jobs if job["RunbookName"] == "Served"]
+    sma("job", "resume", *(job["JobId"] for job in served if job["State"] == "Suspended"))
     with sma.worker():
-        for job in (job for job in jobs if job["RunbookName"] == "Served"):
+        for job in served:
             sma("job", "wait", job["JobId"])
             job["Served"] = sma("job", "output", job["JobId"])
     return seen
