@@ -32,10 +32,19 @@ class _DeepThread(threading.Thread):
     pass
 
 
+def _with_room_for_frames(task: Callable[[], object]) -> None:
+    task()
+
+
+# CPython keeps frames in chunks of 16 KiB, and maps a new one for each call that crosses an end: 10 µs a call, for any
+# loop that happens to run there. A frame that claims 512 KiB gets a chunk of twice that, and leaves the rest to others.
+_with_room_for_frames.__code__ = _with_room_for_frames.__code__.replace(co_stacksize=1 << 16)
+
+
 def start_thread(task: Callable[[], object]) -> threading.Thread:
     """A daemon, so that code which ignores its cancellation cannot keep the process alive."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    thread = _DeepThread(target=task, daemon=True)
+    thread = _DeepThread(target=_with_room_for_frames, args=(task,), daemon=True)
     with _starting:
         usual = threading.stack_size(_STACK_BYTES)
         try:
