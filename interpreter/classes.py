@@ -7,6 +7,7 @@ checkpoint can name it by its source alone, and a resume need not run its defini
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from interpreter import ambient
@@ -14,6 +15,7 @@ from interpreter.commands.attributes import rule_of
 from interpreter.commands.call import Call
 from interpreter.commands.functions import Function, run_body
 from interpreter.conversion import convert, to_number, try_convert
+from interpreter.conversion.costs import is_assignable
 from interpreter.dotnet import core
 from interpreter.dotnet.overloads import Overload, Slot, slot_for
 from interpreter.dotnet.types import Members, Method, NetType, Property
@@ -176,12 +178,14 @@ class ScriptClass(NetType):
         (self.own_static if method.static else self.own).methods[method.name.lower()].hidden = method.hidden
 
     def _declare_constructor(self, constructor: ClassMethod | None, slots: tuple[Slot, ...]) -> None:
+        command = constructor and _command_for(constructor)
+
         def initialize(this: Any, arguments: Sequence[Any]) -> None:
             scope = self._enter(constructor, this, arguments)
             self._fill(this, scope, static=False)
             self._initialize_base(this, constructor and constructor.base_arguments, scope)
-            if constructor:
-                _run(_command_for(constructor), scope)
+            if command:
+                _run(command, scope)
 
         def new(net_type: NetType, *arguments: Any) -> Any:
             self._statics()
@@ -198,7 +202,7 @@ class ScriptClass(NetType):
             _ = self.base.static
             overload, converted = self.base.constructors.overloads.choose(arguments)
             vars(overload.function)["initialize"](this, converted)
-        elif self.base.is_a(core.IENUMERABLE):
+        elif is_assignable(self.base, core.IENUMERABLE):
             this.take_over(construct(self.base, arguments))
         elif arguments:
             made = construct(self.base, arguments)
@@ -261,6 +265,7 @@ def _run(method: Function, scope: Scope) -> Any:
         session.catching -= 1
 
 
+@lru_cache(maxsize=256)
 def _default_of(net_type: NetType) -> Any:
     if not net_type.is_value_type:
         return None

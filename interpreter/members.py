@@ -14,6 +14,7 @@ from interpreter.dotnet.core import ARRAY, STRING
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import TYPES_BY_CLASS, Members, Method, NetType, Property, type_of
 from interpreter.errors import AUTOMATION, PSError, nearest, net_error, runtime_error, unsupported
+from interpreter.intrinsics import intrinsic_method, intrinsic_property, method_reference
 from interpreter.values.arrays import Array, collapse, value_of
 from interpreter.values.base import MISSING, NOTHING, Tracked, Value, elements, write
 from interpreter.values.objects import Computed, PSObject
@@ -43,8 +44,10 @@ def read(target: Any, key: str, name: str) -> Any:
         prop = (STRING if kind is str else ARRAY).instance.properties.get(key)
         if prop is not None:
             return prop.get(target)
-    elif kind in _PLAIN_CLASSES and not target.extended and (prop := target.net_type.instance.properties.get(key)):
-        return prop.get(target)
+    elif kind in _PLAIN_CLASSES:
+        prop, added = target.net_type.instance.properties.get(key), target.extended
+        if prop is not None and (added is None or key not in added.names):
+            return prop.get(target)
     elif getattr(kind, "get_dynamic", None) is Value.get_dynamic:
         _PLAIN_CLASSES.add(kind)
     value = _find(target, key, name) if target is not None else MISSING
@@ -129,8 +132,6 @@ def _refuse_if_lacking(net_type: NetType, key: str) -> None:
 
 def _fall_back(target: Any, key: str, name: str) -> Any:
     if target is not None:
-        from interpreter.intrinsics import intrinsic_property
-
         value = intrinsic_property(target, key)
         if value is not MISSING:
             return value
@@ -154,8 +155,12 @@ def _gather(items: Any, key: str, name: str, found: list[Any]) -> bool:
     """Add each element's property to `found`, and say whether any had it."""
     any_had_it = False
     for item in items:
-        value = MISSING if item is None else _find(item, key, name)
-        if value is not MISSING:
+        is_note = type(item) is PSObject and key in item.values
+        value = item.values[key] if is_note else MISSING if item is None else _find(item, key, name)
+        if type(value) is str or type(value) is int:
+            any_had_it = True
+            found.append(value)
+        elif value is not MISSING:
             any_had_it = True
             write(found.append, value)
         elif (inner := elements(item)) is not None:
@@ -271,8 +276,6 @@ def _call(target: Any, key: str, name: str, arguments: Sequence[Any]) -> Any:
         return members.methods["get_item"].overloads.call((target,), arguments)
     result = _call_accessor(members, (target,), key, arguments)
     if result is MISSING:
-        from interpreter.intrinsics import intrinsic_method
-
         return intrinsic_method(target, key, arguments)
     return result
 
@@ -310,8 +313,6 @@ def get_static(target: Any, name: str) -> Any:
     if prop is not None:
         return prop.get()
     if name.lower() in net_type.static.methods or name.lower() == "new":
-        from interpreter.intrinsics import method_reference
-
         return method_reference(net_type, name, static=True)
     _refuse_if_lacking(net_type, name.lower())
     return _fall_back(None, "", name)

@@ -33,7 +33,9 @@ class MethodSite:
 
     def call0(self, target: Any) -> Any:
         kind, net_type, _, _, function, void, overloads = self._direct
-        if type(target) is not kind or (net_type and (target.net_type is not net_type or target.extended)):
+        if type(target) is not kind or (
+            net_type and (target.net_type is not net_type or (target.extended and target.extended.computed))
+        ):
             return self.call(target, ())
         try:
             result = function(target)
@@ -43,7 +45,9 @@ class MethodSite:
 
     def call1(self, target: Any, a: Any) -> Any:
         kind, net_type, first, _, function, void, overloads = self._direct
-        if type(target) is not kind or (net_type and (target.net_type is not net_type or target.extended)):
+        if type(target) is not kind or (
+            net_type and (target.net_type is not net_type or (target.extended and target.extended.computed))
+        ):
             return self.call(target, (a,))
         if type(a) is not first:
             return overloads.call((target,), (a,))
@@ -55,7 +59,9 @@ class MethodSite:
 
     def call2(self, target: Any, a: Any, b: Any) -> Any:
         kind, net_type, first, second, function, void, overloads = self._direct
-        if type(target) is not kind or (net_type and (target.net_type is not net_type or target.extended)):
+        if type(target) is not kind or (
+            net_type and (target.net_type is not net_type or (target.extended and target.extended.computed))
+        ):
             return self.call(target, (a, b))
         if type(a) is not first or type(b) is not second:
             return overloads.call((target,), (a, b))
@@ -68,7 +74,8 @@ class MethodSite:
     def call(self, target: Any, arguments: Sequence[Any]) -> Any:
         result = members.call(target, self.key, self.name, arguments)
         kind = type(target)
-        if len(arguments) <= 2 and kind not in _MAY_HAVE_OWN_METHODS and not getattr(target, "extended", None):
+        added = getattr(target, "extended", None)
+        if len(arguments) <= 2 and kind not in _MAY_HAVE_OWN_METHODS and not (added and added.computed):
             net_type = target.net_type if isinstance(target, Value) else None
             if method := (net_type or TYPES_BY_CLASS[kind]).instance.methods.get(self.key):
                 first, second, function, void = _direct_call(method.overloads, arguments)
@@ -78,7 +85,7 @@ class MethodSite:
 
 
 class StaticSite:
-    """`[Type]::Name(...)`, with one or two arguments. The type is the same each time."""
+    """`[Type]::Name(...)`. The type is the same each time."""
 
     __slots__ = ("_direct", "name")
 
@@ -90,7 +97,7 @@ class StaticSite:
     def call1(self, owner: NetType, a: Any) -> Any:
         first, _, function, void, overloads = self._direct
         if type(a) is not first:
-            return self._call(owner, (a,))
+            return self.call(owner, (a,))
         try:
             result = function(a)
         except PSError as error:
@@ -100,14 +107,14 @@ class StaticSite:
     def call2(self, owner: NetType, a: Any, b: Any) -> Any:
         first, second, function, void, overloads = self._direct
         if type(a) is not first or type(b) is not second:
-            return self._call(owner, (a, b))
+            return self.call(owner, (a, b))
         try:
             result = function(a, b)
         except PSError as error:
             raise overloads.failure(function, error, 2) from None
         return NOTHING if void else result
 
-    def _call(self, owner: NetType, arguments: Sequence[Any]) -> Any:
+    def call(self, owner: NetType, arguments: Sequence[Any]) -> Any:
         if overloads := self._direct[-1]:
             return overloads.call((), arguments)
         result = members.call_static(owner, self.name, arguments)

@@ -116,7 +116,7 @@ def _empty(parameter: Parameter, what: str, suffix: str) -> PSError:
 def fits(parameter: Parameter, value: Any) -> bool:
     """Whether the value needs no conversion, apart from becoming an array of one."""
     wanted = parameter.type
-    if wanted is core.OBJECT or wanted is core.PSOBJECT:
+    if wanted is core.OBJECT or wanted is core.PSOBJECT or wanted.python is type(value):
         return True
     if value is None:
         return not wanted.is_value_type

@@ -302,7 +302,7 @@ def choose_set(signature: Signature, sets: tuple[str, ...], given: set[str] | di
 
 
 def missing(signature: Signature, parameter_set: str, given: set[str] | dict[str, Any]) -> list[Parameter]:
-    return [p for p in signature.declared if p.key not in given and _usage(p, parameter_set).mandatory]
+    return [p for p in signature.ever_mandatory if p.key not in given and _usage(p, parameter_set).mandatory]
 
 
 def _ambiguous() -> PSError:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from interpreter.commands.arguments import accept, binding_error, fits, require_value
 from interpreter.commands.binder import Plan, choose_set, missing, narrow
 from interpreter.commands.call import Call
-from interpreter.commands.signature import Parameter, Signature
+from interpreter.commands.signature import Parameter, Signature, Usage
 from interpreter.errors import PSError
 from interpreter.members import find_property
 from interpreter.scriptblock import ScriptBlock
@@ -18,6 +18,30 @@ _PASSES = ((False, False), (True, False), (False, True), (True, True))
 """By value and then by property name, first only where no conversion is needed."""
 
 
+class _Openings(NamedTuple):
+    """What the command line leaves to piped objects."""
+
+    open: list[Parameter]
+    chances: list[tuple[bool, bool, str, Parameter]]
+    only: Usage | None
+    """The usage of the one parameter that takes each object, where there is nothing to choose."""
+
+    @classmethod
+    def of(cls, signature: Signature, sets: tuple[str, ...], call: Call) -> _Openings:
+        delayed = call.delayed or {}
+        left = [p for p in signature.piped if p.key not in call.bound and p not in delayed]
+        chances = [
+            (by_name, converting, name, parameter)
+            for by_name, converting in _PASSES
+            for name in sets
+            for parameter in left
+            if (usage := parameter.usage(name)) and (usage.by_name if by_name else usage.pipeline)
+        ]
+        usages = [p.usage(name) for p in left for name in sets]
+        only = usages[0] if len(usages) == 1 and not delayed else None
+        return cls(left, chances, only if only and only.pipeline and not only.by_name else None)
+
+
 class PipedBinder:
     def __init__(self, call: Call, signature: Signature, plan: Plan) -> None:
         self.call = call
@@ -25,18 +49,11 @@ class PipedBinder:
         self.sets = plan.sets
         self.delayed: dict[Parameter, ScriptBlock] = call.delayed or {}
         self.given = call.bound
-        self.open = [p for p in signature.piped if p.key not in self.given and p not in self.delayed]
-        self.chances = [
-            (by_name, converting, name, parameter)
-            for by_name, converting in _PASSES
-            for name in self.sets
-            for parameter in self.open
-            if (usage := parameter.usage(name)) and (usage.by_name if by_name else usage.pipeline)
-        ]
-        usages = [p.usage(name) for p in self.open for name in self.sets]
-        only = usages[0] if len(usages) == 1 and not self.delayed else None
-        self.only = only if only and only.pipeline and not only.by_name else None
-        """The usage of the one parameter that takes each object, where there is nothing to choose."""
+        key = _Openings, plan.sets, *self.given, *self.delayed
+        openings: _Openings | None = signature.plans.get(key)
+        if openings is None:
+            openings = signature.plans[key] = _Openings.of(signature, plan.sets, call)
+        self.open, self.chances, self.only = openings
 
     def bind(self, item: Any) -> bool:
         """Set the call's arguments for this object. If it does not bind, write the error and return False."""
@@ -65,7 +82,9 @@ class PipedBinder:
                 value = _take(parameter, _property(parameter, item) if by_name else item, converting, by_name)
                 if value is not MISSING:
                     found[parameter] = value
-                    sets = narrow(sets, parameter)
+                    sets = narrow(sets, parameter) if len(sets) > 1 else sets
+                    if len(found) == len(self.open) + len(self.delayed):
+                        break
         if not found:
             message = (
                 "The input object cannot be bound to any parameters for the command either because the command does "
@@ -90,8 +109,10 @@ class PipedBinder:
 def _property(parameter: Parameter, item: Any) -> Any:
     if isinstance(item, Hashtable) and not item.extended:  # Its keys are not properties.
         return MISSING
-    values = (find_property(item, name) for name in (parameter.name, *parameter.aliases))
-    return next((value for value in values if value is not MISSING), MISSING)
+    for name in (parameter.name, *parameter.aliases):
+        if (value := find_property(item, name)) is not MISSING:
+            break
+    return value
 
 
 def _take(parameter: Parameter, value: Any, converting: bool, by_name: bool) -> Any:

@@ -179,6 +179,7 @@ def run_pipeline(
 ) -> None:
     """`items` is None unless the pipeline starts with an expression."""
     links: list[Link] = []
+    failed = False
     try:
         open_stages(session, scope, out, items is not None, stages, links)
         _drive(session, links, items)
@@ -192,7 +193,9 @@ def run_pipeline(
                 Scope.remove(*link.call.pipeline_variable)
             if link.sink.close:
                 link.sink.close()
-    session.succeeded = not any(link.call.failed for link in links)
+            failed |= link.call.failed
+        links.clear()  # They refer to it, and the ring would keep all that the stages held until the next collection.
+    session.succeeded = not failed
 
 
 def _drive(session: Session, links: list[Link], items: Iterable[Any] | None) -> None:

@@ -98,6 +98,7 @@ class Signature:
         named_sets = (name for parameter in self.declared for name in parameter.sets if name != ALL_SETS)
         self.sets = tuple(dict.fromkeys(filter(None, (default_set, *named_sets)))) or (ALL_SETS,)
         self.piped = [p for p in self.declared if any(use.pipeline or use.by_name for use in p.sets.values())]
+        self.ever_mandatory = [p for p in self.declared if any(use.mandatory for use in p.sets.values())]
         self.rules = {parameter.key: parameter.rule for parameter in self.declared if parameter.rule}
         self.plans: dict[Any, Any] = {}
         """The binder's memory of call shapes that it has worked out."""

@@ -7,9 +7,10 @@ from typing import Any
 
 from interpreter import ambient
 from interpreter.conversion import convert, to_bool, to_int, to_number, to_str
+from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error
-from interpreter.members import call_method, construct, set_member, type_names
+from interpreter.members import call_method, call_static, construct, set_member, type_names
 from interpreter.operators.comparison import compare
 from interpreter.values.arrays import Array
 from interpreter.values.base import Tracked, each, elements
@@ -54,14 +55,14 @@ class Validator(Tracked, tag="validator"):
         return net_error(f"{AUTOMATION}.ValidationMetadataException", text).record.exception if text else None
 
     def _check(self, value: Any) -> str:
-        if self.name.startswith("own "):
+        if (check := _WHOLE.get(self.name)) is not None:
+            return check(self, value)
+        if self.name not in _EACH:
             if self.name == "own check":
                 call_method(self._own_attribute(), "Validate", (value, _context()))
             for item in each(value) if self.name == "own check of each" else ():
                 call_method(self._own_attribute(), "ValidateElement", (item,))
             return ""
-        if self.name in _WHOLE:
-            return _WHOLE[self.name](self, value)
         if value is None:
             return _NULL_IN_COLLECTION
         for item in each(value):
@@ -96,6 +97,8 @@ def _not_null(rule: Validator, value: Any) -> str:
 
 def _not_empty(rule: Validator, value: Any) -> str:
     strip = str.strip if rule.name.endswith("whitespace") else str
+    if type(value) is str and strip(value):
+        return ""
     if value is None or (isinstance(value, str) and not value and strip is str):
         return (
             "The argument is null or empty. "
@@ -136,6 +139,8 @@ def _type_name(rule: Validator, value: Any) -> str:
 
 def _set(rule: Validator, item: Any) -> str:
     values = rule.arguments
+    if type(item) is str and item in values:
+        return ""
     if len(values) == 1 and isinstance(values[0], NetType):
         values = list(each(call_method(construct(values[0]), "GetValidValues")))
     fold = str.lower if to_bool(rule.options.get("ignorecase", True)) else str
@@ -163,6 +168,8 @@ def _range(rule: Validator, item: Any) -> str:
             return ""
         return f'The argument "{to_str(item)}" cannot be validated because its value is not {relation} zero.'
     low, high = rule.arguments
+    if type(item) is type(low) is type(high) is int and low <= item <= high:
+        return ""
     value = convert(item, type_of(low)) if isinstance(item, str) else item
     for bound, wrong, word, side in ((low, -1, "less", "minimum"), (high, 1, "greater", "maximum")):
         if compare(value, bound) * wrong > 0:
@@ -191,9 +198,6 @@ def _length(rule: Validator, item: Any) -> str:
 
 
 def _pattern(rule: Validator, item: Any) -> str:
-    from interpreter.dotnet.names import require_type
-    from interpreter.members import call_static
-
     pattern = to_str(rule.arguments[0])
     options = convert(rule.options.get("options", "IgnoreCase"), require_type("Text.RegularExpressions.RegexOptions"))
     if call_static(require_type("regex"), "IsMatch", (to_str(item), pattern, options)):

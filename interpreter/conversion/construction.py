@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
+from functools import lru_cache, partial
 from typing import Any
 
 from interpreter import members
-from interpreter.conversion.costs import WIDENING, conversion_cost
+from interpreter.conversion.costs import WIDENING, conversion_cost, is_assignable
 from interpreter.conversion.failures import failed, invalid_cast, no_conversion
 from interpreter.conversion.text import to_str
 from interpreter.dotnet import core
@@ -30,9 +31,10 @@ def make(target: NetType, value: Any) -> Any:
     made = _by_hook(target, value)
     if made is not MISSING:
         return made
-    for error_id, overload, receiver in _routes(target, type_of(value)):
+    if route := _best_route(target, type_of(value)):
+        error_id, function, convert = route
         try:
-            return overload.function(*receiver, (overload.slots_for(1) or ())[0].convert(value))
+            return function(convert(value))
         except PSError as error:
             raise failed(value, target, error_id, error) from None
     if (made := by_own_operator(value, target)) is not MISSING:
@@ -44,7 +46,7 @@ def make(target: NetType, value: Any) -> Any:
     if type(value) is PSObject:
         names = members.property_names(value)
         return _by_properties(target, value, ((name, members.get_member(value, name)) for name in names))
-    if isinstance(value, int | float | Decimal) and type(value) is not bool and any(_routes(target, core.STRING)):
+    if isinstance(value, int | float | Decimal) and type(value) is not bool and _best_route(target, core.STRING):
         return make(target, to_str(value))
     raise no_conversion(value, target)
 
@@ -52,7 +54,8 @@ def make(target: NetType, value: Any) -> Any:
 def by_own_operator(value: Any, target: NetType) -> Any:
     """What the op_Implicit or op_Explicit of the value's class gives for `target`, or MISSING."""
     for name in ("op_implicit", "op_explicit"):
-        for overload in _taking(type_of(value).static.methods.get(name), type_of(value)):
+        method = type_of(value).static.methods.get(name)
+        for overload in _taking(method, type_of(value)) if method else ():
             if getattr(overload.function, "result_type", None) is target:
                 return overload.function(value)
     return MISSING
@@ -72,6 +75,14 @@ def _parse_error_id(target: NetType) -> str:
     if target.short_name == "Regex":
         return "InvalidCastFromStringToRegex"
     return "InvalidCastParseTargetInvocation" + "WithFormatProvider" * (target.name in _PARSED_WITH_CULTURE)
+
+
+@lru_cache(maxsize=1024)
+def _best_route(target: NetType, source: NetType) -> tuple[str, Callable[[Any], Any], Callable[[Any], Any]] | None:
+    """The id of its error, its function, and what converts that one's argument."""
+    for error_id, overload, receiver in _routes(target, source):
+        return error_id, partial(overload.function, *receiver), (overload.slots_for(1) or ())[0].convert
+    return None
 
 
 def _routes(target: NetType, source: NetType) -> Iterator[tuple[str, Overload, tuple[Any, ...]]]:
@@ -104,7 +115,7 @@ def _taking(method: Method | None, source: NetType) -> list[Overload]:
 
 def _by_properties(target: NetType, value: Any, pairs: Iterable[tuple[str, Any]]) -> Any:
     has_default = any(overload.required == 0 for overload in target.constructors.overloads.all)
-    if not has_default or target.is_a(core.IENUMERABLE):
+    if not has_default or is_assignable(target, core.IENUMERABLE):
         if target is core.HASHTABLE:
             raise failed(value, target, "InvalidCastConstructorException", no_conversion(value, target))
         raise no_conversion(value, target)

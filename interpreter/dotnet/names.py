@@ -125,13 +125,15 @@ def require_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, Net
 
 
 def _find(name: str, namespaces: tuple[str, ...], defined: dict[str, NetType]) -> NetType | None:
-    from interpreter.errors import PSError
-
     try:
         check_name_length(len(name))
         return _resolve(name.replace(" ", ""), namespaces, defined)
-    except PSError:  # It is too long, as it stands or in full.
-        return None
+    except Exception as error:
+        from interpreter.errors import PSError
+
+        if isinstance(error, PSError):  # It is too long, as it stands or in full.
+            return None
+        raise
 
 
 def _resolve(name: str, namespaces: tuple[str, ...], defined: dict[str, NetType]) -> NetType | None:

@@ -19,8 +19,9 @@ def _was_changed(table: Hashtable, size: int, key: Any, value: Any) -> bool:
     """Whether .NET would refuse to go on after this entry. Dictionary[K,V] minds only additions."""
     if table.net_type.arguments:
         return len(table) > size and "Concurrent" not in table.net_type.name
-    now = table.get(key, MISSING)
-    return len(table) != size or (now is not value and now != value)
+    values = table.values
+    now = values.get(table.fold(key), MISSING)
+    return len(values) != size or (now is not value and now != value)
 
 
 class Part(Tracked, tag="dictionary part"):

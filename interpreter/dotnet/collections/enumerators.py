@@ -30,8 +30,9 @@ class ListEnumerator(Value):
     def move_next(self) -> bool:
         if self.source is not None and len(self.source) != self.size:
             raise changed_while_enumerating()
-        self.index = min(self.index + 1, len(self.items))
-        return self.index < len(self.items)
+        count = len(self.items)
+        self.index = self.index + 1 if self.index < count else count
+        return self.index < count
 
     def current(self) -> Any:
         return self.items[self.index] if 0 <= self.index < len(self.items) else None

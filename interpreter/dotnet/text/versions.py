@@ -19,6 +19,8 @@ _LABEL = r"[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*"
 
 
 def _number(text: str) -> int:
+    if len(text) < 10 and text.isdigit() and text.isascii():
+        return int(text)
     if not re.fullmatch(r"\s*[-+]?[0-9]+\s*", text):
         raise bad_format(f"The input string '{text}' was not in a correct format.")
     if len(text) > 100 or int(text) > INT32_MAX:
@@ -31,7 +33,9 @@ class Version(Frozen):
 
     def __init__(self, *parts: int) -> None:
         """Two to four of them."""
-        self.parts = tuple(not_negative(part, name.lower()) for part, name in zip(parts, _FIELDS, strict=False))
+        self.parts = parts
+        for part, name in zip(parts, _FIELDS, strict=False) if min(parts) < 0 else ():
+            not_negative(part, name.lower())
 
     @classmethod
     def parse(cls, text: str) -> Version:
