@@ -2,7 +2,7 @@
 
 Both engines call the file with `&`, so PowerShell gives its variables local slots. The time is taken
 inside the engine, around that call, so it includes compiling and loading but not process start-up.
-Each figure is the best of three runs, and the two outputs must agree. Exits 1 on a miss.
+Each figure is the best of several runs, taken in turns, and the two outputs must agree. Exits 1 on a miss.
 """
 
 import argparse
@@ -16,25 +16,23 @@ from statistics import geometric_mean
 SCRIPTS = Path(__file__).resolve().parent / "scripts"
 PWSH = ["pwsh", "-NoProfile", "-Command"]
 SMA = [sys.executable, "-m", "smaflow", "-c"]
-RUNS = 3
+RUNS, BODY_RUNS = 5, 9
 LEAST_MEAN, LEAST_RATIO, MOST_AS_BODY = 3.0, 0.5, 1.3
 BY_WALL = "$watch = [Diagnostics.Stopwatch]::StartNew(); & '{}'; $watch.Elapsed.TotalSeconds"
 THREAD_SECONDS = "([double][IO.File]::ReadAllText('/proc/thread-self/schedstat').Split(' ')[0] / 1e9)"
 BY_CPU = f"$began = {THREAD_SECONDS}; & '{{}}'; {THREAD_SECONDS} - $began"
 
 
-def best_time(engine, script, timed, folder):
+def run_once(engine, script, timed, folder):
     # An installed package has its bytecode, so a checkout must be able to keep some too.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     environment |= {"SMA_HOME": str(folder / "home"), "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
-    command, times = [*engine, timed.format(str(script).replace("'", "''"))], []
-    for _ in range(RUNS):
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=True)
-        *output, seconds = done.stdout.splitlines()
-        if done.stderr:
-            sys.exit(f"{script.name}: {done.stderr}")
-        times.append(float(seconds))
-    return min(times), output
+    command = [*engine, timed.format(str(script).replace("'", "''"))]
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    if done.stderr or done.returncode:
+        sys.exit(f"{script.name}: {done.stderr}")
+    *output, seconds = done.stdout.splitlines()
+    return float(seconds), output
 
 
 def as_body(script, folder):
@@ -47,8 +45,9 @@ def compare(script, options, folder):
     """The other's time, as a multiple of smaflow's for the plain script."""
     timed = BY_CPU if options.cpu else BY_WALL
     engine, file = (SMA, as_body(script, folder)) if options.body else (PWSH, script)
-    other, expected = best_time(engine, file, timed, folder)
-    plain, output = best_time(SMA, script, timed, folder)
+    runs = range(BODY_RUNS if options.body else RUNS)
+    turns = [(run_once(engine, file, timed, folder), run_once(SMA, script, timed, folder)) for _ in runs]
+    (other, expected), (plain, output) = map(min, zip(*turns, strict=True))
     if output != expected:
         sys.exit(f"{script.name}: sma printed {output} for the script, and the other run {expected}")
     print(f"{script.stem:<22}{other:>7.2f}s{plain:>7.2f}s{other / plain:>8.2f}", flush=True)
