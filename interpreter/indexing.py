@@ -12,7 +12,7 @@ from interpreter.dotnet.types import Method, type_of
 from interpreter.errors import ErrorRecord, PSError, net_error, runtime_error
 from interpreter.utf16 import units
 from interpreter.values.arrays import Array
-from interpreter.values.base import MISSING, elements
+from interpreter.values.base import MISSING, Frozen, elements
 from interpreter.values.scalars import Char
 from interpreter.values.tables import Hashtable, OrderedDictionary
 
@@ -34,10 +34,14 @@ def get_index(target: Any, index: Any) -> Any:
             return _ASCII[target[index]]
     elif (kind is Hashtable or kind is OrderedDictionary) and type(index) is str:
         return target.values.get(index if target.case_sensitive else index.lower())
+    is_simple = type(index) is int or type(index) is str
+    if is_simple and isinstance(target, Frozen) and "get_item" in target.net_type.instance.methods:
+        found = _call_getter(target, [index])
+        return None if found is MISSING else found
     if _has_keys_like(target, index):
         return target.get(index)
     _refuse_null(target, index)
-    indexes = None if type(index) is int else elements(index)
+    indexes = None if is_simple else elements(index)
     if indexes is None:
         found = _get_one(target, index)
         return None if found is MISSING else found

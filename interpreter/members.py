@@ -21,7 +21,7 @@ from interpreter.values.objects import Computed, PSObject
 from interpreter.values.tables import Hashtable
 
 _PLAIN_CLASSES: set[type] = set()
-"""Those seen so far whose instances have no properties but their type's, until a script adds some."""
+"""Those seen so far whose instances hide none of their type's properties, until a script adds some."""
 
 
 def get_member(target: Any, name: str) -> Any:
@@ -48,7 +48,7 @@ def read(target: Any, key: str, name: str) -> Any:
         prop, added = target.net_type.instance.properties.get(key), target.extended
         if prop is not None and (added is None or key not in added.names):
             return prop.get(target)
-    elif getattr(kind, "get_dynamic", None) is Value.get_dynamic:
+    elif isinstance(target, Value) and (kind.get_dynamic is Value.get_dynamic or not kind.hides_properties):
         _PLAIN_CLASSES.add(kind)
     value = _find(target, key, name) if target is not None else MISSING
     return _fall_back(target, key, name) if value is MISSING else value

@@ -32,7 +32,7 @@ Stage = tuple["Site", Any, Sequence[Any], Sequence[Any]]
 class Site:
     """A command as it is written. `@` in its shape stands for a splatted variable."""
 
-    __slots__ = ("_found", "dotted", "invoked_as", "name", "place", "redirects", "shape", "simple", "written")
+    __slots__ = ("_found", "dotted", "drops", "invoked_as", "name", "place", "redirects", "shape", "simple", "written")
 
     def __init__(
         self,
@@ -49,6 +49,8 @@ class Site:
         self.shape = tuple("" if form == "," else form for form in shape)
         self.redirects = redirects
         self.dotted = operator == "."
+        self.drops = (name or "").lower() == "out-null" and not (shape or redirects)
+        """`$list.Add($x) | Out-Null` is in many loops, and needs no pipeline unless the name has been redefined."""
         self.invoked_as = operator or name or "&"
         self.simple: Command | None = None
         """In a workflow's body, a command that never waits, and takes all of these arguments for its own."""
@@ -178,6 +180,10 @@ def run_pipeline(
     session: Session, scope: Scope, out: Out, items: Iterable[Any] | None, stages: Sequence[Stage]
 ) -> None:
     """`items` is None unless the pipeline starts with an expression."""
+    site, name, _, _ = stages[0]
+    if site.drops and type(items) is tuple and len(stages) == 1 and site.find(session, scope, name).kind == "Cmdlet":
+        session.succeeded = True
+        return
     links: list[Link] = []
     failed = False
     try:

@@ -107,6 +107,9 @@ class Value:
 
     # Properties that depend on the instance, such as a dictionary's keys or an XML node's children.
 
+    hides_properties: ClassVar[bool] = True
+    """Whether one of these can have the name of a property of the type."""
+
     def dynamic_names(self) -> Iterable[str]:
         """Those that count as the object's properties when they are listed."""
         return ()

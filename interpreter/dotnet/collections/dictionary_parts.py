@@ -97,10 +97,9 @@ class EntryEnumerator(ListEnumerator):
     def move_next(self) -> bool:
         if self.last is not None and _was_changed(self.source, self.size, *self.last):
             raise changed_while_enumerating()
-        self.size = len(self.source)
-        moved = super().move_next()
-        self.last = (self.items[self.index].key, self.items[self.index].value) if moved else None
-        return moved
+        self.size, entry = len(self.source), self.items[self.index] if self.advance() else None
+        self.last = entry and (entry.key, entry.value)
+        return entry is not None
 
 
 ENTRY_ENUMERATOR = define_type("System.Collections.Hashtable+HashtableEnumerator", EntryEnumerator, base=ENUMERATOR)

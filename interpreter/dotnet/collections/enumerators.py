@@ -30,6 +30,9 @@ class ListEnumerator(Value):
     def move_next(self) -> bool:
         if self.source is not None and len(self.source) != self.size:
             raise changed_while_enumerating()
+        return self.advance()
+
+    def advance(self) -> bool:
         count = len(self.items)
         self.index = self.index + 1 if self.index < count else count
         return self.index < count

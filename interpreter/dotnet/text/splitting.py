@@ -37,6 +37,9 @@ def _separators(given: Any, with_options: bool) -> Sequence[str]:
 
 
 def _cut(text: str, separators: Sequence[str], most: int, options: int) -> Array:
+    if most == INT32_MAX and not options & _TRIM and len(separators) == 1 and separators[0] and separators[0].isascii():
+        parts = text.split(separators[0])
+        return Array.of(STRING, filter(None, parts) if options & _REMOVE_EMPTY else parts)
     text = units(text)
     alternatives = "|".join(re.escape(separator) for separator in separators or WHITESPACE if separator)
     pieces: list[str] = []
@@ -59,10 +62,7 @@ def _cut(text: str, separators: Sequence[str], most: int, options: int) -> Array
 def split(text: str, separator: Any = None) -> Array:
     if type(separator) is str and len(separator) == 1 and separator < "\ud800":
         return Array.of(STRING, text.split(separator))
-    separators = _separators(separator, with_options=False)
-    if len(separators) == 1 and separators[0] and separators[0].isascii():
-        return Array.of(STRING, text.split(separators[0]))
-    return _cut(text, separators, INT32_MAX, 0)
+    return _cut(text, _separators(separator, with_options=False), INT32_MAX, 0)
 
 
 def _is_character(value: Any) -> bool:

@@ -82,6 +82,7 @@ class Moment(Frozen):
 
 
 class DateTime(Moment):
+    hides_properties = False
     saved = ("ticks", "kind", "first_pass", "hint")
     hint: int | None = None
     """The DisplayHint that Get-Date adds."""
