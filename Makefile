@@ -25,8 +25,9 @@ lint: $(READY)
 
 # Each benchmark runs even if one before it has missed a target.
 bench: $(READY) $(PEERS)/.ready
-	@status=0; for name in scripts checkpoints workflows service hosts web; do \
-		PATH="$$PATH:$(CURDIR)/$(PEERS)/server/bin" $(BIN)/python benchmarks/$$name.py || status=1; \
+	@status=0; for name in scripts 'scripts --untuned' 'scripts --body' checkpoints workflows service capacity \
+			hosts web portal scaling; do set -- $$name; name=$$1; shift; \
+		PATH="$$PATH:$(CURDIR)/$(PEERS)/server/bin" $(BIN)/python benchmarks/$$name.py "$$@" || status=1; \
 	done; exit $$status
 
 $(PEERS)/.ready:

@@ -16,8 +16,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -114,16 +115,26 @@ def measure(bench: Bench) -> bool:
         report("1,000,000 output records", figure, "100,000 in flat memory", rate >= 100_000 and growth < 1.2)
     )
 
-    if pwsh := shutil.which("pwsh"):
-        bench.sma("'hello'")
-        ours, theirs, ratio = in_turns(
-            lambda: bench.sma("'hello'").seconds, lambda: bench.run(pwsh, "-NoProfile", "-File", "Main.ps1").seconds
+    return all([*results, *start_up(bench)])
+
+
+def start_up(bench: Bench) -> Iterator[bool]:
+    if not (pwsh := shutil.which("pwsh")):
+        sys.exit("Start-up cannot be compared, because pwsh is not on the PATH.")
+    (bench.folder / "hello.ps1").write_text("'hello'")
+    for what, our_way, their_way, most in [
+        ("Start-up of sma -c", ("-c", "1"), ("-Command", "1"), 0.7),
+        ("Start-up, with a job record", ("run", "hello.ps1"), ("-File", "hello.ps1"), 1.3),
+    ]:
+        ours = partial(bench.run, sys.executable, "-m", "smaflow", *our_way)
+        theirs = partial(bench.run, pwsh, "-NoProfile", *their_way)
+        ours()
+        memory, their_memory = ours().mebibytes, theirs().mebibytes
+        mine, other, ratio = in_turns(lambda run=ours: run().seconds, lambda run=theirs: run().seconds, 15)
+        figure = (
+            f"{mine * 1000:.0f} ms, {ratio:.2f} of pwsh's {other * 1000:.0f}; {memory:.0f} MiB to {their_memory:.0f}"
         )
-        figure = f"{ours * 1000:.0f} ms, {ratio:.2f} of pwsh's {theirs * 1000:.0f} ms"
-        results.append(report("Start-up, with a job record", figure, "1.30 or less", ratio <= 1.3))
-    else:
-        print("Start-up was not compared, because pwsh is not on the PATH.")
-    return all(results)
+        yield report(what, figure, f"{most} or less, in less", ratio <= most and memory < their_memory)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 import psutil
@@ -37,31 +38,43 @@ THREE_STEPS = """workflow Three-Steps {
     $total += 3; Checkpoint-Workflow
     $total
 }"""
+PATCH_FLEET = """workflow Patch-Fleet {
+    param([int] $Start)
+    $done = @()
+    foreach ($number in 1..8) {
+        $server = "web$($Start + $number)"
+        $done += [pscustomobject]@{ Server = $server; Report = "Patched $server. " * 20 }
+        Checkpoint-Workflow
+    }
+    $Start + $done.Count
+}"""
+"""Written after the tuning, and never profiled."""
 NOW = "([datetime]::UtcNow - [datetime]::UnixEpoch).TotalSeconds"
 
 
 def jobs(kind: Kind) -> Iterator[bool]:
     """One process submits them and reads each result, as DBOS's does."""
 
-    def rate(rig: Rig, count: int) -> float:
+    def rate(rig: Rig, name: str, gain: int, count: int) -> float:
         began = time.perf_counter()
-        started = [rig.start("Three-Steps", {"Start": number}) for number in range(count)]
+        started = [rig.start(name, {"Start": number}) for number in range(count)]
         results = [int(rig.output(job)) for job in started]
         seconds = time.perf_counter() - began
-        assert results == [number + 6 for number in range(count)]
+        assert results == [number + gain for number in range(count)]
         return count / seconds
 
-    def ours() -> float:
+    def ours(runbook: str, gain: int) -> float:
         with kind.rig() as rig:
-            rig.publish(THREE_STEPS)
+            rig.publish(runbook)
             rig.worker()
-            rate(rig, 20)
-            return rate(rig, JOBS)
+            rate(rig, runbook.split()[1], gain, 20)
+            return rate(rig, runbook.split()[1], gain, JOBS)
 
-    mine, theirs, ratio = in_turns(ours, lambda: kind.peer("dbos", "jobs", JOBS), 3)
     target = 2 if kind.cluster else 3
-    figure = f"{mine:,.0f} a second, {ratio:.2f} times DBOS's {theirs:,.0f}"
-    yield report(f"{kind.name}: three-step jobs", figure, f"{target} or more", ratio >= target)
+    for what, runbook, gain, work in [("eight-step", PATCH_FLEET, 8, "fleets"), ("three-step", THREE_STEPS, 6, "jobs")]:
+        mine, theirs, ratio = in_turns(partial(ours, runbook, gain), partial(kind.peer, "dbos", work, JOBS), 3)
+        figure = f"{mine:,.0f} a second, {ratio:.2f} times DBOS's {theirs:,.0f}"
+        yield report(f"{kind.name}: {what} jobs", figure, f"{target} or more", ratio >= target)
     if not kind.cluster:
         theirs = kind.peer("temporal", "jobs", JOBS // 5)
         yield report(

@@ -1,6 +1,6 @@
 """DBOS's side of the benchmarks. It runs in the peers' own environment, and prints one figure.
 
-    python benchmarks/peers/with_dbos.py jobs|latency|steps|resume DATABASE_URL COUNT
+    python benchmarks/peers/with_dbos.py jobs|fleets|latency|steps|resume DATABASE_URL COUNT
 
 SQLite is switched to write-ahead mode, and the queue is polled every 10 ms for throughput and every 1 ms for latency.
 A limit on its concurrency only slows it, so it has none.
@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 from contextlib import closing
+from functools import partial
 
 from dbos import DBOS
 
@@ -26,6 +27,11 @@ interrupted_already: set[str] = set()
 @DBOS.step()
 def add(total: int, amount: int) -> int:
     return total + amount
+
+
+@DBOS.step()
+def patch(server: str) -> dict[str, str]:
+    return {"Server": server, "Report": f"Patched {server}. " * 20}
 
 
 @DBOS.step()
@@ -48,6 +54,11 @@ def three_steps(start: int) -> int:
 
 
 @DBOS.workflow()
+def patch_fleet(start: int) -> int:
+    return start + len([patch(f"web{start + number}") for number in range(1, 9)])
+
+
+@DBOS.workflow()
 def first_step() -> float:
     return clock()
 
@@ -62,13 +73,13 @@ def many_steps(count: int, interrupted: bool = False) -> tuple[int, float]:
     return total, clock()
 
 
-def jobs(count: int) -> float:
-    """Three-step jobs a second, through the queue."""
+def jobs(count: int, workflow=three_steps, gain: int = 6) -> float:
+    """Jobs a second, through the queue."""
     began = time.perf_counter()
-    handles = [queue.enqueue(three_steps, number) for number in range(count)]
+    handles = [queue.enqueue(workflow, number) for number in range(count)]
     results = [handle.get_result(polling_interval_sec=0.01) for handle in handles]
     seconds = time.perf_counter() - began
-    assert results == [number + 6 for number in range(count)]
+    assert results == [number + gain for number in range(count)]
     return count / seconds
 
 
@@ -102,8 +113,9 @@ def resume(count: int) -> float:
 
 
 DBOS.launch()
-queue = DBOS.register_queue("jobs", polling_interval_sec={"jobs": 0.01, "steps": 60}.get(work, 0.001))
-measure = {"jobs": jobs, "latency": latency, "steps": steps, "resume": resume}[work]
+queue = DBOS.register_queue("jobs", polling_interval_sec={"jobs": 0.01, "fleets": 0.01, "steps": 60}.get(work, 0.001))
+fleets = partial(jobs, workflow=patch_fleet, gain=8)
+measure = {"jobs": jobs, "fleets": fleets, "latency": latency, "steps": steps, "resume": resume}[work]
 measure(min(count, 20))
 print(measure(count))
 DBOS.destroy()
