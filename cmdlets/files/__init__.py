@@ -2,7 +2,7 @@
 
 COMMANDS: dict[str, tuple[str, ...]] = {
     "archives": ("Compress-Archive", "Expand-Archive"),
-    "content": ("Get-Content", "Set-Content", "Add-Content", "Clear-Content", "Out-File"),
+    "content": ("Get-Content",),
     "hashes": ("Get-FileHash",),
     "hex": ("Format-Hex",),
     "items": (
@@ -30,6 +30,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "paths": ("Test-Path", "Join-Path", "Split-Path", "Resolve-Path", "Convert-Path"),
     "removing": ("Remove-Item",),
     "transfer": ("Copy-Item", "Move-Item", "Rename-Item"),
+    "writing": ("Set-Content", "Add-Content", "Clear-Content", "Out-File"),
 }
 
 _ALIASES = {

@@ -1,4 +1,4 @@
-"""Reading and writing what files hold."""
+"""Reading what files hold."""
 
 from __future__ import annotations
 
@@ -9,34 +9,23 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cmdlets.files.line_notes import line_emitter
-from cmdlets.files.selection import LiteralPaths, Paths, Patterns, Reporting, Selection, bad_argument
-from interpreter.commands.declaring import Call, Param, Sink, cmdlet
-from interpreter.conversion import net_string, to_str
+from cmdlets.files.selection import LiteralPaths, Paths, Patterns, Reporting, Selection
+from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
-from interpreter.file_access import BLOCK_SIZE, FileErrors, io_error, open_for_reading, relabel, unlocked
-from interpreter.members import find_property
-from interpreter.path_patterns import single_file
-from interpreter.paths import FilePath, locate
+from interpreter.file_access import BLOCK_SIZE, FileErrors, open_for_reading, relabel
+from interpreter.paths import FilePath
 from interpreter.text_files import (
-    NEWLINE,
     RAW_BYTES,
-    UTF8,
     Decoder,
     FileEncoding,
-    FormattedFile,
     LineSplitter,
-    TextFile,
-    open_output,
-    open_writer,
     read_blocks,
     read_line_batches,
     read_pieces,
     read_text,
 )
-from interpreter.values.arrays import BYTES, Array, byte_array, value_of
-from interpreter.values.base import each
-from interpreter.values.objects import PSObject
-from interpreter.values.scalars import Byte, Int64
+from interpreter.values.arrays import BYTES, Array, byte_array
+from interpreter.values.scalars import Int64
 
 if TYPE_CHECKING:
     from cmdlets.files.session_drives import Entry
@@ -45,11 +34,11 @@ _NOT_NEGATIVE = (0, 2**63 - 1)
 _POLL_SECONDS = 0.25
 
 
-def _invalid(message: str, error_id: str, target: Any = None) -> PSError:
+def invalid_use(message: str, error_id: str, target: Any = None) -> PSError:
     return net_error("System.InvalidOperationException", message, error_id, category="InvalidOperation", target=target)
 
 
-def _holders(selection: Selection, must_exist: bool) -> Iterator[FilePath | Entry]:
+def holders(selection: Selection, must_exist: bool) -> Iterator[FilePath | Entry]:
     """For content, unlike items, a wildcard that matches nothing is an error."""
     for text in selection.texts:
         found = []
@@ -91,11 +80,11 @@ def get_content(
             raise net_error(kind, message, "InvalidOperation", category="InvalidOperation")
     if total_count is not None and tail is not None:
         message = "The parameters TotalCount and Tail cannot be used together. Please specify only one parameter."
-        return call.error(_invalid(message, "TailAndHeadCannotCoexist"))
+        return call.error(invalid_use(message, "TailAndHeadCannotCoexist"))
     encoding = RAW_BYTES if as_byte_stream else encoding
     if wait and (delimiter or encoding == RAW_BYTES):
         raise unsupported("Get-Content -Wait with -Delimiter or for bytes")
-    for item in _holders(Selection(call, path, literal_path, filter, include, exclude, force), must_exist=True):
+    for item in holders(Selection(call, path, literal_path, filter, include, exclude, force), must_exist=True):
         if not isinstance(item, FilePath):
             call.emit(item.content())
             continue
@@ -103,7 +92,7 @@ def get_content(
             message = (
                 f"Unable to get content because it is a directory: '{item.shown}'. Please use 'Get-ChildItem' instead."
             )
-            call.error(_invalid(message, "GetContainerContentException"))
+            call.error(invalid_use(message, "GetContainerContentException"))
             continue
         if wait:
             batches = _follow(call, item.native, encoding, tail)
@@ -193,192 +182,3 @@ def _follow(call: Call, path: str, encoding: FileEncoding | None, tail: int | No
             if os.stat(path).st_size < file.tell():
                 file.seek(0)
                 decoder = Decoder(encoding)
-
-
-class _ContentWriter:
-    """Opens its files at the first value, so that `(Get-Content f) | Set-Content f` has read them by then."""
-
-    def __init__(
-        self, selection: Selection, encoding: FileEncoding | None, newline: str, append: bool, pass_thru: bool
-    ) -> None:
-        self.selection = selection
-        self.call = selection.call
-        self.as_bytes = encoding == RAW_BYTES
-        self.encoding = UTF8 if self.as_bytes else encoding
-        self.newline = newline
-        self.append = append
-        self.pass_thru = pass_thru
-        self.opened = False
-        self.files: list[TextFile] = []
-        self.entries: list[tuple[Entry, list[Any]]] = []
-
-    def open(self) -> None:
-        self.opened = True
-        for item in _holders(self.selection, must_exist=False):
-            shown = item.shown if isinstance(item, FilePath) else item.name
-            if not self.call.should_process(f"Path: {shown}", "Add Content" if self.append else "Set Content"):
-                continue
-            if not isinstance(item, FilePath):
-                self.entries.append((item, [item.content()] if self.append and item.item is not None else []))
-            elif not os.path.isdir(item.native):
-                self._open_file(item)
-            elif self.append:
-                message = f"Unable to write content because it is a directory: '{shown}'."
-                self.call.error(_invalid(message, "WriteContainerContentException"))
-            else:
-                raise _cannot_clear(shown, "")
-
-    def _open_file(self, path: FilePath) -> None:
-        try:
-            with unlocked(path.native, self.selection.hidden):
-                self.files.append(open_writer(self.call.session, path.native, self.encoding, self.append))
-        except PSError as error:
-            kind = error.record.exception.net_type.short_name.removesuffix("Exception")
-            self.call.error(relabel(error, f"GetContentWriter{kind}Error"))
-
-    def write(self, value: Any) -> None:
-        if type(value) is str and not self.as_bytes:
-            values: list[Any] = [value]
-            data: str | bytes = value + self.newline
-        else:
-            values = [inner for outer in each(value) for inner in each(outer) if inner is not None]
-            if self.as_bytes and not all(
-                type(byte) is Byte or (type(byte) is int and byte >> 8 == 0) for byte in values
-            ):
-                message = (
-                    "Cannot proceed with byte encoding. When using byte encoding the content must be of type byte."
-                )
-                return self.call.error(bad_argument(message))
-            data = bytes(values) if self.as_bytes else "".join(_text_of(part) + self.newline for part in values)
-        if not self.opened:
-            self.open()
-        for file in self.files:
-            file.write(data) if isinstance(data, str) else file.write_bytes(data)
-        for _, collected in self.entries:
-            collected.extend(values)
-        for _ in self.files if self.pass_thru else ():
-            self.call.emit_all(value)
-        return None
-
-    def sink(self) -> Sink:
-        return Sink(self.write, self.end, close=self.close)
-
-    def close(self) -> None:
-        while self.files:
-            self.files.pop().close()
-
-    def end(self) -> None:
-        self.close()
-        for entry, collected in self.entries:
-            entry.set(value_of(collected), self.selection.hidden)
-
-
-def _text_of(value: Any) -> str:
-    return to_str(value) if type(value) is PSObject else net_string(value)
-
-
-def _cannot_clear(path: str, error_id: str) -> PSError:
-    message = (
-        f"Unable to clear content of '{path}' because it is a directory. Clear-Content is only supported on files."
-    )
-    return net_error("System.NotSupportedException", message, error_id, category="InvalidOperation", target=path)
-
-
-def _declare_writer(name: str, summary: str, append: bool) -> None:
-    def write_content(
-        call: Call,
-        *,
-        path: Paths = None,
-        literal_path: LiteralPaths = None,
-        pass_thru: bool = False,
-        filter: str = "",
-        include: Patterns = None,
-        exclude: Patterns = None,
-        force: bool = False,
-        no_newline: bool = False,
-        encoding: FileEncoding | None = None,
-        as_byte_stream: bool = False,
-    ) -> Sink:
-        def new_writer(paths: list[str] | None, literal_paths: list[str] | None) -> _ContentWriter:
-            selection = Selection(call, paths, literal_paths, filter, include, exclude, force)
-            newline = NEWLINE * (not no_newline)
-            return _ContentWriter(selection, RAW_BYTES if as_byte_stream else encoding, newline, append, pass_thru)
-
-        def write_to(item: Any) -> None:
-            """With no path given, what is piped in are the files, and each gets -Value."""
-            exact, given = find_property(item, "PSPath"), find_property(item, "Path")
-            if "value" not in call.bound or not (exact or given):
-                return call.error(bad_argument("Give -Path, or give -Value and pipe in files.", "InputObjectNotBound"))
-            return (
-                new_writer([to_str(given or "")], [to_str(exact)] if exact else None).sink().run([call.bound["value"]])
-            )
-
-        return new_writer(path, literal_path).sink() if path or literal_path else Sink(write_to)
-
-    write_content.__doc__ = summary
-    value = Param(name="Value", position=1, mandatory=True, allow_empty=True)
-    cmdlet(name, input=value, default_set="Path", should_process=True, lacks="Credential Stream")(write_content)
-
-
-_declare_writer("Set-Content", "Replaces what files hold.", append=False)
-_declare_writer("Add-Content", "Adds to the end of files.", append=True)
-
-
-@cmdlet("Clear-Content", default_set="Path", should_process=True, lacks="Credential Stream")
-def clear_content(
-    call: Call,
-    *,
-    path: Paths = None,
-    literal_path: LiteralPaths = None,
-    filter: str = "",
-    include: Patterns = None,
-    exclude: Patterns = None,
-    force: bool = False,
-) -> None:
-    """Empties files."""
-    for item in Selection(call, path, literal_path, filter, include, exclude, force).each_item():
-        if not isinstance(item, FilePath):
-            if call.should_process(f"Item: {item.name}", "Clear Content"):
-                item.set(None, force)
-        elif os.path.isdir(item.native):
-            call.error(_cannot_clear(item.shown, "ClearDirectoryContent"))
-        elif call.should_process(f"Item: {item.shown}", "Clear Content"):
-            with Reporting(call), unlocked(item.native, force):
-                open_writer(call.session, item.native).close()
-
-
-@cmdlet("Out-File", input=Param(name="InputObject"), default_set="ByPath", should_process=True)
-def out_file(
-    call: Call,
-    *,
-    file_path: Annotated[str, Param(position=0, mandatory=True, sets="ByPath", aliases="Path")] = "",
-    literal_path: Annotated[str, Param(mandatory=True, sets="ByLiteralPath", aliases="PSPath LP")] = "",
-    encoding: Annotated[FileEncoding | None, Param(position=1)] = None,
-    append: bool = False,
-    force: bool = False,
-    no_clobber: Annotated[bool, Param(aliases="NoOverwrite")] = False,
-    width: Annotated[int | None, Param(limits=(2, 2**31 - 1))] = None,
-    no_newline: bool = False,
-) -> Sink:
-    """Writes objects to a file as the screen would show them."""
-    opened: list[FormattedFile] = []
-
-    def begin() -> None:
-        if not call.should_process(literal_path or file_path, "Output to File"):
-            return
-        path = locate(call.session, literal_path) if literal_path else single_file(call.session, file_path)
-        if no_clobber and not append and os.path.lexists(path.native):
-            raise io_error(f"The file '{path.shown}' already exists.", "NoClobber", "ResourceExists", path.shown)
-        with unlocked(path.native, force):
-            writer = open_output(call.session, path.native, encoding, append)
-        opened.append(FormattedFile(writer, NEWLINE * (not no_newline), width))
-
-    def process(value: Any) -> None:
-        for file in opened:
-            file.add(value)
-
-    def close() -> None:
-        while opened:
-            opened.pop().close()
-
-    return Sink(process, close, begin=begin, close=close)

@@ -31,6 +31,7 @@ TYPES: dict[str, tuple[str, ...]] = {
         "System.Data.ConstraintException",
         "System.Data.DuplicateNameException",
         "System.Data.EvaluateException",
+        "System.Data.InvalidConstraintException",
         "System.Data.NoNullAllowedException",
         "System.Data.ReadOnlyException",
         "System.Data.SyntaxErrorException",

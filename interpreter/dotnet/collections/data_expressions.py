@@ -14,7 +14,7 @@ from typing import Any
 from interpreter.conversion import convert, to_bool, to_int, to_number, to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.collections.comparers import order_keys
-from interpreter.dotnet.collections.data_rows import Column, Row, Table, data_error
+from interpreter.dotnet.collections.data_model import Column, Row, Table, data_error
 from interpreter.dotnet.collections.db_null import DBNull
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import type_of

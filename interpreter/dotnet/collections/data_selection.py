@@ -10,7 +10,7 @@ from interpreter.conversion import to_bool
 from interpreter.dotnet import core
 from interpreter.dotnet.collections.comparers import order_keys
 from interpreter.dotnet.collections.data_expressions import TOKEN, cell, column_named, compile_expression
-from interpreter.dotnet.collections.data_rows import Column, Row, Table
+from interpreter.dotnet.collections.data_model import Column, Row, Table
 from interpreter.operators.comparison import text_key
 from interpreter.values.scalars import Int64
 

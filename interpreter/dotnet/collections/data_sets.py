@@ -9,7 +9,8 @@ from interpreter.conversion import to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.collections import data_tables
 from interpreter.dotnet.collections.common import invalid_argument, required
-from interpreter.dotnet.collections.data_rows import Table, data_error, expose
+from interpreter.dotnet.collections.data_model import Table, data_error
+from interpreter.dotnet.collections.data_rows import expose
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.values.arrays import Array
 from interpreter.values.base import Tracked

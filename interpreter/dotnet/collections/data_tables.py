@@ -10,7 +10,8 @@ from interpreter.dotnet import core
 from interpreter.dotnet.collections import data_rows
 from interpreter.dotnet.collections.common import Family, invalid_argument, items_of, position_of, required
 from interpreter.dotnet.collections.data_expressions import compile_expression
-from interpreter.dotnet.collections.data_rows import COLUMN, ROW, Column, Row, Table, data_error, expose
+from interpreter.dotnet.collections.data_model import Column, Row, Table, data_error
+from interpreter.dotnet.collections.data_rows import COLUMN, ROW, expose
 from interpreter.dotnet.collections.data_selection import basis_of, select_rows
 from interpreter.dotnet.collections.db_null import DB_NULL
 from interpreter.dotnet.collections.enumerators import ListEnumerator
