@@ -85,6 +85,8 @@ async def _time_request(transport: httpx.ASGITransport, line: str, facts: Facts)
     async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1", headers=headers) as client:
         page = await client.get("/account")  # Which also opens the database.
         client.headers["X-CSRF-Token"] = page.text.partition('name="csrf" value="')[2].partition('"')[0]
+        if line.startswith("GET "):  # The first after a change of assets opens them all, to know what to mask.
+            await client.get(path_of(line))
         started = time.process_time()
         response = await client.request(line.split()[0], path_of(line), content=body)
         seconds = time.process_time() - started

@@ -320,8 +320,11 @@ class Scope(dict[str, Any], Value, tag="scope"):
         return value
 
     def set_rule(self, key: str, rule: Rule | None) -> None:
-        others = {name: other for name, other in self.rules.items() if name != key}
-        self.rules = {**others, key: rule} if rule else others
+        rules = self.rules.copy()
+        rules.pop(key, None)
+        if rule:
+            rules[key] = rule
+        self.rules = rules
         if rule and "AllScope" in rule.options:
             definitions = self.own_definitions()
             definitions.rules = {**definitions.rules, key: Rule(options=frozenset({"AllScope"}))}

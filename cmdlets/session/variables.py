@@ -208,9 +208,10 @@ def clear_variable(
     scope: str | None = None,
 ) -> None:
     """Sets variables to null."""
+    names_scope = scope is not None or any(":" in each for each in name)
     for variable in _select(call, name, scope, include, exclude):
         # An automatic variable is worked out on each read, and null stored under its name would hide it for good.
         if variable.scope.has(variable.key) and call.should_process(f"Name: {variable.name}", "Clear variable"):
             # With no scope named, a caller's variable is only hidden, as it is by an assignment.
-            is_own = scope is not None or variable.options or ":" in "".join(name)
+            is_own = names_scope or variable.options
             _change(call, variable if is_own else VariableInfo(call.scope, variable.name), None, None, force, pass_thru)

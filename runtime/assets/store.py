@@ -51,11 +51,18 @@ class Assets(Generic[A]):
             raise self._missing(name)
         return asset
 
-    def with_id(self, asset_id: str) -> A:
+    def get_by_id(self, asset_id: str) -> A | None:
         rows = self._database.rows(f"find_{self.kind}_by_id", id=asset_id.lower()) if asset_id.isprintable() else ()
-        if not rows:
+        return self._record(rows[0]) if rows else None
+
+    def with_id(self, asset_id: str) -> A:
+        if (asset := self.get_by_id(asset_id)) is None:
             raise NotFound(f"There is no {self.noun} with the id '{asset_id}'.")
-        return self._record(rows[0])
+        return asset
+
+    def seals(self) -> list[Any]:
+        """The start of each sealed value. That holds its nonce, so these differ whenever a value has been stored."""
+        return self._database.rows(f"list_{self.kind}_seals")
 
     def describe(self, name: str, description: str, actor: Actor) -> A:
         """Change only the description."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from interpreter.host import Stream
@@ -29,6 +30,8 @@ _MOST_BATCHES_HELD = 64
 
 # As ASCII, any string survives any database: NUL and half a surrogate pair too.
 _quote = json.encoder.encode_basestring_ascii
+_read_batch = lru_cache(maxsize=1)(json.loads)
+"""Some clients ask for one record at a time."""
 
 
 class Record(NamedTuple):
@@ -77,7 +80,7 @@ def unpack(job: Job, row: tuple[int, int, bool, str], wanted: int, start: int = 
     slot, attempt, superseded, batch = row
     first = slot - job.slot
     try:
-        items = json.loads(batch)
+        items = _read_batch(batch)
     except ValueError:
         raise damaged(f"The output of job {job.id}", f"record {first} cannot be read") from None
     skipped = max(start - first, 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sqlalchemy import BigInteger, Table, bindparam, cast, delete, exists, func, select
+from sqlalchemy import BigInteger, Table, bindparam, cast, delete, exists, func, select, text
 
 from runtime.assets import model
 from runtime.schema import assets
@@ -28,6 +28,7 @@ def _shared(table: Table, fields: tuple[str, ...]) -> Statements:
     }
     if "sealed_value" in table.c:
         statements[f"read_{kind}"] = records.add_columns(table.c.sealed_value).where(*named)
+        statements[f"list_{kind}_seals"] = select(text("substr(sealed_value, 1, 32)")).select_from(table)
     return statements
 
 

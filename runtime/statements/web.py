@@ -8,7 +8,7 @@ from runtime.schema.jobs import IS_CLAIMABLE, jobs, tallies
 from runtime.schema.runbooks import runbooks
 from runtime.schema.schedules import links
 from runtime.schema.service import workers
-from runtime.statements.building import NOW, Statements, columns
+from runtime.statements.building import NOW, Statements, columns, given
 from runtime.states import FINAL, State
 
 
@@ -24,6 +24,11 @@ _next_context = select(func.min(jobs.c.context_id)).where(jobs.c.context_id > _c
 _contexts = _contexts.union_all(select(_next_context).where(_contexts.c.id.is_not(None)).select_from(_contexts))
 _last_version = select(jobs.c.version_id).where(jobs.c.context_id == _contexts.c.id).order_by(jobs.c.number.desc())
 
+_tallied = columns(tallies, "state", "jobs", "last_start", "runbook_id")
+_open_by_runbook = (
+    _tally.add_columns(jobs.c.runbook_id).where(_is_among(set(State) - FINAL)).group_by(jobs.c.runbook_id, jobs.c.state)
+)
+
 STATEMENTS: Statements = {
     # Most jobs have completed, and counting all rows is far quicker than counting those.
     "count_all_jobs": select(func.count()).select_from(jobs),
@@ -38,11 +43,11 @@ STATEMENTS: Statements = {
         "WHEN tallies.last_start IS NULL OR excluded.last_start > tallies.last_start THEN excluded.last_start "
         "ELSE tallies.last_start END"
     ),
-    "list_tallies": columns(tallies, "state", "jobs", "last_start", "runbook_id"),
+    "list_tallies": _tallied,
+    "list_tallies of one": _tallied.where(*given(tallies, "runbook_id")),
     "delete_unused_tallies": delete(tallies).where(~exists().where(runbooks.c.id == tallies.c.runbook_id)),
-    "count_open_by_runbook": _tally.add_columns(jobs.c.runbook_id)
-    .where(_is_among(set(State) - FINAL))
-    .group_by(jobs.c.runbook_id, jobs.c.state),
+    "count_open_by_runbook": _open_by_runbook,
+    "count_open_by_runbook of one": _open_by_runbook.where(*given(jobs, "runbook_id")),
     "list_shared_contexts": select(_contexts.c.id, _last_version.limit(1).scalar_subquery()).where(
         _contexts.c.id.is_not(None)
     ),

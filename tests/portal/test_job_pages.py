@@ -54,6 +54,15 @@ def test_a_secret_that_a_job_was_given_is_hidden_before_it_is_cut_short(web, adm
     assert admin.get(f"/jobs/{job.id}").texts(".values dd") == ["***", "is ***", "***"]
 
 
+def test_a_value_is_hidden_as_soon_as_it_becomes_a_secret(web, admin):
+    web.installation.credentials.set("Farm", "ana", "the old one", web.user)
+    web.publish("workflow Main { param([string] $Word) }")
+    job = web.queue(parameters={"Word": "the new one"})
+    assert admin.get(f"/jobs/{job.id}").texts(".values dd") == ["the new one"]
+    web.installation.credentials.set("Farm", "ana", "the new one", web.user)
+    assert admin.get(f"/jobs/{job.id}").texts(".values dd") == ["***"]
+
+
 @sqlite_only
 def test_an_approval_is_given_neither_in_bulk_nor_from_a_stale_page(web, admin):
     web.worker()

@@ -12,10 +12,8 @@ from interpreter.errors import PSError
 from interpreter.inspection import SECRET_NAME
 from interpreter.json_text import parse_json
 from interpreter.secrets import MASK, Secrets
-from interpreter.snapshot import decode_value
 from interpreter.threads import on_deep_stack
-from runtime.assets.values import as_plain_data, secrets_within
-from runtime.installation import Installation
+from runtime.assets.values import as_plain_data
 from runtime.model import Parameter
 
 _QUOTED = re.compile(r"""\s*("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')\s*""", re.DOTALL)
@@ -63,20 +61,6 @@ def masked_text(name: str, value: Any, secrets: Secrets) -> str:
         return MASK if str(part) in secrets.known else part
 
     return _compact(masked(name, as_plain_data(value)))
-
-
-def asset_secrets(installation: Installation) -> Secrets:
-    """A runbook may have passed any of them to a job that it started."""
-    found = [installation.credentials.read(each.name)[1] for each in installation.credentials.all()]
-    for variable in installation.variables.all():
-        value = decode_value(installation.variables.read(variable.name)[1])
-        found += secrets_within(value, encrypted=variable.encrypted)
-    for connection in installation.connections.all():
-        for field, value in installation.connections.read(connection.name)[1].items():
-            found += secrets_within(value, encrypted=field.encrypted)
-    secrets = Secrets()
-    secrets.add(*found, *installation.settings.database_passwords)
-    return secrets
 
 
 def _compact(data: Any) -> str:

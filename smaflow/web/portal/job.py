@@ -15,12 +15,12 @@ from runtime.access.model import Role
 from runtime.errors import Refused, Unreadable
 from runtime.model import Job
 from runtime.resuming import inspect_checkpoint
-from smaflow.web.odata.values import asset_secrets
 from smaflow.web.portal import charts, timeline
 from smaflow.web.portal.listings import Listing, job_listings
 from smaflow.web.portal.output import read_log
 from smaflow.web.portal.pages import done, form_of, page, routes
 from smaflow.web.problems import Problem
+from smaflow.web.secrets import asset_secrets
 from smaflow.web.visit import Visit
 
 _LARGEST_CHECKPOINT_OPENED = 1 << 20

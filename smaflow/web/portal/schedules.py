@@ -16,9 +16,9 @@ from runtime.errors import Refused
 from runtime.schedules import linking
 from runtime.schedules.model import Schedule
 from runtime.schedules.timing import Timing
-from smaflow.web.odata.values import asset_secrets
 from smaflow.web.portal import starting
 from smaflow.web.portal.pages import done, form_of, page, routes, whole_number
+from smaflow.web.secrets import asset_secrets
 from smaflow.web.visit import Visit
 
 _NEXT_RUNS = 5

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from base64 import b64decode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from interpreter.snapshot import decode_value, encode_value
 from runtime.assets.certificates import read_certificate
 from runtime.assets.model import Asset, Variable
+from runtime.assets.store import Assets
 from runtime.errors import NotFound
 from smaflow.web.odata.expressions import Expression
 from smaflow.web.odata.listing import Listing, possible
@@ -36,12 +37,12 @@ A = TypeVar("A", bound=Asset)
 _SECRETS = [string(name, always(None), nullable=True) for name in ("RawValue", "Value")]
 
 
-def named_in(where: Expression, assets: Iterable[A], id_property: str, name_property: str = "Name") -> list[A]:
-    """Spares opening those that cannot pass the filter."""
-    ids, names = possible(where, id_property), possible(where, name_property)
-    return [
-        each for each in assets if (ids is None or each.id in ids) and (names is None or each.name.lower() in names)
-    ]
+def named_in(where: Expression, store: Assets[A], id_property: str, name_property: str = "Name") -> list[A]:
+    """Spares reading those that cannot pass the filter."""
+    if (ids := possible(where, id_property)) is not None:
+        return [asset for id in ids if (asset := store.get_by_id(id))]
+    names = possible(where, name_property)
+    return store.all() if names is None else [asset for name in names if (asset := store.get(name))]
 
 
 class _Shown(NamedTuple):
@@ -51,7 +52,7 @@ class _Shown(NamedTuple):
 
 def _variables(visit: Visit, where: Expression) -> Iterator[_Shown]:
     store = visit.installation.variables
-    for variable in named_in(where, store.all(), "VariableID"):
+    for variable in named_in(where, store, "VariableID"):
         with suppress(NotFound):
             yield _Shown(*store.shown(variable.name))
 
@@ -118,7 +119,7 @@ SETS = [
     EntitySet(
         "Credentials",
         "Credential",
-        Listing(lambda visit, where: visit.installation.credentials.all()),
+        Listing(lambda visit, where: named_in(where, visit.installation.credentials, "CredentialID")),
         [
             guid("CredentialID", "id"),
             TENANT,
@@ -138,7 +139,7 @@ SETS = [
     EntitySet(
         "Certificates",
         "Certificate",
-        Listing(lambda visit, where: visit.installation.certificates.all()),
+        Listing(lambda visit, where: named_in(where, visit.installation.certificates, "CertificateID")),
         [
             guid("CertificateID", "id"),
             TENANT,

@@ -44,7 +44,7 @@ def _fields(visit: Visit, where: Expression) -> list[_Declared]:
 
 def _values(visit: Visit, where: Expression) -> Iterator[_Filled]:
     store = visit.installation.connections
-    for each in named_in(where, store.all(), "ConnectionID", "ConnectionName"):
+    for each in named_in(where, store, "ConnectionID", "ConnectionName"):
         with suppress(NotFound):
             connection, values = store.shown(each.name)
             yield from (_Filled(connection, *pair) for pair in values.items())
@@ -71,7 +71,7 @@ SETS = [
     EntitySet(
         "Connections",
         "Connection",
-        Listing(lambda visit, where: visit.installation.connections.all()),
+        Listing(lambda visit, where: named_in(where, visit.installation.connections, "ConnectionID")),
         [
             guid("ConnectionID", "id"),
             TENANT,

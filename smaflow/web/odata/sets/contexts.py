@@ -24,8 +24,9 @@ from smaflow.web.odata.model import EntitySet, Link, Order, Row, Selection
 from smaflow.web.odata.sets.jobs import constant
 from smaflow.web.odata.sets.shorthand import guid, string
 from smaflow.web.odata.table import Sql, Table, among
-from smaflow.web.odata.values import asset_secrets, masked_text
+from smaflow.web.odata.values import masked_text
 from smaflow.web.problems import Problem
+from smaflow.web.secrets import asset_secrets
 from smaflow.web.visit import Visit
 
 _MOST_OPENED = 2_000

@@ -31,7 +31,7 @@ class _Exported(NamedTuple):
 
 
 def _activities(visit: Visit, where: Expression) -> list[_Exported]:
-    modules = named_in(where, visit.installation.modules.all(), "ModuleID", "ModuleName")
+    modules = named_in(where, visit.installation.modules, "ModuleID", "ModuleName")
     return [_Exported(module, activity) for module in modules for activity in module.activities]
 
 
@@ -58,7 +58,7 @@ SETS = [
     EntitySet(
         "Modules",
         "Module",
-        Listing(lambda visit, where: visit.installation.modules.all()),
+        Listing(lambda visit, where: named_in(where, visit.installation.modules, "ModuleID", "ModuleName")),
         [
             guid("ModuleID", "id"),
             string("ModuleName", "name", nullable=True),

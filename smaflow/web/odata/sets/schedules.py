@@ -5,10 +5,12 @@ from __future__ import annotations
 from datetime import datetime
 from typing import Any
 
+from runtime.schedules.model import Schedule
 from runtime.schedules.timing import Kind as ScheduleKind
 from runtime.schedules.timing import Timing
 from smaflow.web.odata.edm import Kind, to_datetime
-from smaflow.web.odata.listing import Listing
+from smaflow.web.odata.expressions import Expression
+from smaflow.web.odata.listing import Listing, possible
 from smaflow.web.odata.model import RECORD, SUBTYPE, EntitySet, Link, Property, Row, Writes
 from smaflow.web.odata.sets.shorthand import (
     DESCRIPTION,
@@ -24,6 +26,15 @@ from smaflow.web.problems import Problem
 from smaflow.web.visit import Visit
 
 _TIMING = ("StartTime", "ExpiryTime", "DayInterval", "Cron")
+
+
+def _schedules(visit: Visit, where: Expression) -> list[Schedule]:
+    store = visit.installation.schedules
+    if (ids := possible(where, "ScheduleID")) is not None:
+        return [found for id in ids if (found := store.get(id)) and found.id == id]
+    if (names := possible(where, "Name")) is not None:
+        return [found for name in names if (found := store.get(name)) and found.name.lower() == name]
+    return store.all()
 
 
 def _create(visit: Visit, sent: Row) -> str:
@@ -76,7 +87,7 @@ SETS = [
     EntitySet(
         "Schedules",
         "Schedule",
-        Listing(lambda visit, where: visit.installation.schedules.all(), lambda schedule: schedule.timing.kind.value),
+        Listing(_schedules, lambda schedule: schedule.timing.kind.value),
         [
             guid("ScheduleID", "id"),
             TENANT,

@@ -39,12 +39,17 @@ def _statistics(visit: Visit, where: Expression) -> Iterator[_Statistics]:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     starts: defaultdict[str, list[float]] = defaultdict(list)
     with database.snapshot():
-        for state, count, started, id in [*database.rows("list_tallies"), *database.rows("count_open_by_runbook")]:
+        names = "list_tallies", "count_open_by_runbook"
+        if ids is None:
+            rows = [row for name in names for row in database.rows(name)]
+        else:
+            rows = [row for name in names for id in ids for row in database.rows(f"{name} of one", runbook_id=id)]
+        for state, count, started, id in rows:
             counts[id][state] += count
             starts[id] += [started] if started else []
-    for runbook in installation.runbooks.all():
-        if ids is None or runbook.id in ids:
-            yield _Statistics(runbook.id, counts[runbook.id], max(starts[runbook.id], default=None))
+    store = installation.runbooks
+    for runbook in store.all() if ids is None else set(filter(None, map(store.get, ids))):
+        yield _Statistics(runbook.id, counts[runbook.id], max(starts[runbook.id], default=None))
 
 
 def _count(states: set[State], statistics: _Statistics) -> int:
