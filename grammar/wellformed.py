@@ -103,7 +103,12 @@ class _Checks:
         if not _is_assignable(assignment.target, several=assignment.operator == "="):
             remedy = "Assign to a variable, a property or an element. To compare, use -eq."
             self._refuse(assignment.target, f"'{assignment.operator}' cannot assign to this", remedy)
-        self._first_word(assignment.value)
+        self._value(assignment.value)
+
+    def _value(self, value: nodes.Statement) -> None:
+        if isinstance(value, nodes.Trap):
+            self._refuse(value, "a 'trap' has no value", "Put it on a line of its own.")
+        self._first_word(value)
 
     def _switch(self, switch: nodes.Switch) -> None:
         self._refuse_repeats("clause", (("default", clause) for clause in switch.clauses if clause.pattern is None))
@@ -165,6 +170,8 @@ class _Checks:
     def _hash_literal(self, literal: nodes.HashLiteral) -> None:
         keys = (entry.key for entry in literal.entries)
         self._refuse_repeats("key", ((str(k.value), k) for k in keys if isinstance(k, nodes.String | nodes.Number)))
+        for entry in literal.entries:
+            self._value(entry.value)
 
     # Definitions
 

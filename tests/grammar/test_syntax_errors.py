@@ -61,6 +61,8 @@ MESSAGES = [
     ("$a.b(1, ▸, 2)", "an argument is missing before this comma"),
     ("▸var a", "'var' is a reserved word"),
     ("f; ▸using module a", "'using' must come before all other statements"),
+    ("$a = ▸trap {}", "a 'trap' has no value"),
+    ("@{ a = ▸trap {} }", "a 'trap' has no value"),
     ("using ▸type a", "'using type' is not supported"),
     ("using module ▸$a", "'using' needs a constant name"),
     ("switch ▸-x (1) { 1 {} }", "'switch' has no option '-x'"),
