@@ -17,6 +17,8 @@ from interpreter.utf16 import rejoin, units
 IGNORE_CASE, MULTILINE, EXPLICIT_CAPTURE, SINGLELINE, IGNORE_WHITESPACE = 1, 2, 4, 16, 32
 RIGHT_TO_LEFT, ECMA_SCRIPT = 64, 256
 MAX_NESTING = 60
+MAX_CAPTURES = 5_000
+"""The library takes a time that grows as a square to compile a run of empty groups."""
 MAX_REPEATED = 500_000
 """The library keeps a copy of a construct for each time that it must repeat."""
 
@@ -94,7 +96,9 @@ class _Reader:
         self.outer_case = options & IGNORE_CASE
         self.known = known
         """Each group's number by its name; None in the first reading."""
+        self.known_numbers = set(known.values() if known else ())
         self.depth = 0
+        self.captures = 0
         self.unnamed = 0
         self.numbers: set[int] = set()
         self.names: dict[str, None] = {}
@@ -240,6 +244,9 @@ class _Reader:
         return self.fail("Unrecognized grouping construct.")
 
     def capture(self, name: str) -> str:
+        self.captures += 1
+        if self.captures > MAX_CAPTURES:
+            raise unsupported(f"a regular expression with over {MAX_CAPTURES:,} groups", "Write '(?:' for some '('.")
         if re.fullmatch(r"[0-9]{1,9}", name):
             if not int(name):
                 self.fail("Capture number cannot be zero.")
@@ -261,7 +268,7 @@ class _Reader:
         if self.known is None:
             return 1
         if re.fullmatch(r"[0-9]{1,9}", name):
-            return int(name) if int(name) in self.known.values() else None
+            return int(name) if int(name) in self.known_numbers else None
         return self.known.get(name)
 
     def condition(self) -> str:

@@ -64,6 +64,7 @@ def nestings(more):
         f"[xml]('<a>' * {xml} + '</a>' * {xml})": f"limit of {reading.MAX_DEPTH}",
         f"$({nested(clixml.MAX_NESTING + more)}; {SERIALIZE}($t))": f"limit of {clixml.MAX_NESTING}",
         f"'a' -match ('(' * {regex} + ')' * {regex})": f"more than {translation.MAX_NESTING} deep",
+        f"'a' -match ('()' * {translation.MAX_CAPTURES + more})": f"over {translation.MAX_CAPTURES:,} groups",
         f"(1).ToString('D{MAX_PRECISION + more}')": f"larger than {MAX_PRECISION:,}",
         f"[bigint]1 -shl {MAX_BIG_INTEGER_BITS - 1 + 2 * more}": f"limit is {MAX_BIG_INTEGER_BITS}",
         f"[int].MakeArrayType({MAX_NAME_LENGTH - len('System.Int32[') + more})": f"over {MAX_NAME_LENGTH:,} characters",
