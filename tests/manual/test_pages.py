@@ -168,7 +168,7 @@ def test_rehearsal(reader, service):
 
 @follows("docs/reliability.md")
 def test_reliability(reader):
-    reader.pass_over("$ make faults", because="It takes a quarter of an hour. tests/faults runs a short campaign.")
+    reader.pass_over("$ make faults", because="It takes ten minutes. tests/faults runs a short campaign.")
 
 
 @follows("docs/runbooks.md")
