@@ -14,7 +14,6 @@ from random import Random
 MEMORY_BYTES = 2 << 30
 CPU_SECONDS = 10
 """For one case."""
-_LENGTHS = (4_000, 16_000, 64_000)
 _WORST_GROWTH = 9
 """For an input four times as long. Linear cost gives 4, and quadratic 16."""
 _CLOCK_STEP_SECONDS = 0.005
@@ -30,7 +29,8 @@ def feed_pumped(target, dice, tell):
     """Fails if the cost outgrows the length twice running, which noise does not bring about."""
     pump, before = target.pump(dice), 0.0
     tell(pump)
-    for length in _LENGTHS:
+    shortest = dice.randrange(3_500, 4_500)  # A text that was fed before would be answered from a cache.
+    for length in (shortest, 4 * shortest, 16 * shortest):
         text, began = pump.of_length(length), time.process_time()
         accepted = target.feed(text)
         seconds = max(time.process_time() - began, _CLOCK_STEP_SECONDS)

@@ -264,5 +264,23 @@ TARGETS = {
         ),
         (*"{}[]:,\"'\\/*-.e0 \n", "\\u", "/*", "//", '"a":', "null"),
     ),
+    "tables": Text(
+        "$null = ConvertFrom-Csv $t 3>$null; $null = ConvertFrom-Csv $t -Delimiter ';' -Header a, b\n"
+        "try { $null = ConvertFrom-StringData $t } catch [ArgumentException], [InvalidOperationException] { }",
+        ('#TYPE A\na,"b ""c""",\r\n1, "2\n3" ,4,5\n\n', "#Fields: a b\n1 2", "a = 1\n# b\nc=\\t\\u0041\\\\"),
+        (*',;"#=\\ \t\r\na', '""', "\\u"),
+    ),
+    "clixml": Text(
+        "$null = [Management.Automation.PSSerializer]::Deserialize(\n"
+        "\"<Objs Version='1.1.0.1' xmlns='http://schemas.microsoft.com/powershell/2004/04'>$t</Objs>\")",
+        (
+            "<Obj RefId='0'><TN RefId='0'><T>A</T></TN><ToString>a</ToString><MS><I32 N='a'>1</I32>"
+            "<Ref N='b' RefId='0'/><Obj N='c'><TNRef RefId='0'/><LST><Nil/><B>true</B></LST></Obj></MS></Obj>",
+            "<Obj><DCT><En><S N='Key'>a_x000A_</S><Db N='Value'>-1.5E3</Db></En></DCT></Obj>",
+            "<DT>2024-03-05T14:07:09+05:30</DT><TS>-P1DT2H3.5S</TS><BA>AAE=</BA><C>65</C><D>1.5</D><U64>1</U64>",
+            "<G>00000000-0000-0000-0000-000000000000</G><Version>1.2</Version><URI>a:b</URI><XD>&lt;a/&gt;</XD>",
+        ),
+        (*"09-.aTP", "_x", "99999999999", "<Obj/>", "<Nil/>", "<En/>", "<S N='Key'/>", "<Ref RefId='0'/>", "<MS/>"),
+    ),
     "cron": Cron(),
 }
