@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grammar import nodes
 from interpreter.compiler import definitions, expressions, members, operators
 from interpreter.compiler.emitter import Emitter, tuple_of
+from interpreter.compiler.shortcuts import Operand
 from interpreter.streams import PREFERENCE_TYPES
 
 _FIXED = ("true", "false", "pid", "host", "error", "?")
@@ -56,8 +57,10 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
         return Target(setup, read, lambda name: f"call_method({on}, 'set_' + {member}, (*{part}, {name}))")
     if isinstance(node, nodes.Index):
         setup.append(f"({part} := {expressions.value(node.index, g)})")
-        by_key = members.is_cast_to_object(node.index)
-        getter, setter = ("get_by_key", "set_by_key") if by_key else ("get_index", "set_index")
+        if not members.is_cast_to_object(node.index):
+            read = members.element(on, Operand(part), g)
+            return Target(setup, read, lambda name: f"set_index({on}, {part}, {name})", f"{on}, {part}")
+        getter, setter = "get_by_key", "set_by_key"
     elif node.static:
         setup.append(f"({part} := {expressions.text(node.name, g)})")
         getter, setter = "get_static", "set_static"

@@ -12,7 +12,7 @@ from functools import singledispatch
 from typing import TypeVar
 
 from grammar import nodes
-from interpreter.compiler import assignments, commands, definitions, members, operators, statements
+from interpreter.compiler import assignments, commands, definitions, members, operators, shortcuts, statements
 from interpreter.compiler.emitter import Emitter, tuple_of
 
 _Node = TypeVar("_Node", bound=nodes.Node)
@@ -48,9 +48,12 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             read = members.read(value(node.target, g), name, g, target)
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {name!r}))"
         case nodes.Index(null_conditional=False) if not members.is_cast_to_object(node.index):
-            t, target, index = g.temp(), g.temp(), g.temp()
-            read = f"get_index({target} := {value(node.target, g)}, {index} := {value(node.index, g)})"
-            return f"({t} if ({t} := {read}) is not None else emptiness({target}, {index}))"
+            t, target, held = g.temp(), g.temp(), g.temp()
+            on, index = f"({target} := {value(node.target, g)})", shortcuts.operand(node.index, g)
+            read = members.element(on, index if index.known else shortcuts.Operand(f"({held} := {index.code})"), g)
+            return (
+                f"({t} if ({t} := {read}) is not None else emptiness({target}, {index.code if index.known else held}))"
+            )
     return _nested(_lower, node, g)
 
 

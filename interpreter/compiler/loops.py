@@ -171,5 +171,5 @@ def _matches(pattern: nodes.Expression, node: nodes.Switch, g: Emitter) -> str:
                 return f"{operator}match({text}, {written}, s)"
             shortcut = None if node.case_sensitive else shortcuts.like(pattern)
             general = f"{operator}like(to_str({{}}), {shortcuts.as_written(written)})"
-            return shortcuts.apply(shortcut, [shortcuts.Operand("s['_']")], general, g)
+            return shortcuts.apply([shortcut], [shortcuts.Operand("s['_']")], general, g)
     return f"switch_matches(x, s, {expressions.value(pattern, g)}, {node.mode!r}, {node.case_sensitive})"

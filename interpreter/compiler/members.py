@@ -82,13 +82,18 @@ def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
         listed = "{}, " * count
         general = f"{site}.call{count}({{}}, {listed})" if count <= 2 else f"{site}.call({{}}, ({listed}))"
         shortcut = shortcuts.METHODS.get((constant.lower(), count))
-        return _conditional(node, g, lambda on: shortcuts.apply(shortcut, [Operand(on), *operands], general, g))
+        return _conditional(node, g, lambda on: shortcuts.apply([shortcut], [Operand(on), *operands], general, g))
     return _conditional(node, g, lambda on: f"call_method({on}, {name}, {arguments})")
 
 
 def _index(node: nodes.Index, g: Emitter) -> str:
-    getter = "get_by_key" if is_cast_to_object(node.index) else "get_index"
-    return _conditional(node, g, lambda target: f"{getter}({target}, {expressions.value(node.index, g)})")
+    if is_cast_to_object(node.index):
+        return _conditional(node, g, lambda target: f"get_by_key({target}, {expressions.value(node.index, g)})")
+    return _conditional(node, g, lambda target: element(target, shortcuts.operand(node.index, g), g))
+
+
+def element(target: str, index: Operand, g: Emitter) -> str:
+    return shortcuts.apply(shortcuts.ELEMENTS, [Operand(target), index], "get_index({}, {})", g)
 
 
 def is_cast_to_object(node: nodes.Expression) -> bool:

@@ -45,7 +45,7 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
     function = ARITHMETIC.get(operator) or f"op_{operator[1:]}"
     if shortcut := _text_shortcut(node):
         general = f"{function}({{}}, {shortcuts.as_written(right)})"
-        return shortcuts.apply(shortcut, [shortcuts.Operand(left)], general, g)
+        return shortcuts.apply([shortcut], [shortcuts.Operand(left)], general, g)
     if operator == "+" and g.is_hot and is_text(node.left) and (_is_ascii(node.right) or _ends_in_ascii(node.left)):
         return f"({left} + {right if is_text(node.right) else expressions.in_text('interpolate', right, g)})"
     if _has_shortcut(node, g):

@@ -54,6 +54,11 @@ METHODS = {
 }  # fmt: skip
 """By the method's name and its count of arguments. The first operand is the target."""
 
+ELEMENTS = (
+    Shortcut("Hashtable str", "not {0}.case_sensitive", "{0}.values.get({1}.lower())"),
+    Shortcut("Array int", "0 <= {1} < len({0})", "{0}[{1}]"),
+)
+
 
 class Operand(NamedTuple):
     code: str
@@ -66,18 +71,28 @@ def operand(node: nodes.Expression, g: Emitter) -> Operand:
     return Operand(expressions.value(node, g), "int" if is_int else None if constant_text(node) is None else "str")
 
 
-def apply(shortcut: Shortcut | None, operands: Sequence[Operand], general: str, g: Emitter) -> str:
+def apply(shortcuts: Sequence[Shortcut | None], operands: Sequence[Operand], general: str, g: Emitter) -> str:
     """`general` has a `{}` for each operand. All are evaluated once, in order, before anything is tested."""
-    wanted = list(zip(operands, shortcut.classes.split(), strict=True)) if shortcut else []
-    if not (shortcut and g.is_hot) or any(given.known not in (None, kind) for given, kind in wanted):
+    fitting = [each for each in shortcuts if each and _may_fit(each, operands)]
+    if not (fitting and g.is_hot):
         return general.format(*(given.code for given in operands))
     names = [given.code if given.known else g.temp() for given in operands]
-    unknown = [(name, given.code, kind) for name, (given, kind) in zip(names, wanted, strict=True) if not given.known]
-    tests = [f"({name} := {code}) is {name}" for name, code, _ in unknown[:-1]]
-    tests += [f"type({name} := {code}) is {kind}" for name, code, kind in unknown[-1:]]
-    tests += [f"type({name}) is {kind}" for name, _, kind in unknown[:-1]]
-    test = " and ".join(filter(None, [*tests, shortcut.test.format(*names)])) or "True"
-    return f"({shortcut.result.format(*names)} if {test} else {general.format(*names)})"
+    unknown = [place for place, given in enumerate(operands) if not given.known]
+    choices = ""
+    for shortcut in fitting:
+        kinds = shortcut.classes.split()
+        tests = [f"type({names[place]}) is {kinds[place]}" for place in unknown]
+        if unknown and not choices:
+            *others, last = unknown
+            evaluated = [f"({names[place]} := {operands[place].code}) is {names[place]}" for place in others]
+            tests = [*evaluated, f"type({names[last]} := {operands[last].code}) is {kinds[last]}", *tests[:-1]]
+        test = " and ".join(filter(None, [*tests, shortcut.test.format(*names)])) or "True"
+        choices += f"{shortcut.result.format(*names)} if {test} else "
+    return f"({choices}{general.format(*names)})"
+
+
+def _may_fit(shortcut: Shortcut, operands: Sequence[Operand]) -> bool:
+    return all(given.known in (None, kind) for given, kind in zip(operands, shortcut.classes.split(), strict=True))
 
 
 def constant_text(node: nodes.Node) -> str | None:

@@ -41,6 +41,11 @@ def test_a_method(name, count):
     assert_same_when_hot(calls, list(product(*choices))[:: count or 1])
 
 
+def test_elements():
+    keys = [[key] for key in ("'a'", "'b'", "0", "1", "2", "-1", "'0'", "$null", "@(0, 1)")]
+    assert_same_when_hot(["$v[$a]", "$v[1]", "$v['a']", "@($v[$a]).Count", "$(($v[$a] = 5); $v[$a])"], keys)
+
+
 def test_operators_and_members():
     patterns = ["'web'", "'*WEB*'", "'w*'", "'*k'", "'*'", "''", "'{0}'", "'w?b'"]
     assert_same_when_hot(

@@ -97,10 +97,10 @@ SORTED_SET.lacks("Comparer")
 
 @SETS.method("Add")
 def add(group: Set, item: Any) -> bool:
-    item = fit(group.net_type, item)
-    is_new = item not in group.table
+    item, table = fit(group.net_type, item), group.table
+    is_new = table.fold(item) not in table.values
     if is_new:
-        group.table.put(item, None)
+        table.put(item, None)
     return is_new
 
 
