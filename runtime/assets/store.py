@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import uuid
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, Generic, TypeVar
@@ -28,7 +29,7 @@ def check_name(name: str, owner: str) -> None:
         raise Refused(f"{owner} must be 1 to {MAX_NAME_LENGTH} printable characters.")
 
 
-class Assets(Generic[A]):
+class Assets(ABC, Generic[A]):
     kind: ClassVar[str]
     """As in the names of its statements."""
     noun: ClassVar[str]
@@ -75,8 +76,9 @@ class Assets(Generic[A]):
         with self._changing(name, actor):
             self._database.write(f"delete_{self.kind}", {"folded_name": self.find(name).name.lower()})
 
+    @abstractmethod
     def _record(self, row: Sequence[Any]) -> A:
-        raise NotImplementedError
+        """The asset that a row of this kind's statements holds."""
 
     def _rows(self, statement: str, name: str) -> list[Any]:
         return self._database.rows(statement, folded_name=name.lower()) if name.isprintable() else []
