@@ -26,12 +26,12 @@ from interpreter.errors import ErrorRecord, NetException
 from interpreter.evaluation import create_block
 from interpreter.hosted.objects import HostedObject
 from interpreter.hosted.types import described, learn
-from interpreter.members import get_static
+from interpreter.members import call_method, call_static, construct, get_static
 from interpreter.values.arrays import Array, ArrayList, byte_array
 from interpreter.values.base import MISSING
 from interpreter.values.enums import EnumType
 from interpreter.values.objects import PSObject
-from interpreter.values.scalars import OFF, ON, BigInteger, Char
+from interpreter.values.scalars import OFF, ON, Char
 from interpreter.values.tables import Hashtable, OrderedDictionary
 from runtime.hosts.families import Family
 from runtime.hosts.writing import PARSED
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from runtime.hosts.shell import Shell
 
 _CUSTOM = "System.Management.Automation.PSCustomObject\nSystem.Object"
-_FROM_TEXT = PARSED | {"System.DateTimeOffset", "System.DBNull", "System.Uri", "System.Xml.XmlDocument"}
+_FROM_TEXT = PARSED | {"System.DateTimeOffset", "System.DBNull", "System.Uri"}
 _CONSTANTS = {"n": None, "t": True, "f": False, "?": MISSING, "w0": OFF, "w1": ON}
 _SCALARS: dict[str, Callable[[str], Any]] = {
     "i": int,
@@ -56,6 +56,25 @@ def _unescaped(text: str) -> str:
     if "~" in text:
         text = text.replace("~3", "\uffff").replace("~2", "\ufffe").replace("~1", "|").replace("~0", "~")
     return text if text.isascii() else utf16.rejoin(text)
+
+
+def _parsed(name: str, text: str) -> Any:
+    if name not in _FROM_TEXT:  # Of some types, making one from a text opens a file.
+        raise ValueError(f"the type '{name}'")
+    kind = require_type(name)
+    if name in ("System.Numerics.BigInteger", "System.Decimal"):  # A cast would drop digits, or zeros.
+        return call_static(kind, "Parse", [text])
+    return get_static(kind, "Value") if name == "System.DBNull" else convert(text, kind)
+
+
+def _document(text: str, *, preserves_whitespace: bool) -> Any:
+    """All the whitespace in the text was in the document, whatever its setting is now."""
+    document = construct(require_type("System.Xml.XmlDocument"))
+    document.preserves_whitespace = True
+    if text:
+        call_method(document, "LoadXml", [text])
+    document.preserves_whitespace = preserves_whitespace
+    return document
 
 
 @lru_cache(maxsize=1024)
@@ -131,12 +150,9 @@ class Reader:
                 return self._seen[int(text)]
             case "p":
                 name, _, written = text.partition(" ")
-                if name == "System.Numerics.BigInteger":  # A cast would read it as a Double first.
-                    return BigInteger(written)
-                if name not in _FROM_TEXT:  # Of some types, making one from a text opens a file.
-                    raise ValueError(f"the type '{name}'")
-                kind = require_type(name)
-                return get_static(kind, "Value") if name == "System.DBNull" else convert(written, kind)
+                return _parsed(name, written)
+            case "M":
+                return _document(text, preserves_whitespace=self._value())
             case "e":
                 enum: EnumType = self._type()
                 return enum.of(int(text))

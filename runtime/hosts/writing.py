@@ -6,13 +6,14 @@
 | s i d c | A string, an Int32, a Double's bits, a Char |
 | p | A type's name, and text that converts to it |
 | D b w N | A date, bytes, a switch, DBNull |
+| R M | A regex with its options and timeout; an XML document and whether it preserves whitespace |
 | k y e - | A script block, a type, an enum, a parameter's name |
 | $ C Z X | The next secure string, a credential, the empty one, a certificate |
 | x E | An exception, an error record |
 | a h o | A list, a table, a bag of properties: its size, its type, its contents |
 | r L | An earlier one of those, by number; a live object, by its family and its place there |
 
-Secure strings travel beside the text, where PSRP encrypts them.
+A table says after its type whether its keys heed case. Secure strings travel beside the text, encrypted by PSRP.
 """
 
 from __future__ import annotations
@@ -46,12 +47,11 @@ _DEEPEST_PROPERTIES = 2
 """Of a .NET object of our own, whose properties may lead on for ever."""
 _PARSED_NAMES = (
     "Byte SByte Int16 UInt16 UInt32 Int64 UInt64 Decimal Guid Version TimeSpan Numerics.BigInteger "
-    "Net.IPAddress Net.Mail.MailAddress Text.RegularExpressions.Regex"
+    "Net.IPAddress Net.Mail.MailAddress"
 )
 PARSED = frozenset(f"System.{name}" for name in _PARSED_NAMES.split())
 _TEXT_PROPERTIES = {
     "System.Uri": "OriginalString",
-    "System.Xml.XmlDocument": "OuterXml",
     "System.IO.FileInfo": "FullName",
     "System.IO.DirectoryInfo": "FullName",
     "System.Globalization.CultureInfo": "Name",
@@ -90,7 +90,7 @@ class Writer:
 
     def begin_table(self, size: int) -> None:
         """Its pairs follow, so that a later one can depend on what the earlier ones held."""
-        self.tokens += f"h{size}", "n"
+        self.tokens += f"h{size}", "n", "f"
         self._numbers[id(self)] = 0, self
 
     def pair(self, key: str, value: Any) -> None:
@@ -136,6 +136,10 @@ class Writer:
             self._text("p", f"{name} {net_string(value, 'R' if isinstance(value, float) else 'o')}")
         elif name in _TEXT_PROPERTIES:
             self._text("p", f"{name} {get_member(value, _TEXT_PROPERTIES[name])}")
+        elif name == "System.Text.RegularExpressions.Regex":
+            self._each(f"R{value.source}", value.options, value.timeout)
+        elif name == "System.Xml.XmlDocument":
+            self._each(f"M{get_member(value, 'OuterXml')}", value.preserves_whitespace)
         elif name == "System.DateTime":
             self.tokens.append(f"D{value.ticks} {value.kind}")
         elif name == "System.Byte[]":
@@ -191,7 +195,8 @@ class Writer:
             is_typed = isinstance(value, Array) and value.net_type.name != "System.Object[]"
             self._each(f"a{len(items)}", value.net_type.name if is_typed else None, *items)
         elif isinstance(value, dict | Hashtable):
-            self._each(f"h{len(value)}", _table_type(value), *_flat(value.items()))
+            heeds_case = isinstance(value, Hashtable) and value.case_sensitive
+            self._each(f"h{len(value)}", _table_type(value), heeds_case, *_flat(value.items()))
         else:
             self._objects_around += is_ours
             self._bag(value)
@@ -229,7 +234,7 @@ def _table_type(table: dict[Any, Any] | Hashtable) -> str | None:
         return None
     if table.net_type.name.startswith("System.Collections.Generic.Dictionary`2["):
         return table.net_type.name
-    return "ordered" if isinstance(table, OrderedDictionary) else "cased" if table.case_sensitive else None
+    return "ordered" if isinstance(table, OrderedDictionary) else None
 
 
 def hosted_in(values: Iterable[Any]) -> list[HostedObject]:

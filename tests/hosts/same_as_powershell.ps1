@@ -65,6 +65,14 @@ $cycle = @{}; $cycle.self = $cycle; $back = Get-AzEcho $cycle
 Show 'cycle' ([object]::ReferenceEquals($back, $back.self))
 Show 'credential' (Get-AzEcho $credential).GetNetworkCredential().Password
 Show 'xml' (Get-AzEcho ([xml]'<a b="1"/>')).a.b
+$spaced = [xml]::new(); $spaced.PreserveWhitespace = $true; $spaced.LoadXml('<a> <b/> </a>')
+foreach ($value in $spaced, [xml]'<a> <b/> </a>', [xml]::new()) { $back = Get-AzEcho $value; Show 'spaces' $back.OuterXml, $back.PreserveWhitespace }
+Show 'scale' (Get-AzEcho (1.10d)), (Get-AzEcho (-100.000d)), (Get-AzEcho ([decimal]::MaxValue))
+$back = Get-AzEcho ([regex]::new('a|b', 'IgnoreCase, Multiline', [timespan]'0:0:2'))
+Show 'regex' $back.IsMatch('A'), "$($back.Options)", $back.MatchTimeout, (Get-AzEcho ([regex]'a')).IsMatch('A')
+$tables = @{}, [ordered]@{}, [hashtable]::new(), [Collections.Specialized.OrderedDictionary]::new(),
+    [Collections.Generic.Dictionary[string, int]]::new(), [Collections.Generic.Dictionary[string, int]]::new([StringComparer]::OrdinalIgnoreCase)
+foreach ($table in $tables) { $table['1'] = 1; $table['2nd'] = 2; $back = Get-AzEcho $table; Show $back.GetType().Name $back['2ND'], $back['2nd'] }
 Show 'command' (Get-Command Get-AzVM).Source, @(Get-Module Az.Sample).Count
 
 Add-Type 'public static class Doubler { public static long Of(int n) { return 2L * n; } }'

@@ -36,11 +36,21 @@ class SmaReader {
             o { return $this.Object([int]$text) }
             p {
                 $name, $rest = $text -split ' ', 2
-                if ($name -like '*.BigInteger') { return [bigint]::Parse($rest) }
+                # A cast would drop digits from the one, and zeros from the other.
+                if ($name -eq 'System.Numerics.BigInteger') { return [bigint]::Parse($rest) }
+                if ($name -eq 'System.Decimal') { return [decimal]::Parse($rest, [SmaWriter]::Invariant) }
                 return [Management.Automation.LanguagePrimitives]::ConvertTo($rest, [type]$name)
             }
             d { return [BitConverter]::Int64BitsToDouble([long]$text) }
             D { $ticks, $kind = $text.Split(' '); return [datetime]::new([long]$ticks, [DateTimeKind][int]$kind) }
+            R { return [regex]::new($text, $this.Value(), $this.Value()) }
+            M {
+                $document = [xml]::new()
+                $document.XmlResolver, $document.PreserveWhitespace = $null, $true
+                if ($text) { $document.LoadXml($text) }
+                $document.psbase.PreserveWhitespace = $this.Value()
+                return $document
+            }
             c { return [char][int]$text }
             b { return [Convert]::FromBase64String($text) }
             w { return [switch]($text -eq '1') }
@@ -83,11 +93,12 @@ class SmaReader {
     }
 
     [object] Table([int] $count) {
-        $type = $this.Value()
-        $table = @{}
-        if ($type -eq 'ordered') { $table = [ordered]@{} }
-        elseif ($type -eq 'cased') { $table = [hashtable]::new() }
-        elseif ($type -and ($type -as [type])) { $table = [Activator]::CreateInstance([type]$type) }
+        $name, $heedsCase = $this.Value(), $this.Value()
+        $type = if ($name -and $name -ne 'ordered') { $name -as [type] }
+        if ($type -and ($heedsCase -or $type.GetGenericArguments()[0] -ne [string])) { $table = $type::new() }
+        elseif ($type) { $table = $type::new([StringComparer]::OrdinalIgnoreCase) }
+        elseif ($name -eq 'ordered') { $table = if ($heedsCase) { [Collections.Specialized.OrderedDictionary]::new() } else { [ordered]@{} } }
+        else { $table = if ($heedsCase) { [hashtable]::new() } else { @{} } }
         $this.Seen.Add($table)
         for ($index = 0; $index -lt $count; $index++) { $table.Add($this.Value(), $this.Value()) }
         return $table

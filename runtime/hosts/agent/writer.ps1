@@ -199,13 +199,22 @@ class SmaWriter {
             foreach ($item in $items) { $this.Value($item, $depth) }
             return
         }
-        $this.Value([SmaWriter]::HeedsCase($value), 0)
+        $this.Value([SmaWriter]::HeedsCase($value, $items), 0)
         foreach ($entry in $items) { $this.Value($entry.Key, $depth); $this.Value($entry.Value, $depth) }
     }
 
-    static [bool] HeedsCase([object] $table) {
+    static [bool] HeedsCase([object] $table, [Collections.ArrayList] $entries) {
         $comparer = $table.psbase.Comparer
-        return $null -ne $comparer -and "$($comparer.GetType())" -match 'String|Ordinal|Culture' -and
+        if ($null -eq $comparer) {
+            # A Hashtable hides its comparer, so it is asked for one of its keys in another case.
+            foreach ($entry in $entries) {
+                if ($entry.Key -isnot [string] -or $entry.Key -cnotmatch '^(?s)([^A-Za-z]*)([A-Za-z])(.*)') { continue }
+                $other = $Matches[1] + [char]([int][char]$Matches[2] -bxor 32) + $Matches[3]
+                return -not [Collections.IDictionary].GetMethod('Contains').Invoke($table, @([string]$other))
+            }
+            return $false
+        }
+        return "$($comparer.GetType())" -match 'String|Ordinal|Culture' -and
             $comparer -is [Collections.IEqualityComparer] -and -not ([Collections.IEqualityComparer]$comparer).Equals('a', 'A')
     }
 
@@ -248,7 +257,7 @@ class SmaWriter {
             DateTime { $this.Tokens.Add("D$($value.Ticks) $([int]$value.Kind)") }
             DateTimeOffset { $this.Text('p', 'System.DateTimeOffset ' + $value.ToString('o', $culture)) }
             Uri { $this.Text('p', 'System.Uri ' + $value.OriginalString) }
-            XmlDocument { $this.Text('p', 'System.Xml.XmlDocument ' + $value.psbase.OuterXml) }
+            XmlDocument { $this.Text('M', $value.psbase.OuterXml); $this.Value($value.psbase.PreserveWhitespace, 0) }
             'Byte[]' { $this.Tokens.Add('b' + [Convert]::ToBase64String($value)) }
             SecureString { $this.Tokens.Add('$'); $this.Secrets.Add($value) }
             PSCredential { $this.Tokens.Add('C'); $this.Value($value.UserName, 0); $this.Value($value.Password, 0) }
