@@ -32,7 +32,7 @@ def copy_job(installation: Installation, model: Job, count: int, runbook: str, *
     changed["id"] = "gen_random_uuid()" if installation.settings.postgresql_url else random_id
     changed |= {"runbook_id": "r.id", "version_id": "r.published_id"}
     changed |= {"runbook_name": "r.name", "folded_name": "r.folded_name"}
-    changed |= dict.fromkeys(("started_at", "ended_at"), changed["created_at"])
+    changed |= dict.fromkeys(("started_at", "ended_at", "modified_at"), changed["created_at"])
     names = [column.name for column in jobs.c if column.name != "number"]
     installation.database.query(
         text(

@@ -31,13 +31,15 @@ from smaflow.web.odata.edm import ZERO, time_text
 TURNS = 9
 RUNBOOKS, LINES_A_BATCH = 20, 2_500
 STREAMS = "JobStreams/GetStreamItems?jobId='{job}'&streamType="
+TIMES = ("CreationTime", "StartTime", "EndTime", "LastModifiedTime")
 FEEDS = [
     *("Jobs", "Jobs?$format=json", "Jobs?$skiptoken=guid'80000000-0000-0000-0000-000000000000'", "Jobs(guid'{job}')"),
-    *("Jobs?$top=50&$skip=50&$inlinecount=allpages", "Jobs?$orderby=CreationTime desc&$top=50"),
+    "Jobs?$top=50&$skip=50&$inlinecount=allpages",
     *(f"Jobs?$filter=JobStatus eq '{status}'" for status in ("Completed", "Failed", "Running")),
     "Jobs?$filter=substringof(JobStatus,'Running,Suspended,New,Activating')&$orderby=StartTime desc&$top=1",
-    "Jobs?$orderby=StartTime desc&$top=50",
-    "Jobs?$filter=CreationTime gt datetime'{lately}'",
+    *(f"Jobs?$orderby={time} desc&$top=50" for time in TIMES),
+    *(f"Jobs?$filter={time} gt datetime'{{lately}}'" for time in TIMES),
+    *("Jobs?$filter=ErrorCount gt 0", "Jobs?$filter=WarningCount gt 0", "Jobs?$filter=JobException ne null"),
     "Jobs?$filter=JobContextID eq guid'{job}'",
     *("JobContexts", "JobContexts?$filter=RunbookVersionID eq guid'{version}'"),
     *("JobContexts(guid'{job}')/JobParameters", "Runbooks", "Runbooks(guid'{runbook}')/Statistics"),
@@ -45,7 +47,7 @@ FEEDS = [
     f"{STREAMS}'Any'&streamsCreatedSinceDateTime='{{near_the_end}}'",
     *("Statistics", "/metrics", "/health"),
 ]
-OF_EVERY_JOB = ["Jobs?$filter=WarningCount gt 0"]
+OF_EVERY_JOB = ["Jobs?$filter=StartTime gt EndTime"]
 """No index can serve every filter. This one must look at each job, so only its time has a limit."""
 
 
@@ -53,7 +55,8 @@ def add_copies(installation: Installation, model: Job, count: int) -> None:
     """Ended jobs, 20 seconds apart, with random ids. The runbooks take turns, and one job in 19 has failed."""
     runbook = f"'r' || (n - n / {RUNBOOKS} * {RUNBOOKS})"
     state = "CASE WHEN n = n / 19 * 19 THEN 'Failed' ELSE 'Completed' END"
-    copy_job(installation, model, count, runbook, state=state, created_at=f"j.created_at - ({count} - n) * 20")
+    errors, created_at = "CASE WHEN n = n / 19 * 19 THEN 1 ELSE 0 END", f"j.created_at - ({count} - n) * 20"
+    copy_job(installation, model, count, runbook, state=state, errors=errors, created_at=created_at)
     with installation.database:
         for number in range(model.number + 1, model.number + count + 1):
             installation.database.write("tally_job", {"number": number, "state": None, "writer": "", "jobs": 1})

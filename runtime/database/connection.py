@@ -16,7 +16,7 @@ from runtime.errors import Interrupted, Outdated, StoreError
 if TYPE_CHECKING:
     from sqlalchemy import ClauseElement
 
-SCHEMA_VERSION = "0011"
+SCHEMA_VERSION = "0012"
 """The last migration. They are numbered, so that a newer database is known without reading them."""
 
 BACKUP_MARK = "backup of "

@@ -22,6 +22,9 @@ IS_CLAIMABLE = "state = 'Queued' AND NOT foreground"
 IS_UNFINISHED_CHILD = "started_by IS NOT NULL AND ended_at IS NULL"
 IS_UNOWNED = "owner IS NULL"
 IS_UNANNOUNCED = "awaited AND ended_at IS NOT NULL"
+# Running jobs are left out, so that a checkpoint writes to no index.
+HAD_ERRORS = f"errors > 0 AND {IS_UNOWNED}"
+HAD_WARNINGS = f"warnings > 0 AND {IS_UNOWNED}"
 
 
 def _job(*, primary_key: bool) -> Column[int]:
@@ -48,6 +51,10 @@ jobs = Table(
     Index("jobs_by_runbook", "folded_name", "number"),
     Index("jobs_by_creation", "created_at"),
     partial_index("jobs_by_start", "started_at", where="started_at IS NOT NULL"),
+    partial_index("jobs_by_end", "ended_at", where="ended_at IS NOT NULL"),
+    Index("jobs_by_change", "modified_at"),
+    partial_index("jobs_with_errors", "number", where=HAD_ERRORS),
+    partial_index("jobs_with_warnings", "number", where=HAD_WARNINGS),
     partial_index("unowned_jobs", "folded_name", "state", "number", where=IS_UNOWNED),
     partial_index("jobs_by_context", "context_id", "number", where="context_id IS NOT NULL"),
     partial_index("jobs_by_parent", "parent", "number", where="parent IS NOT NULL"),

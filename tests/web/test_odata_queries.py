@@ -17,6 +17,7 @@ from smaflow.web.odata.model import Order, Selection
 from smaflow.web.odata.sets import SETS
 from smaflow.web.odata.streams import PAGE_SIZE
 from tests.databases import sqlite_only
+from tests.service.driver import WAIT_FOR, until
 from tests.web.driver import TENANT, entries, following
 
 JOBS = 230
@@ -39,10 +40,12 @@ def stored(web):
                 cause=chance.choice(list(Cause)),
                 reason=chance.choice(["", "It's 100% _broken_", "disk FULL", "full"]),
                 started_at=chance.choice([None, 1.8e9 + chance.randrange(20) / 7]),
+                ended_at=chance.choice([None, 1.8e9 + chance.randrange(200) / 7]),
                 errors=chance.choice([0, 1, 70_000]),
+                warnings=chance.choice([0] * 9 + [2]),
             )._replace(id=str(uuid.UUID(int=chance.getrandbits(128))))
             database.rows("add_job", **job._asdict(), folded_name=runbook.name.lower())
-        database.query(text("UPDATE jobs SET created_at = 1.7e9 + number / 3"))
+        database.query(text("UPDATE jobs SET created_at = 1.7e9 + number / 3, modified_at = 1.9e9 - number / 7.0"))
     return list(web.jobs.newest_first())
 
 
@@ -124,6 +127,21 @@ def test_every_way_of_paging_gives_each_job_once(web, stored):
             deepest = wrap.format(deepest)
         assert client.get("Jobs", params={"$filter": deepest, "$orderby": "JobException"}).status_code == 200
         assert client.get("Jobs", params={"$filter": f"not ({deepest})"}).status_code == 400
+
+
+def test_a_job_is_found_by_its_warnings_while_it_runs_and_afterwards(web):
+    web.worker()
+    web.publish(f"workflow Main {{ Write-Warning 'careful'; Checkpoint-Workflow; {WAIT_FOR('end')} }}")
+    job, client = web.queue(), web.service()
+
+    def found(name):
+        return [each["JobID"] for each in entries(client.get(f"Jobs?$filter={name} gt 0"))]
+
+    until(lambda: web.jobs.refresh(job).checkpoint)
+    assert (found("WarningCount"), found("ErrorCount")) == ([job.id], [])
+    web.touch("end")
+    web.when(job, "Completed")
+    assert (found("WarningCount"), found("ErrorCount")) == ([job.id], [])
 
 
 @sqlite_only

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import operator
 import string
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -25,8 +25,8 @@ from smaflow.web.odata.model import EntitySet, Order, Property, Row, Selection
 from smaflow.web.visit import Visit
 
 Sql = ColumnElement[Any]
-Narrow = Callable[[Visit, Expression], Sql | None]
-"""Gives a condition that an index can answer, and that holds for each row that passes the filter."""
+Narrow = Callable[[Visit, Expression], Iterable[Sql]]
+"""Gives conditions that an index can answer, and that hold for each row that passes the filter."""
 
 _FEW = 1_000
 _ROWS_READ_FOR_EACH_WANTED = 40
@@ -45,7 +45,7 @@ _OPERATIONS: dict[str, Callable[..., Sql]] = {
 
 
 class Table:
-    """The key is the job's id."""
+    """The key is the job's id, and each time is a column with an index."""
 
     page_size = 100
 
@@ -73,7 +73,7 @@ class Table:
 
     def _narrowest(self, visit: Visit, where: Expression) -> tuple[Sql, bool]:
         """With whether it leaves few rows."""
-        ways = [way for way in (self._narrow(visit, where), *_time_spans(where)) if way is not None]
+        ways = [*self._narrow(visit, where), *_time_spans(where)]
         for way in ways:
             if _count(visit.installation.database, sa.select(jobs.c.number).where(way).limit(_FEW)) < _FEW:
                 return way, True
@@ -84,18 +84,24 @@ def among(column: Sql, values: Collection[str]) -> Sql:
     return column.in_([sa.literal(each) for each in values]) if values else sa.false()
 
 
+def either(*conditions: Sql) -> Sql:
+    """An `or` whose sides each use their own index."""
+    return jobs.c.number.in_(
+        sa.union_all(*(sa.select(jobs.c.number).where(each).correlate(None) for each in conditions))
+    )
+
+
 def _time_spans(where: Expression) -> list[Sql]:
     spans: dict[str, list[Sql]] = {}
     for term in where.operands if isinstance(where, Call) and where.name == "and" else [where]:
         match term:
-            case Call("gt" | "ge" | "lt" | "le" as side, [Property() as time, Constant(int() | float() as value)]):
-                if _is_indexed_time(time):
-                    spans.setdefault(time.name, []).append(_around(time, value, before=side.startswith("l")))
+            case Call(
+                "gt" | "ge" | "lt" | "le" | "eq" as side, [Property() as time, Constant(int() | float() as value)]
+            ):
+                if time.kind is Kind.TIME:
+                    sides = (True, False) if side == "eq" else (side.startswith("l"),)
+                    spans.setdefault(time.name, []).extend(_around(time, value, before=each) for each in sides)
     return [sa.and_(*bounds) for bounds in spans.values()]
-
-
-def _is_indexed_time(property: Property) -> bool:
-    return property.read is jobs.c.created_at or property.read is jobs.c.started_at
 
 
 def _around(time: Property, milliseconds: float, *, before: bool) -> Sql:
@@ -118,7 +124,7 @@ def _from_the_start(database: Database, page: sa.Select[Any], entities: EntitySe
         whole = page.with_only_columns(*map(_value, entities.properties))
         rows = database.query(whole.where(start, *within).order_by(walk))
         return rows if len(rows) == selection.limit or not within else None
-    if _is_indexed_time(first) and (descending or not first.nullable):  # Nulls would come first.
+    if first.kind is Kind.TIME and (descending or not first.nullable):  # Nulls would come first.
         start = _around(first, after[0], before=descending) if after else column.is_not(None)
         for (time,) in database.query(sa.select(_value(first)).where(start).order_by(walk).offset(wanted * 4).limit(1)):
             nearer = _value(first) > time if descending else _value(first) < time

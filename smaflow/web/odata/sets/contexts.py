@@ -33,17 +33,16 @@ _MOST_OPENED = 2_000
 _CONTEXTS_A_QUERY = 100
 
 
-def _narrow(visit: Visit, where: Expression) -> Sql | None:
+def _narrow(visit: Visit, where: Expression) -> Iterator[Sql]:
     if (ids := possible(where, "JobContextID")) is not None:
-        return among(jobs.c.id, ids)
-    if possible(where, "ScheduleID") is not None:
-        return sa.false()
-    if (ids := possible(where, "RunbookVersionID")) is not None:
+        yield among(jobs.c.id, ids)
+    elif possible(where, "ScheduleID") is not None:
+        yield sa.false()
+    elif (ids := possible(where, "RunbookVersionID")) is not None:
         runbooks = visit.installation.runbooks
         with suppress(NotFound):  # Jobs outlive their runbook.
             names = {runbooks.find(runbooks.version(id).runbook_id).name.lower() for id in ids}
-            return among(jobs.c.folded_name, names)
-    return None
+            yield among(jobs.c.folded_name, names)
 
 
 class _Contexts:

@@ -13,14 +13,15 @@ from starlette.responses import Response, StreamingResponse
 from interpreter.host import Stream
 from runtime.access.model import Role
 from runtime.model import Job
-from runtime.schema.jobs import jobs
+from runtime.schema.jobs import HAD_ERRORS, HAD_WARNINGS, jobs
+from runtime.statements.jobs import is_owned
 from runtime.states import Cause, State
 from smaflow.web.odata.edm import ZERO, Kind, whole
 from smaflow.web.odata.expressions import Expression
 from smaflow.web.odata.listing import possible
 from smaflow.web.odata.model import Action, EntitySet, Link, Property, Row
 from smaflow.web.odata.sets.shorthand import guid, string, time
-from smaflow.web.odata.table import Sql, Table, among
+from smaflow.web.odata.table import Sql, Table, among, either
 from smaflow.web.visit import Visit
 
 _RECORDS_A_CHUNK = 20_000
@@ -50,19 +51,22 @@ def _count(name: str, column: Sql) -> Property:
     return Property(name, Kind.INT16, sa.case((column > most, most), else_=column), nullable=True)
 
 
-def _narrow(visit: Visit, where: Expression) -> Sql | None:
+def _narrow(visit: Visit, where: Expression) -> Iterator[Sql]:
     if (ids := possible(where, "JobID")) is not None:
-        return among(jobs.c.id, ids)
+        yield among(jobs.c.id, ids)
     if (ids := possible(where, "JobContextID")) is not None:
-        each_way = (sa.select(jobs.c.number).where(among(column, ids)) for column in (jobs.c.id, jobs.c.context_id))
-        return jobs.c.number.in_(sa.union_all(*(each.correlate(None) for each in each_way)))
+        yield either(among(jobs.c.id, ids), among(jobs.c.context_id, ids))
+    for name, had_some in (("ErrorCount", HAD_ERRORS), ("WarningCount", HAD_WARNINGS)):
+        if possible(where, name, [0]) == set():
+            yield either(sa.literal_column(f"({had_some})"), is_owned)
     statuses = possible(where, "JobStatus", {job.status for job in _SPECIMENS})
     passing = [job for job in _SPECIMENS if statuses is None or job.status.lower() in statuses]
     if possible(where, "JobException", [None]) == set():
         passing = [job for job in passing if job.exception is not None]
-    if len(states := {job.state for job in passing}) == len(State):
-        return None
-    return jobs.c.state.in_(list(map(constant, sorted(states)))) if states else sa.false()  # Spelt out for the planner.
+    if len(states := {job.state for job in passing}) < len(State):
+        yield (
+            jobs.c.state.in_(list(map(constant, sorted(states)))) if states else sa.false()
+        )  # Spelt out for the planner.
 
 
 def _job(visit: Visit, row: Row) -> Job:
