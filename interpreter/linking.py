@@ -25,7 +25,7 @@ Candidates = Callable[[str], Iterable[Source]]
 WORKFLOW_DEFINITION = r"(?im)(?:^|[;}>])(?:[^\S\n]|\ufeff)*+workflow\s+([^\s({]+)"
 """Finds the names that a text seems to define, without parsing it."""
 
-_KEYWORD_COMMANDS = frozenset({"inlinescript", "checkpoint-workflow", "persist", "suspend-workflow"})
+KEYWORD_COMMANDS = frozenset({"inlinescript", "checkpoint-workflow", "persist", "suspend-workflow"})
 
 
 class Outlined(Protocol):
@@ -77,7 +77,7 @@ def link(
     def build() -> Runbook:
         read = partial(load, cache=cache)
         programs = [read(source)]
-        settled = set(_KEYWORD_COMMANDS)
+        settled = set(KEYWORD_COMMANDS)
         for program in programs:
             settled.update(name.lower() for name in _top_level(program))
             own = program.outline.functions | {each.name.lower() for each in program.outline.workflows}

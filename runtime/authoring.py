@@ -11,7 +11,7 @@ from grammar.diagnostics import SourceError
 from grammar.outline import outline
 from grammar.parser import parse
 from grammar.source import Source
-from interpreter.linking import WORKFLOW_DEFINITION, entry_workflow, link, stored_script
+from interpreter.linking import KEYWORD_COMMANDS, WORKFLOW_DEFINITION, entry_workflow, link, stored_script
 from interpreter.threads import on_deep_stack
 from runtime.errors import Refused
 from runtime.model import Actor, Parameter, Runbook
@@ -72,7 +72,7 @@ def _define(source: Source, stem: str, commands: Catalog) -> Definition:
         for node in statement.children():
             if isinstance(node, nodes.FunctionDefinition) and node.kind == "workflow" and node.name == workflow:
                 body = node.body
-    own = found.functions | {each.name.lower() for each in found.workflows}
+    own = KEYWORD_COMMANDS | found.functions | {each.name.lower() for each in found.workflows}
     calls = sorted({stored_script(call) or call for call in found.calls - own if call not in commands})
     parameters = [_describe(each, source.text) for each in (body.params.parameters if body.params else ())]
     return Definition(workflow or stem, workflow is not None, source.text, parameters, calls)
