@@ -10,9 +10,9 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from runtime.database import Database
@@ -66,7 +66,7 @@ class KeyRing:
     def __init__(self, path: Path, database: Database) -> None:
         self.path = path
         self._database = database
-        self._current: tuple[int, bytes, Cipher] | None = None
+        self._current: tuple[int, Callable[[], tuple[bytes, Cipher]]] | None = None
         """With the transaction in which it was looked up."""
 
     def seal(self, data: bytes, purpose: str) -> bytes:
@@ -88,15 +88,23 @@ class KeyRing:
 
     def require(self) -> tuple[bytes, Cipher]:
         """The current key and its id. The first is made on first use, but never beside one that is only missing."""
+        with self._database:
+            return self.foresee()()
+
+    def foresee(self) -> Callable[[], tuple[bytes, Cipher]]:
+        """For a transaction that will seal after its next read: the key is then looked up in the same exchange."""
         database = self._database
-        with database:
-            if self._current is None or self._current[0] != database.transactions:
-                database.share(ACTIVITY)
-                key_id = self.current_id() or self._adopt_first()
-                if (cipher := self._ciphers().get(key_id)) is None:
-                    raise self._missing(key_id)
-                self._current = database.transactions, key_id, cipher
-            return self._current[1:]
+        if self._current is None or self._current[0] != database.transactions:
+            database.share(ACTIVITY)
+            listed = database.rows_later("list_key_ids")
+            self._current = database.transactions, cache(lambda: self._current_among(listed()))
+        return self._current[1]
+
+    def _current_among(self, listed: list[tuple[str, bool]]) -> tuple[bytes, Cipher]:
+        key_id = _current_id(listed) or self._adopt_first()
+        if (cipher := self._ciphers().get(key_id)) is None:
+            raise self._missing(key_id)
+        return key_id, cipher
 
     def lack(self) -> str | None:
         """What keeps this machine from using the current key, if anything."""
@@ -111,7 +119,7 @@ class KeyRing:
         return {bytes.fromhex(key_id): bool(is_current) for key_id, is_current in self._database.rows("list_key_ids")}
 
     def current_id(self) -> bytes | None:
-        return next((key_id for key_id, is_current in self.known().items() if is_current), None)
+        return _current_id(self._database.rows("list_key_ids"))
 
     def report(self) -> str:
         """The ids in the file, as a worker tells them to the other machines."""
@@ -140,6 +148,10 @@ class KeyRing:
 
     def _ciphers(self) -> dict[bytes, Cipher]:
         return _ciphers(read_keys(self.path))
+
+
+def _current_id(listed: list[tuple[str, bool]]) -> bytes | None:
+    return next((bytes.fromhex(key_id) for key_id, is_current in listed if is_current), None)
 
 
 def id_of(key: bytes) -> bytes:

@@ -113,6 +113,11 @@ class Database(ABC):
     def rows(self, name: str, /, **parameters: Any) -> list[Any]:
         return self.rows_each(name, (parameters,))[0]
 
+    def rows_later(self, name: str, /, **parameters: Any) -> Callable[[], list[Any]]:
+        """Like `write`, it may be sent only with the next read. Take its rows before the transaction ends."""
+        rows = self.rows(name, **parameters)
+        return lambda: rows
+
     @abstractmethod
     def query(self, statement: ClauseElement) -> list[Any]:
         """Run a statement that could not be known in advance, such as one from a client's filter."""

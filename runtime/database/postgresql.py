@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -92,6 +92,8 @@ class PostgreSQL(Database):
         self._statements = load_statements("postgresql", settings.cache)
         self._statements |= {name: Compiled(sql, {}, [], name.startswith("notify")) for name, sql in _CONTROL.items()}
         self._held: list[Request] = []
+        self._awaited: dict[int, list[PGresult]] = {}
+        """Where to put the result of a held request, by its place."""
         self._has_begun = self._has_written = False
         self._adopt(self._connect())
         try:
@@ -129,6 +131,19 @@ class PostgreSQL(Database):
             results = self._send([self._request(name, each) for each in parameter_sets])
             return list(map(self._pipeline.rows, results))
 
+    def rows_later(self, name: str, /, **parameters: Any) -> Callable[[], list[Any]]:
+        assert self._depth, "only a transaction holds requests back"
+        answer: list[PGresult] = []
+        self._awaited[len(self._held)] = answer
+        self._held.append(self._request(name, parameters))
+
+        def rows() -> list[Any]:
+            if not answer:
+                self._send([])
+            return self._pipeline.rows(answer[0])
+
+        return rows
+
     def query(self, statement: ClauseElement) -> list[Any]:
         from runtime.statements.building import compile_statement
 
@@ -161,7 +176,7 @@ class PostgreSQL(Database):
             if commit and self._has_written:
                 self._commit()
         finally:
-            self._held, self._has_begun, self._has_written = [], False, False
+            self._held, self._awaited, self._has_begun, self._has_written = [], {}, False, False
             self._roll_back()
 
     def _commit(self) -> None:
@@ -184,19 +199,21 @@ class PostgreSQL(Database):
             if self._pipeline.rows(result) != [(receipt["serial"],)]:
                 raise
         except StoreError:
-            self._held = []  # Or the next read would send them again, outside the transaction.
+            self._held, self._awaited = [], {}  # Or the next read would send them again, outside the transaction.
             self._roll_back()
             self.require_current()  # No receipt can be signed after an upgrade.
             raise
 
     def _send(self, requests: list[Request]) -> list[PGresult]:
         """Send what is held back, and then these. Until a transaction has seen anything, it can start again."""
-        held, self._held = self._held, []
+        held, awaited, self._held, self._awaited = self._held, self._awaited, [], {}
         if self._has_begun:
             results = self._exchange(held + requests)
         else:
             self._has_begun = bool(self._depth)
             results = self._repeat(self._open_and_exchange, held + requests)
+        for place, answer in awaited.items():
+            answer.append(results[place])
         return results[len(held) :]
 
     # The wire

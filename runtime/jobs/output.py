@@ -64,7 +64,7 @@ def read_output(
 ) -> Iterator[Record]:
     """Yield the records from place `start` on, holding only a few batches at a time."""
     wanted = sum({STREAM_BITS[stream] for stream in streams})
-    [(first,)] = database.rows("find_batch", slot=job.slot, last=job.slot + start)
+    first = database.rows("find_batch", slot=job.slot, last=job.slot + start)[0][0] if start else job.slot
     count = 1  # Many readers want only a screenful.
     while first is not None:
         count = min(count * 2, _MOST_BATCHES_HELD)

@@ -68,6 +68,7 @@ def submit(database: Database, keys: KeyRing, job: Job, inputs: Inputs, actor: A
         retries=terms.retries,
         timeout=terms.timeout,
     )
+    keys.foresee()
     after = _await(database, [lock(database, each) for each in _distinct(terms.after)]) if terms.after else []
     if terms.array_size is None:
         [job] = _add(database, [_waiting_for(job, after)], actor)
