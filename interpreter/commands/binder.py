@@ -122,8 +122,8 @@ def leftovers(plan: Plan, shape: Shape, values: Sequence[Any]) -> Arguments:
 def find_parameter(signature: Signature, name: str) -> Parameter | None:
     """The parameter with this name or alias, or the only one that begins with it."""
     key = name.lower()
-    if key in signature.names:
-        return signature.names[key]
+    if exact := signature.parameters.get(key) or signature.names.get(key):
+        return exact
     matches = list(dict.fromkeys(p for spelling, p in signature.names.items() if spelling.startswith(key)))
     own = [parameter for parameter in matches if not parameter.is_common]
     if len(own) == 1 or len(matches) <= 1:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from interpreter.conversion import converter
 from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType
+from interpreter.lazy import lazy
 from interpreter.streams import ACTION_PREFERENCE
 
 if TYPE_CHECKING:
@@ -93,8 +94,6 @@ class Signature:
         self.parameters = {parameter.key: parameter for parameter in self.declared}
         for parameter in common:
             self.parameters.setdefault(parameter.key, parameter)
-        self.names = {alias.lower(): p for p in reversed(self.parameters.values()) for alias in p.aliases}
-        self.names.update(self.parameters)
         named_sets = (name for parameter in self.declared for name in parameter.sets if name != ALL_SETS)
         self.sets = tuple(dict.fromkeys(filter(None, (default_set, *named_sets)))) or (ALL_SETS,)
         self.piped = [p for p in self.declared if any(use.pipeline or use.by_name for use in p.sets.values())]
@@ -102,6 +101,12 @@ class Signature:
         self.rules = {parameter.key: parameter.rule for parameter in self.declared if parameter.rule}
         self.plans: dict[Any, Any] = {}
         """The binder's memory of call shapes that it has worked out."""
+
+    @lazy
+    def names(self) -> dict[str, Parameter]:
+        """By name and by alias. Most calls spell the names out, and a workflow has some forty parameters."""
+        aliases = {alias.lower(): p for p in reversed(self.parameters.values()) for alias in p.aliases}
+        return aliases | self.parameters
 
 
 def common(name: str, type: NetType, *aliases: str) -> Parameter:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import pkgutil
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -36,33 +37,7 @@ class Decoder:
         self._blank: list[int] = []
         self.programs: dict[Source, Program] = {}
         """Those that the checkpoint holds as text."""
-        decode = self.decode
-        self._forms: dict[str, Callable[..., Any]] = {
-            "broken text": lambda data: data.decode("utf-8", "surrogatepass"),
-            "bytearray": lambda data: bytearray(memoryview(data)),
-            "char": lambda code: Char(chr(code)),
-            "decimal": _decimal,
-            "nothing": lambda: NOTHING,
-            "missing": lambda: MISSING,
-            "dict": self._dict,
-            "type": _built_in_type,
-            "array type": lambda element, rank: decode(element).array(rank),
-            "generic type": lambda definition, *arguments: decode(definition).of_arguments(*map(decode, arguments)),
-            "script type": lambda program, name: decode(program).classes[name.lower()],
-            "hosted type": lambda description: import_module("interpreter.hosted.types").stored_type(description),
-            "pinned source": pinned.__getitem__,
-            "source": self._program,
-            "code": lambda program, key: decode(program).blocks[key],
-        }
-        self._forms |= {name: kind for kind, name in forms.NUMBERS.items()}
-        for kind, name in forms.WIDE_INTEGERS.items():
-            self._forms[name] = lambda digits, kind=kind: kind(digits, 16)
-        for kind, name in forms.COLLECTIONS.items():
-            self._forms[name] = lambda *items, kind=kind: kind(map(decode, items))
-        for kind, (name, _) in forms.DECORATED.items():
-            self._forms[name] = lambda bare, attributes, kind=kind: self._with(kind(decode(bare)), attributes)
-        for kind, name in forms.THROWN.items():
-            self._forms[name] = lambda attributes, kind=kind: self._with(BaseException.__new__(kind), attributes)
+        self._pinned = pinned
 
     def read(self, chunks: Sequence[bytes]) -> Any:
         with distrusting():
@@ -90,8 +65,8 @@ class Decoder:
         head = data[0]
         if type(head) is int and len(data) == 1:
             return self.objects[head] if head in self.objects else self._make(head)
-        form = self._forms.get(head)
-        return form(*data[1:]) if form else self._load(_blank(head), *data[1:])
+        form = _FORMS.get(head)
+        return form(self, *data[1:]) if form else self._load(_blank(head), *data[1:])
 
     def _make(self, number: int) -> Any:
         tag, *parts = self._records[number]
@@ -131,6 +106,18 @@ class Decoder:
         return self.programs[source]
 
 
+def _collection(kind: type, decoder: Decoder, *items: Any) -> Any:
+    return kind(map(decoder.decode, items))
+
+
+def _decorated(kind: type, decoder: Decoder, bare: Any, attributes: Any) -> Any:
+    return decoder._with(kind(decoder.decode(bare)), attributes)
+
+
+def _thrown(kind: type[BaseException], decoder: Decoder, attributes: Any) -> Any:
+    return decoder._with(BaseException.__new__(kind), attributes)
+
+
 def _decimal(text: str) -> Decimal:
     number = Decimal(text)
     if abs(number.adjusted()) > _WIDEST_EXPONENT:
@@ -162,3 +149,29 @@ def _find(registry: dict[str, Any], key: str, type_key: str) -> Any:
     if key not in registry:
         raise DamagedSnapshot(f"It holds a value of the unknown kind '{key}'. A later release may have written it.")
     return registry[key]
+
+
+_FORMS: dict[str, Callable[..., Any]] = {
+    "broken text": lambda _, data: data.decode("utf-8", "surrogatepass"),
+    "bytearray": lambda _, data: bytearray(memoryview(data)),
+    "char": lambda _, code: Char(chr(code)),
+    "decimal": lambda _, text: _decimal(text),
+    "nothing": lambda _: NOTHING,
+    "missing": lambda _: MISSING,
+    "dict": Decoder._dict,
+    "type": lambda _, name: _built_in_type(name),
+    "array type": lambda decoder, element, rank: decoder.decode(element).array(rank),
+    "generic type": lambda decoder, kind, *arguments: decoder.decode(kind).of_arguments(
+        *map(decoder.decode, arguments)
+    ),
+    "script type": lambda decoder, program, name: decoder.decode(program).classes[name.lower()],
+    "hosted type": lambda _, description: import_module("interpreter.hosted.types").stored_type(description),
+    "pinned source": lambda decoder, place: decoder._pinned[place],
+    "source": Decoder._program,
+    "code": lambda decoder, program, key: decoder.decode(program).blocks[key],
+    **{name: partial(lambda kind, _, number: kind(number), kind) for kind, name in forms.NUMBERS.items()},
+    **{name: partial(lambda kind, _, digits: kind(digits, 16), kind) for kind, name in forms.WIDE_INTEGERS.items()},
+    **{name: partial(_collection, kind) for kind, name in forms.COLLECTIONS.items()},
+    **{name: partial(_decorated, kind) for kind, (name, _) in forms.DECORATED.items()},
+    **{name: partial(_thrown, kind) for kind, name in forms.THROWN.items()},
+}
