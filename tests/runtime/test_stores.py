@@ -12,6 +12,7 @@ from runtime.assets.model import Field
 from runtime.backups.copying import tables_of
 from runtime.errors import Conflict, NotFound, Refused
 from runtime.jobs.saved import digest_of
+from runtime.jobs.submitting import Terms
 from runtime.runbooks import Definition
 from runtime.schedules.timing import Timing
 from tests.cli.driver import PATIENCE, until
@@ -102,6 +103,10 @@ def test_a_pin_and_a_limit_reach_a_job_whose_start_was_under_way(store):
     runbooks.configure(runbook, store.actor, concurrency=1, pinned_to="W2")
     job = runbooks.start(bundle, b"", store.actor)
     assert (job.lane, job.pinned_to) == (runbook.id, "w2")
+    runbooks.start(bundle, b"", store.actor, Terms(array_size=2))
+    assert [(each.lane, each.pinned_to) for each in store.jobs.newest_first()] == [(runbook.id, "w2")] * 4
+    with pytest.raises(Refused, match="only on the worker W2"):
+        runbooks.start(bundle, b"", store.actor, Terms(worker="w1"))
 
 
 @postgresql_only
