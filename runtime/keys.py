@@ -108,14 +108,7 @@ class KeyRing:
 
     def lack(self) -> str | None:
         """What keeps this machine from using the current key, if anything."""
-        return self._lack(self.current_id())
-
-    def lack_later(self) -> Callable[[], str | None]:
-        """The same, looked up with the transaction's next read."""
-        listed = self._database.rows_later("list_key_ids")
-        return lambda: self._lack(_current_id(listed()))
-
-    def _lack(self, key_id: bytes | None) -> str | None:
+        key_id = self.current_id()
         try:
             return None if key_id is None or key_id in self._ciphers() else str(self._missing(key_id))
         except ServiceError as error:

@@ -88,9 +88,8 @@ class Slots:
     def claim(self) -> list[Saved]:
         """Call it inside a transaction."""
         queue, count = self._installation.queue, min(self.wanted, len(self._pool.idle))
-        lack = self._installation.keys.lack_later()
         jobs = queue.next_for(self._name, count, only_children=self.is_full)
-        if jobs and lack():  # It would only suspend them. A chore says why.
+        if jobs and self._installation.keys.lack():  # It would only suspend them. A chore says why.
             jobs = []
         self.keeps_up = 0 < len(jobs) < count
         if len(jobs) < count:
