@@ -40,6 +40,12 @@ FEEDS = [
     *(f"Jobs?$orderby={time} desc&$top=50" for time in TIMES),
     *(f"Jobs?$filter={time} gt datetime'{{lately}}'" for time in TIMES),
     *("Jobs?$filter=ErrorCount gt 0", "Jobs?$filter=WarningCount gt 0", "Jobs?$filter=JobException ne null"),
+    *(
+        "Jobs?$filter=ErrorCount ge 2",
+        "Jobs?$filter=ErrorCount gt 1 or WarningCount gt 0",
+        "Jobs?$filter=EndTime eq null",
+    ),
+    "Jobs?$filter=JobStatus eq 'Failed'&$orderby=LastModifiedTime desc&$top=20",
     "Jobs?$filter=JobContextID eq guid'{job}'",
     *("JobContexts", "JobContexts?$filter=RunbookVersionID eq guid'{version}'"),
     *("JobContexts(guid'{job}')/JobParameters", "Runbooks", "Runbooks(guid'{runbook}')/Statistics"),

@@ -8,7 +8,7 @@ from sqlalchemy import text
 
 from runtime.jobs.output import pack
 from runtime.model import Job
-from runtime.states import OWNED, Cause, State
+from runtime.states import FINAL, OWNED, Cause, State
 from smaflow.web.odata import table
 from smaflow.web.odata.edm import literal
 from smaflow.web.odata.expressions import EVERYTHING, MAX_DEPTH, parse_filter
@@ -40,10 +40,10 @@ def stored(web):
                 cause=chance.choice(list(Cause)),
                 reason=chance.choice(["", "It's 100% _broken_", "disk FULL", "full"]),
                 started_at=chance.choice([None, 1.8e9 + chance.randrange(20) / 7]),
-                ended_at=chance.choice([None, 1.8e9 + chance.randrange(200) / 7]),
-                errors=chance.choice([0, 1, 70_000]),
+                errors=chance.choice([0, 1, 3, 70_000]),
                 warnings=chance.choice([0] * 9 + [2]),
             )._replace(id=str(uuid.UUID(int=chance.getrandbits(128))))
+            job = job._replace(ended_at=1.8e9 + chance.randrange(200) / 7 if job.state in FINAL else None)
             database.rows("add_job", **job._asdict(), folded_name=runbook.name.lower())
         database.query(text("UPDATE jobs SET created_at = 1.7e9 + number / 3, modified_at = 1.9e9 - number / 7.0"))
     return list(web.jobs.newest_first())
@@ -80,7 +80,7 @@ def test_sql_finds_the_rows_that_the_plain_evaluator_does_whichever_way_it_looks
         }
     else:
         assert [row["JobContextID"] for row in rows] == sorted({job.context_id or job.id for job in stored})
-    for _ in range(300):
+    for _ in range(600):
         monkeypatch.setattr(table, "_FEW", chance.choice([1, 30, 1_000]))
         monkeypatch.setattr(table, "_ROWS_READ_FOR_EACH_WANTED", chance.choice([1, 5, 40]))
         written = random_filter(chance, entities, rows, chance.randrange(3))

@@ -94,6 +94,11 @@ def any_of(terms: Iterable[Expression]) -> Expression:
     return _chain("or", terms, NOTHING)
 
 
+def terms_of(where: Expression) -> Sequence[Expression]:
+    """Each of these holds for a row that passes."""
+    return where.operands if isinstance(where, Call) and where.name == "and" else [where]
+
+
 def equal(property: Property, value: Any) -> Expression:
     return Call("eq", (property, Constant(value, property.kind)))
 

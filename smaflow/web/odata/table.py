@@ -20,7 +20,7 @@ from sqlalchemy import ColumnElement
 from runtime.database import Database
 from runtime.schema.jobs import jobs
 from smaflow.web.odata.edm import Kind
-from smaflow.web.odata.expressions import EVERYTHING, Call, Constant, Expression, all_of, following
+from smaflow.web.odata.expressions import EVERYTHING, Call, Constant, Expression, all_of, following, terms_of
 from smaflow.web.odata.model import EntitySet, Order, Property, Row, Selection
 from smaflow.web.visit import Visit
 
@@ -29,6 +29,7 @@ Narrow = Callable[[Visit, Expression], Iterable[Sql]]
 """Gives conditions that an index can answer, and that hold for each row that passes the filter."""
 
 _FEW = 1_000
+_MOST_ALTERNATIVES = 8
 _ROWS_READ_FOR_EACH_WANTED = 40
 _TYPES: dict[Kind, Any] = {Kind.BOOLEAN: sa.Boolean, Kind.INT32: sa.BigInteger, Kind.TIME: sa.Double}
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # As far as SQL's lower() goes.
@@ -73,11 +74,19 @@ class Table:
 
     def _narrowest(self, visit: Visit, where: Expression) -> tuple[Sql, bool]:
         """With whether it leaves few rows."""
-        ways = [*self._narrow(visit, where), *_time_spans(where)]
+        ways = self._ways(visit, where)
+        for term in terms_of(where):
+            match term:
+                case Call("or", choices) if len(choices) <= _MOST_ALTERNATIVES:
+                    if all(sides := [self._ways(visit, each) for each in choices]):
+                        ways.append(either(*(side[0] for side in sides)))
         for way in ways:
             if _count(visit.installation.database, sa.select(jobs.c.number).where(way).limit(_FEW)) < _FEW:
                 return way, True
         return ways[0] if ways else sa.true(), False
+
+    def _ways(self, visit: Visit, where: Expression) -> list[Sql]:
+        return [*self._narrow(visit, where), *_time_spans(where)]
 
 
 def among(column: Sql, values: Collection[str]) -> Sql:
@@ -93,7 +102,7 @@ def either(*conditions: Sql) -> Sql:
 
 def _time_spans(where: Expression) -> list[Sql]:
     spans: dict[str, list[Sql]] = {}
-    for term in where.operands if isinstance(where, Call) and where.name == "and" else [where]:
+    for term in terms_of(where):
         match term:
             case Call(
                 "gt" | "ge" | "lt" | "le" | "eq" as side, [Property() as time, Constant(int() | float() as value)]
@@ -126,11 +135,13 @@ def _from_the_start(database: Database, page: sa.Select[Any], entities: EntitySe
         return rows if len(rows) == selection.limit or not within else None
     if first.kind is Kind.TIME and (descending or not first.nullable):  # Nulls would come first.
         start = _around(first, after[0], before=descending) if after else column.is_not(None)
-        for (time,) in database.query(sa.select(_value(first)).where(start).order_by(walk).offset(wanted * 4).limit(1)):
-            nearer = _value(first) > time if descending else _value(first) < time
-            window = page.where(start, _around(first, time, before=not descending), nearer)
-            rows = _read(database, window, entities, selection.order)
-            return rows if len(rows) == selection.limit else None
+        edge = sa.select(_value(first)).where(start).order_by(walk).limit(1)
+        for share in (4, _ROWS_READ_FOR_EACH_WANTED):  # All of a window is read, so a small one is tried first.
+            for (time,) in database.query(edge.offset(wanted * share)):
+                nearer = _value(first) > time if descending else _value(first) < time
+                window = page.where(start, _around(first, time, before=not descending), nearer)
+                if len(rows := _read(database, window, entities, selection.order)) == selection.limit:
+                    return rows
     return None
 
 

@@ -15,9 +15,9 @@ from runtime.access.model import Role
 from runtime.model import Job
 from runtime.schema.jobs import HAD_ERRORS, HAD_WARNINGS, jobs
 from runtime.statements.jobs import is_owned
-from runtime.states import Cause, State
+from runtime.states import FINAL, Cause, State
 from smaflow.web.odata.edm import ZERO, Kind, whole
-from smaflow.web.odata.expressions import Expression
+from smaflow.web.odata.expressions import Call, Constant, Expression, terms_of
 from smaflow.web.odata.listing import possible
 from smaflow.web.odata.model import Action, EntitySet, Link, Property, Row
 from smaflow.web.odata.sets.shorthand import guid, string, time
@@ -25,6 +25,7 @@ from smaflow.web.odata.table import Sql, Table, among, either
 from smaflow.web.visit import Visit
 
 _RECORDS_A_CHUNK = 20_000
+_MOST_COUNTED = 32_767
 _SPECIMENS = [Job.new("", state=state, cause=cause) for state, cause in product(State, Cause)]
 
 
@@ -47,7 +48,7 @@ def _as_a_job_says(answer: Callable[[Job], Sql | None], usual: Sql) -> Sql:
 
 
 def _count(name: str, column: Sql) -> Property:
-    most: Sql = sa.literal_column("32767")
+    most: Sql = sa.literal_column(str(_MOST_COUNTED))
     return Property(name, Kind.INT16, sa.case((column > most, most), else_=column), nullable=True)
 
 
@@ -56,17 +57,34 @@ def _narrow(visit: Visit, where: Expression) -> Iterator[Sql]:
         yield among(jobs.c.id, ids)
     if (ids := possible(where, "JobContextID")) is not None:
         yield either(among(jobs.c.id, ids), among(jobs.c.context_id, ids))
-    for name, had_some in (("ErrorCount", HAD_ERRORS), ("WarningCount", HAD_WARNINGS)):
+    for name, column, had_some in (
+        ("ErrorCount", jobs.c.errors, HAD_ERRORS),
+        ("WarningCount", jobs.c.warnings, HAD_WARNINGS),
+    ):
         if possible(where, name, [0]) == set():
-            yield either(sa.literal_column(f"({had_some})"), is_owned)
+            yield either(sa.literal_column(f"({had_some})") & (column >= _least(where, name)), is_owned)
     statuses = possible(where, "JobStatus", {job.status for job in _SPECIMENS})
     passing = [job for job in _SPECIMENS if statuses is None or job.status.lower() in statuses]
     if possible(where, "JobException", [None]) == set():
         passing = [job for job in passing if job.exception is not None]
+    for term in terms_of(where):
+        match term:
+            case Call("eq", [Property("EndTime"), Constant(None)]):
+                passing = [job for job in passing if job.state not in FINAL]
     if len(states := {job.state for job in passing}) < len(State):
         yield (
             jobs.c.state.in_(list(map(constant, sorted(states)))) if states else sa.false()
         )  # Spelt out for the planner.
+
+
+def _least(where: Expression, name: str) -> int:
+    """No lower count passes, in a filter that 0 does not."""
+    least = 1
+    for term in terms_of(where):
+        match term:
+            case Call("gt" | "ge" | "eq" as side, [Property(found), Constant(int() as bound)]) if found == name:
+                least = max(least, min(bound + (side == "gt"), _MOST_COUNTED))
+    return least
 
 
 def _job(visit: Visit, row: Row) -> Job:
