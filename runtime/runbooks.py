@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from grammar.source import Source
@@ -202,8 +202,7 @@ class Runbooks:
             fields: dict[str, Any] = dict(changes)
             logs = sum(each for each in Logs if fields.pop(f"log_{each.name}".lower(), old.logs & each))
             new = old._replace(logs=logs, **fields)
-            if (new.pinned_to, new.concurrency) != (old.pinned_to, old.concurrency):
-                where = {"lane": _lane(new), "old": old.pinned_to.lower(), "new": new.pinned_to.lower()}
+            if where := _redirection(old, new):
                 self._database.write("redirect_jobs", where | {"folded_name": new.name.lower(), "runbook_id": new.id})
                 self._database.notify(Topic.WORK)
             return self._save(new, actor)
@@ -230,17 +229,27 @@ class Runbooks:
         if terms.worker:
             check_worker_name(terms.worker)
         with self._database:
-            try:  # A pin or a limit may have changed since the bundle was read, and that could not redirect this job.
-                runbook = hold(self._database, bundle.runbook)
-            except NotFound:
-                runbook = bundle.runbook._replace(concurrency=None)
+            as_it_is_now = self._hold_later(bundle.runbook)
+            runbook = as_it_is_now() if terms.worker else bundle.runbook
             if runbook.pinned_to and terms.worker.lower() not in ("", runbook.pinned_to.lower()):
                 raise Refused(f"The runbook '{runbook.name}' runs only on the worker {runbook.pinned_to}.")
             job = new_job(bundle)._replace(
                 context_id=context_id, lane=_lane(runbook), pinned_to=(terms.worker or runbook.pinned_to).lower()
             )
             inputs = Inputs(bundle.sources, runbook.name if runbook.is_workflow else None, "", parameters)
-            return self._jobs.submit(job, inputs, actor, terms).job
+            job = self._jobs.submit(job, inputs, actor, terms).job
+            # A pin or a limit may have changed since the bundle was read, and that could not redirect this job.
+            if redirection := _redirection(runbook, as_it_is_now()):
+                for statement in ("redirect_job", "redirect_children"):
+                    self._database.write(statement, redirection | {"number": job.number})
+                return self._jobs.refresh(job)
+            return job
+
+    def _hold_later(self, runbook: Runbook) -> Callable[[], Runbook]:
+        """Like `hold`, in the same exchange as the transaction's next read. One that has been removed has no limit."""
+        self._database.share(_settings_of(runbook))
+        rows = self._database.rows_later("find_runbook", key=runbook.id)
+        return lambda: next(map(_runbook, rows()), None) or runbook._replace(concurrency=None)
 
     def _lock(self, runbook: Runbook, seen: str | None = None) -> Runbook:
         runbook = _still_there(runbook, self._database.rows("lock_runbook", id=runbook.id))
@@ -295,6 +304,13 @@ def _called_as(runbook: Runbook) -> str:
 
 def _lane(runbook: Runbook) -> str:
     return "" if runbook.concurrency is None else runbook.id
+
+
+def _redirection(old: Runbook, new: Runbook) -> dict[str, str] | None:
+    """How its waiting jobs must change, if at all."""
+    if (new.pinned_to, new.concurrency) == (old.pinned_to, old.concurrency):
+        return None
+    return {"lane": _lane(new), "old": old.pinned_to.lower(), "new": new.pinned_to.lower()}
 
 
 def _check(changes: Changes) -> None:

@@ -74,9 +74,10 @@ class Encoder:
 
     def _collection(self, items: Any) -> list[Any]:
         encoded: list[Any] = [forms.COLLECTIONS[type(items)]]
-        encode = self.encode
+        encode, reference = self.encode, self.reference
         for item in items:
-            encoded.append(item if type(item) in _AS_THEY_ARE else encode(item))
+            kind = type(item)
+            encoded.append(item if kind in _AS_THEY_ARE else reference(item) if kind in _BY_REFERENCE else encode(item))
         return encoded
 
     def _dict(self, table: dict[Any, Any]) -> Any:

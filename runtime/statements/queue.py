@@ -14,6 +14,9 @@ _is_claimable = text(IS_CLAIMABLE)
 _is_deployed = or_(~exists().select_from(deployment), exists().where(deployment.c.folded_name == bindparam("worker")))
 _ours = (is_owned, *given(jobs, "owner"))
 _children = jobs.alias("children")
+_redirect = update(
+    jobs, "lane", pinned_to=case((jobs.c.pinned_to == bindparam("old"), bindparam("new")), else_=jobs.c.pinned_to)
+)
 
 STATEMENTS: Statements = {
     "lock_queued_jobs": locking(
@@ -48,9 +51,9 @@ STATEMENTS: Statements = {
     "count_waiting_parents": select(func.count()).where(
         *_ours, exists().where(_children.c.started_by == jobs.c.number, _children.c.ended_at.is_(None))
     ),
-    "redirect_jobs": update(
-        jobs, "lane", pinned_to=case((jobs.c.pinned_to == bindparam("old"), bindparam("new")), else_=jobs.c.pinned_to)
-    ).where(*given(jobs, "folded_name", "runbook_id"), jobs.c.ended_at.is_(None)),
+    "redirect_jobs": _redirect.where(*given(jobs, "folded_name", "runbook_id"), jobs.c.ended_at.is_(None)),
+    "redirect_job": _redirect.where(*given(jobs, "number")),
+    "redirect_children": _redirect.where(jobs.c.parent == bindparam("number")),
     # Leases
     "renew_leases": update(jobs, lease_until=NOW + bindparam("seconds")).where(
         jobs.c.number.in_(locking(select(jobs.c.number).where(*_ours).order_by(jobs.c.number), jobs).correlate(None))

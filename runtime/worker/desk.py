@@ -19,6 +19,7 @@ from runtime.jobs.ledger import Answer, Conclusion, Entry, Ledger, Parting
 from runtime.jobs.saved import Saved
 from runtime.model import Actor, Job
 from runtime.states import FINAL, Cause, State
+from runtime.worker.bypass import Passes
 from runtime.worker.log import Log
 from runtime.worker.pool import Pool, Sandbox
 from runtime.worker.remote import Ask
@@ -45,6 +46,7 @@ class Desk:
         self._pool = pool
         self._log = log
         self._handover = handover
+        self._passes = Passes()
         self._saves: list[Save] = []
         self.partings: list[Parting] = []
         """The endings that are yet to be stored."""
@@ -66,6 +68,10 @@ class Desk:
         match request:
             case (Ask.SAVE, entry):
                 self._saves.append((sandbox, entry))
+                self._passes.note_save(sandbox)
+            case (Ask.PASS, commits, seconds):
+                self._count_checkpoints(commits, seconds)
+                self._pool.answer(sandbox, self._passes.grants(sandbox))
             case (Ask.PART, parting, is_fit):
                 self._part(sandbox, parting, is_fit)
             case (Ask.CALL, store, method, arguments, options):
@@ -126,8 +132,7 @@ class Desk:
 
         began = time.perf_counter()
         states, ended, claimed, lease = self._database.insist(write)
-        self.tally["checkpoints"] += len(checkpoints)
-        self.tally["checkpoint_seconds"] += len(checkpoints) * (time.perf_counter() - began)
+        self._count_checkpoints(len(checkpoints), len(checkpoints) * (time.perf_counter() - began))
         for saved in claimed:
             self._pool.assign(saved, lease)
         for (sandbox, entry), state in zip(checkpoints + outputs, states, strict=True):
@@ -138,6 +143,10 @@ class Desk:
             self._log.job("job.ended" if job.state in FINAL else "job.released", job)
         for saved in claimed:
             self._log.job("job.started", saved.job)
+
+    def _count_checkpoints(self, count: int, seconds: float) -> None:
+        self.tally["checkpoints"] += count
+        self.tally["checkpoint_seconds"] += seconds
 
     def _part(self, sandbox: Sandbox, parting: Parting, is_fit: bool) -> None:
         if sandbox.fate is not None and parting.conclusion == Conclusion(State.SUSPENDED, sandbox.fate.reason):

@@ -34,8 +34,9 @@ from runtime.model import Token
 from runtime.resuming import prepare_run
 from runtime.settings import Settings
 from runtime.states import Cause, State
+from runtime.worker.bypass import BypassingLedger
 from runtime.worker.channel import Channel
-from runtime.worker.remote import Link, RemoteLedger, remote_installation
+from runtime.worker.remote import Link, remote_installation
 
 _TICK_SECONDS = 0.2
 """How soon output is stored between checkpoints."""
@@ -57,7 +58,8 @@ _WARM_UP = """workflow Warm-Up {
 def warm_up(settings: Settings, commands: Catalog) -> None:
     """Load what most jobs need, before forking, so that all processes share one copy and none waits for it."""
     commands.load_all()
-    for module in ("interpreter.code_cache", "interpreter.snapshot.decoder"):
+    driver = "runtime.database.postgresql" if settings.postgresql_url else "runtime.database.sqlite"
+    for module in ("interpreter.code_cache", "interpreter.snapshot.decoder", "interpreter.snapshot.writer", driver):
         import_module(module)
     runbook = link(Source("<warm-up>", _WARM_UP), commands)
     Execution(runbook, ServiceHost(Installation(settings)), commands, os.getcwd()).start(Hashtable())
@@ -80,7 +82,7 @@ class JobProcess:
         self._link = Link(Channel(requests))
         self._orders = Channel(orders)
         self._installation = remote_installation(settings, self._link)
-        self._ledger = cast(Ledger, RemoteLedger(self._link))
+        self._ledger = BypassingLedger(self._link, settings)
         self._directory = os.getcwd()
         self._running: tuple[Token, JobHost] | None = None
         self._cut: tuple[Token, str] | None = None
@@ -103,6 +105,7 @@ class JobProcess:
                     if self._cut is not None and self._cut[0] == token:
                         host.cut_off(self._cut[1])
                     host.tend(alone=False)
+                    self._ledger.rest()
 
     def _run_jobs(self) -> None:
         try:
@@ -112,7 +115,9 @@ class JobProcess:
                 host, conclusion = self._run_job(saved, lease)
                 self._running = None
                 is_clean = threading.active_count() == 2 and _peak_bytes() < usual_size + _MOST_GROWTH_BYTES
-                saved, lease = self._link.next_job(host.part(conclusion), is_clean and count < _MOST_JOBS)
+                parting = host.part(conclusion)
+                self._ledger.rest(job_has_ended=True)
+                saved, lease = self._link.next_job(parting, is_clean and count < _MOST_JOBS)
         except EOFError:
             pass
         except BaseException:
@@ -122,7 +127,7 @@ class JobProcess:
 
     def _run_job(self, saved: Saved, lease: Lease) -> tuple[JobHost, Conclusion]:
         job, directory = saved.job, saved.inputs.directory or self._directory
-        host = _SupervisedHost(self._installation, NO_SCREEN, Attempt(self._ledger, saved, lease))
+        host = _SupervisedHost(self._installation, NO_SCREEN, Attempt(cast(Ledger, self._ledger), saved, lease))
         host.supervisor = self._orders.socket
         self._running = job.token, host
         try:

@@ -31,6 +31,8 @@ class Ask(Enum):
     """A store's name, a method's, and the arguments."""
     MORE = 4
     """The ticket of an iterator, and how many items."""
+    PASS = 5
+    """How many checkpoints it has committed itself, and in how long. The answer is whether it may commit more."""
 
 
 class Page(NamedTuple):
@@ -77,12 +79,6 @@ class RemoteStore:
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         return partial(self._call, method)
-
-
-class RemoteLedger(RemoteStore):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link, "ledger")
-        self.save = partial(link.ask, Ask.SAVE)
 
 
 def remote_installation(settings: Settings, link: Link) -> Installation:
