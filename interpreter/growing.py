@@ -14,6 +14,9 @@ from interpreter.values.base import each
 from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable, OrderedDictionary
 
+GROWABLE = frozenset({Array, Hashtable, OrderedDictionary})
+"""For any other class, `grow` only adds."""
+
 
 def grow(old: Any, addition: Any, holder: Any, key: Any) -> Any:
     """`old + addition`, which the caller stores in `holder` under `key`. The addition may be NOTHING."""

@@ -12,12 +12,12 @@ from interpreter.dotnet.types import Method, type_of
 from interpreter.errors import ErrorRecord, PSError, net_error, runtime_error
 from interpreter.utf16 import units
 from interpreter.values.arrays import Array
-from interpreter.values.base import MISSING, Frozen, elements
-from interpreter.values.scalars import Char
+from interpreter.values.base import MISSING, Value, elements
+from interpreter.values.scalars import CHARS, Char, Integer
 from interpreter.values.tables import Hashtable, OrderedDictionary
 
 _PLAIN_LISTS = ("System.Collections.ArrayList", "System.Collections.Generic.List`1")
-_ASCII = {chr(code): Char(chr(code)) for code in range(128)}
+_SCALAR_KEYS = frozenset({int, float, bool, Char, *Integer.__subclasses__()})
 
 
 def get_index(target: Any, index: Any) -> Any:
@@ -30,14 +30,17 @@ def get_index(target: Any, index: Any) -> Any:
                 pass
         elif kind is Hashtable:
             return target.values.get(index)
-        elif kind is str and target.isascii() and -len(target) <= index < len(target):
-            return _ASCII[target[index]]
+        elif kind is str and -len(text := target if target.isascii() else units(target)) <= index < len(text):
+            return CHARS[text[index]]
     elif (kind is Hashtable or kind is OrderedDictionary) and type(index) is str:
         return target.values.get(index if target.case_sensitive else index.lower())
+    if isinstance(target, Value) and (found := target.element_at(index)) is not MISSING:
+        return found
+    if type(index) in _SCALAR_KEYS and kind is Hashtable:
+        return target.get(index)
+    if isinstance(index, Integer) and kind is Array and 0 <= index < len(target):
+        return target[index]
     is_simple = type(index) is int or type(index) is str
-    if is_simple and isinstance(target, Frozen) and "get_item" in target.net_type.instance.methods:
-        found = _call_getter(target, [index])
-        return None if found is MISSING else found
     if _has_keys_like(target, index):
         return target.get(index)
     _refuse_null(target, index)
@@ -46,9 +49,12 @@ def get_index(target: Any, index: Any) -> Any:
         found = _get_one(target, index)
         return None if found is MISSING else found
     several = list(indexes)
-    if isinstance(target, Array) and set(map(type, several)) == {int} and not _is_strict():
-        size = len(target)
-        return Array([target[position] for position in several if -size <= position < size])
+    if isinstance(target, Array | str) and set(map(type, several)) == {int} and not _is_strict():
+        if isinstance(target, Array):
+            size = len(target)
+            return Array([target[position] for position in several if -size <= position < size])
+        size = len(text := units(target))
+        return Array([CHARS[text[position]] if -size <= position < size else None for position in several])
     if _takes_coordinates(target, "get_item", len(several)):
         if any(elements(each) is not None for each in several):
             return Array([get_index(target, each) for each in several])
@@ -65,15 +71,19 @@ def get_index(target: Any, index: Any) -> Any:
 def set_index(target: Any, index: Any, value: Any) -> None:
     kind = type(target)
     if (type(index) is str and (kind is Hashtable or kind is OrderedDictionary)) or (
-        kind is Hashtable and type(index) is int
+        kind is Hashtable and type(index) in _SCALAR_KEYS
     ):
         return target.put(index, value)  # type: ignore[no-any-return]
     if type(index) is int and isinstance(target, Array) and 0 <= index < len(target):
-        if target.net_type is core.OBJECT_ARRAY:
-            return target.put(index, value)
-        return _set_element(target, index, value)
+        element = target.net_type.element
+        if element is None:
+            return _set_element(target, index, value)
+        return target.put(index, value if element.python is type(value) else converter(element)(value))
     if _has_keys_like(target, index):
-        return target.put(index, converter(target.net_type.arguments[1])(value))  # type: ignore[no-any-return]
+        wanted = target.net_type.arguments[1]
+        return target.put(index, value if wanted.python is type(value) else converter(wanted)(value))  # type: ignore[no-any-return]
+    if hasattr(target, "place_of") and (place := target.place_of(index)) is not None:
+        return set_index(target.cells, place, value)
     _refuse_null(target, index)
     indexes = elements(index)
     if indexes is not None:
@@ -133,7 +143,7 @@ def _get_one(target: Any, index: Any) -> Any:
         return _look_up(target, index)
     if isinstance(target, str):
         found = _at(target, target if target.isascii() else units(target), index)
-        return found if found is MISSING else Char(found)
+        return found if found is MISSING else CHARS[found]
     if type_of(target).rank > 1:
         _coordinates(target, [index])
     if isinstance(target, Array) and not (isinstance(index, str) and _has_named_items(target)):

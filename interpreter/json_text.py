@@ -6,16 +6,26 @@ import json
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter import ambient
 from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.lazy import Deferred
 from interpreter.values.arrays import Array
 from interpreter.values.objects import PSObject
 from interpreter.values.scalars import INT32_MAX, INT32_MIN, BigInteger, Int64
 
+if TYPE_CHECKING:
+    from interpreter.dotnet.data import date_text, ordered
+else:
+    ordered = Deferred("interpreter.dotnet.data.ordered")
+    date_text = Deferred("interpreter.dotnet.data.date_text")
+
 MAX_DEPTH = 1024
+_WIDE = 500
+"""The names of an object with more members are data, which is not worth keeping."""
 
 _RESERVED = frozenset({"psobject", "psbase", "psadapted", "psextended", "pstypenames"})
 _MAY_HAVE_DATES = re.compile(r"T\d\d:|Date\(")
@@ -28,21 +38,27 @@ def parse_json(text: str, *, as_hashtable: bool = False, max_depth: int = MAX_DE
     dialect = ambient.dialect()
     read_date = None
     if date_kind != "String" and _MAY_HAVE_DATES.search(text):
-        from interpreter.dotnet.data.date_text import json_date_reader
-
-        read_date = json_date_reader(date_kind, dialect.json_millisecond_dates)
-    finish = _finisher(read_date)
-    make_object = (_table_maker if as_hashtable else _object_maker)(finish, read_date is not None)
-    make_integer = _narrow_integer if dialect.json_narrow_numbers else _wide_integer
+        read_date = date_text.json_date_reader(date_kind, dialect.json_millisecond_dates)
+    finish, decoder = _reader(as_hashtable, read_date, dialect.json_narrow_numbers)
     max_depth = min(max_depth, MAX_DEPTH)
     if nests_within(text, max_depth):
         try:
-            return finish(json.loads(text, object_hook=make_object, parse_int=make_integer, strict=False))
+            return finish(decoder.decode(text))
         except ValueError:
             pass
     from interpreter.json_lenient import LenientReader
 
-    return finish(LenientReader(text, make_object, make_integer, max_depth).read())
+    return finish(LenientReader(text, decoder.object_hook, decoder.parse_int, max_depth).read())
+
+
+@lru_cache(maxsize=16)
+def _reader(
+    as_hashtable: bool, read_date: Callable[[str], Any] | None, narrow: bool
+) -> tuple[Callable[[Any], Any], json.JSONDecoder]:
+    finish = _finisher(read_date)
+    make_object = (_table_maker if as_hashtable else _object_maker)(finish, read_date is not None)
+    make_integer = _narrow_integer if narrow else _wide_integer
+    return finish, json.JSONDecoder(object_hook=make_object, parse_int=make_integer, strict=False)
 
 
 def nests_within(text: str, limit: int) -> bool:
@@ -82,11 +98,9 @@ def _finisher(read_date: Callable[[str], Any] | None) -> Callable[[Any], Any]:
 
 
 def _object_maker(finish: Callable[[Any], Any], has_dates: bool) -> Callable[[dict[str, Any]], Any]:
-    shapes: dict[tuple[str, ...], tuple[dict[str, str], bool]] = {}
-
     def make(members: dict[str, Any]) -> PSObject:
         spellings = tuple(members)
-        names, is_lower = shapes.get(spellings) or shapes.setdefault(spellings, _shape(spellings))
+        names, is_lower = _known_shape(spellings) if len(spellings) < _WIDE else _shape(spellings)
         for name, value in members.items():
             if type(value) is list or (has_dates and type(value) is str and len(value) > 8):
                 members[name] = finish(value)
@@ -119,13 +133,14 @@ def _shape(spellings: tuple[str, ...]) -> tuple[dict[str, str], bool]:
     return names, tuple(names) == spellings
 
 
+_known_shape = lru_cache(maxsize=256)(_shape)
+
+
 def _bad_key(message: str, error_id: str) -> PSError:
     return net_error("System.InvalidOperationException", message, error_id, category="InvalidOperation")
 
 
 def _table_maker(finish: Callable[[Any], Any], _: bool) -> Callable[[dict[str, Any]], Any]:
-    from interpreter.dotnet.data.ordered import OrderedHashtable
-
-    return lambda members: OrderedHashtable.literal(
+    return lambda members: ordered.OrderedHashtable.literal(
         {key: key for key in members}, {key: finish(value) for key, value in members.items()}
     )

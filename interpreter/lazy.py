@@ -1,10 +1,12 @@
-"""An attribute that is worked out on first use, and is a plain attribute from then on."""
+"""Attributes, entries and modules that are worked out on first use."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, Generic, TypeVar
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 
@@ -19,4 +21,27 @@ class lazy(Generic[T]):
             return self  # type: ignore[return-value]
         value = self._compute(instance)
         setattr(instance, self._compute.__name__, value)
+        return value
+
+
+class Memo(dict[K, T]):
+    """For keys that are few. A lookup costs a third of a call to a cached function."""
+
+    def __init__(self, compute: Callable[[K], T]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: K) -> T:
+        value = self[key] = self._compute(key)
+        return value
+
+
+class Deferred:
+    """A module that is imported on first use. An import statement in a function would cost a microsecond a call."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        value = getattr(import_module(self._name), attribute)
+        setattr(self, attribute, value)
         return value

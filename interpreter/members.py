@@ -70,14 +70,22 @@ def _find(target: Any, key: str, name: str) -> Any:
             return value
         net_type = target.net_type
     prop = net_type.instance.properties.get(key)
-    if prop is not None:
-        return prop.get(target)
+    return _find_in_type_data(target, net_type, key) if prop is None else prop.get(target)
+
+
+def _find_in_type_data(target: Any, net_type: NetType, key: str) -> Any:
     for bag in _type_data(target):
         if key in bag.names:
             return _from_bag(target, bag, key)
-    if bag is not target:
+    if type(target) is not PSObject:
         _refuse_if_lacking(net_type, key)
     return MISSING
+
+
+def read_lacking(target: Value, key: str, name: str) -> Any:
+    """`read`, for a property that neither the object nor its type has."""
+    value = _find_in_type_data(target, target.net_type, key)
+    return _fall_back(target, key, name) if value is MISSING else value
 
 
 def _from_bag(target: Any, bag: PSObject, key: str) -> Any:
@@ -125,9 +133,11 @@ def _type_data(target: Any) -> list[PSObject]:
 
 
 def _refuse_if_lacking(net_type: NetType, key: str) -> None:
-    for ancestor in net_type.ancestry():
+    ancestor: NetType | None = net_type
+    while ancestor is not None:
         if key in ancestor.lacking:
             raise unsupported(f"the member '{ancestor.lacking[key]}' of [{net_type}]")
+        ancestor = ancestor.base
 
 
 def _fall_back(target: Any, key: str, name: str) -> Any:

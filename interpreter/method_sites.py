@@ -72,10 +72,13 @@ class MethodSite:
         return NOTHING if void else result
 
     def call(self, target: Any, arguments: Sequence[Any]) -> Any:
+        kind, net_type, _, _, _, _, overloads = self._direct
+        added = getattr(target, "extended", None)
+        if type(target) is kind and not (net_type and (target.net_type is not net_type or added)):
+            return overloads.call((target,), arguments)
         result = members.call(target, self.key, self.name, arguments)
         kind = type(target)
-        added = getattr(target, "extended", None)
-        if len(arguments) <= 2 and kind not in _MAY_HAVE_OWN_METHODS and not (added and added.computed):
+        if kind not in _MAY_HAVE_OWN_METHODS and not (added and added.computed):
             net_type = target.net_type if isinstance(target, Value) else None
             if method := (net_type or TYPES_BY_CLASS[kind]).instance.methods.get(self.key):
                 first, second, function, void = _direct_call(method.overloads, arguments)
@@ -87,10 +90,11 @@ class MethodSite:
 class StaticSite:
     """`[Type]::Name(...)`. The type is the same each time."""
 
-    __slots__ = ("_direct", "name")
+    __slots__ = ("_direct", "_receiver", "name")
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self._receiver: tuple[NetType, ...] = ()
         self._direct: tuple[Any, ...] = (None,) * 5
         """The arguments' classes, the function, whether it is void, and its overloads."""
 
@@ -116,18 +120,21 @@ class StaticSite:
 
     def call(self, owner: NetType, arguments: Sequence[Any]) -> Any:
         if overloads := self._direct[-1]:
-            return overloads.call((), arguments)
+            return overloads.call(self._receiver, arguments)
         result = members.call_static(owner, self.name, arguments)
         if method := owner.static.methods.get(self.name.lower()):
             self._direct = *_direct_call(method.overloads, arguments), method.overloads
+        elif self.name.lower() == "new":
+            self._receiver = (owner,)
+            self._direct = None, None, None, None, members.constructors_of(owner).overloads
         return result
 
 
 def _direct_call(overloads: Overloads, arguments: Sequence[Any]) -> tuple[Any, Any, Any, Any]:
     """The classes of two arguments, the function and whether it is void, if these arguments need no conversion."""
     classes = tuple(map(type, arguments))
-    function, converters, void = overloads.known.get(classes, (None, (), False))
-    if function is None or converters:
+    function, conversions, void = overloads.known.get(classes, (None, (), False))
+    if function is None or conversions:
         return None, None, None, None
     first, second, *_ = *classes, None, None
     return first, second, function, void

@@ -10,14 +10,18 @@ from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION
 from interpreter.handling import statement_failed
 from interpreter.isolation import block_scope
+from interpreter.lazy import Deferred
 from interpreter.scope import Realm, Scope
 from interpreter.values.arrays import Array, value_of
 from interpreter.values.base import MISSING, Out, Tracked, elements
 
 if TYPE_CHECKING:
+    from interpreter.commands import functions
     from interpreter.modules import Module
     from interpreter.program import BlockCode
     from interpreter.session import Session
+else:
+    functions = Deferred("interpreter.commands.functions")
 
 
 class ScriptBlock(Tracked):
@@ -57,8 +61,6 @@ class ScriptBlock(Tracked):
         self, *arguments: Any, this: Any = MISSING, item: Any = MISSING, variables: dict[str, Any] | None = None
     ) -> list[Any]:
         """Run in a child of the current scope, as a .NET method would, and return the output."""
-        from interpreter.commands.functions import run_block
-
         session = ambient.session()
         scope = self.new_scope(session.scope)
         if this is not MISSING:
@@ -68,7 +70,7 @@ class ScriptBlock(Tracked):
         if variables:
             scope.update({name.lower(): value for name, value in variables.items()})
         output: list[Any] = []
-        run_block(self, session, scope, output.append, arguments)
+        functions.run_block(self, session, scope, output.append, arguments)
         return output
 
     def evaluate(
@@ -77,19 +79,16 @@ class ScriptBlock(Tracked):
         return value_of(self.invoke(*arguments, this=this, item=item, variables=variables))
 
     def dot(self, session: Session, scope: Scope, out: Out) -> None:
-        from interpreter.commands.functions import run_block
-
-        run_block(self, session, self.home(scope), out, ())
+        functions.run_block(self, session, self.home(scope), out, ())
 
     def each(self, session: Session, scope: Scope) -> Callable[[Any, Out], None]:
         """A function that runs this dot-sourced, with its first argument as `$_`."""
         code, home = self.code, self.home(scope)
         body = code.end
         if body is None or code.declare or code.begin or code.process or code.uses:
-            from interpreter.commands.functions import run_block
 
             def body(session: Session, scope: Scope, out: Out) -> None:
-                run_block(self, session, scope, out, (), piped=[scope["_"]])
+                functions.run_block(self, session, scope, out, (), piped=[scope["_"]])
 
         assert body is not None
         cancel = session.cancel

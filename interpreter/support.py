@@ -27,6 +27,8 @@ from interpreter.values.tables import Hashtable, take_empty
 
 T = TypeVar("T")
 _STRING_ARRAY = core.STRING.array()
+SINGLE = frozenset({str, int, float, bool, PSObject, Hashtable})
+"""The commonest classes whose values are written as they are."""
 
 
 class TypeRef:

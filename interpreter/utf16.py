@@ -29,7 +29,10 @@ def units(text: str) -> str:
     if text.isascii():
         return text
     if len(text) < _WORTH_REMEMBERING:
-        return _ASTRAL.sub(_halves, text)
+        is_narrow = (
+            len(text.encode("utf-16", "surrogatepass")) == 2 * len(text) + 2
+        )  # It starts with a byte order mark.
+        return text if is_narrow else _ASTRAL.sub(_halves, text)
     known = _remembered.get(id(text))
     if known is None:
         if len(_remembered) >= _MAX_REMEMBERED:
@@ -40,7 +43,12 @@ def units(text: str) -> str:
 
 def rejoin(text: str) -> str:
     """The text with each pair of surrogates as one character again. Use it wherever halves may have met."""
-    return text if text.isascii() else text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+    return text
 
 
 def length(text: str) -> int:

@@ -7,7 +7,7 @@ shape of call and kept as a plan. Only a position that several parameter sets cl
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from interpreter.commands.arguments import accept, binding_error, describe, fits, require_value
 from interpreter.commands.call import Call
@@ -16,9 +16,15 @@ from interpreter.commands.signature import Parameter, Signature, Usage
 from interpreter.dotnet.core import OBJECT
 from interpreter.dotnet.types import TYPES_BY_CLASS
 from interpreter.errors import PSError, nearest, unsupported
+from interpreter.lazy import Deferred
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.arrays import Array
 from interpreter.values.scalars import ON
+
+if TYPE_CHECKING:
+    from interpreter.commands import common
+else:
+    common = Deferred("interpreter.commands.common")
 
 _USE_AN_ARRAY = (
     "To provide multiple values to parameters that can accept multiple values, use the array syntax. "
@@ -81,9 +87,7 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
             require_value(parameter, bound[parameter.key])
         call.parameter_set = plan.sets[0]
         if plan.has_common:
-            from interpreter.commands.common import apply_common
-
-            apply_common(call, {p.key: bound[p.key] for p, _ in plan.taken if p.is_common})
+            common.apply_common(call, {p.key: bound[p.key] for p, _ in plan.taken if p.is_common})
     except PSError as error:
         call.claim(error.record)
         raise

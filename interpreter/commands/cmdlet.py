@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from types import GeneratorType
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
 
 from interpreter.commands.binder import bind
 from interpreter.commands.call import Call
@@ -15,9 +15,14 @@ from interpreter.dotnet import core
 from interpreter.dotnet.overloads import read_annotation, slot_for
 from interpreter.errors import PSError
 from interpreter.host import Withheld
-from interpreter.lazy import lazy
+from interpreter.lazy import Deferred, lazy
 from interpreter.values.arrays import Array
 from interpreter.values.base import write
+
+if TYPE_CHECKING:
+    from interpreter.commands import piped as piping
+else:
+    piping = Deferred("interpreter.commands.piped")
 
 Adapter = Callable[[Any], Any] | None
 
@@ -127,9 +132,7 @@ class Cmdlet(Command):
             return self._open_stream(call, (self._input.name or "InputObject").lower())
         if not call.piped:
             return Sink(call.emit, lambda: self._process(call))
-        from interpreter.commands.piped import PipedBinder
-
-        binder = PipedBinder(call, self._signature, plan)
+        binder = piping.PipedBinder(call, self._signature, plan)
         return Sink(lambda item: self._process(call) if binder.bind(item) else None)
 
     def _open_stream(self, call: Call, input_key: str) -> Sink:

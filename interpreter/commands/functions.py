@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter.commands.binder import Plan, bind
 from interpreter.commands.call import Call
@@ -15,12 +15,20 @@ from interpreter.errors import PSError
 from interpreter.flow import DownstreamError, Exit
 from interpreter.handling import depth_exceeded, restore_item, swap_item
 from interpreter.isolation import isolate, run_isolated
+from interpreter.lazy import Deferred
 from interpreter.program import BlockCode, Body
 from interpreter.scope import NO_RULES, Realm, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.session import Session
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out
+
+if TYPE_CHECKING:
+    from interpreter.commands import piped as piping
+    from interpreter.commands import reflection
+else:
+    reflection = Deferred("interpreter.commands.reflection")
+    piping = Deferred("interpreter.commands.piped")
 
 MAX_CALL_DEPTH = 4_000
 
@@ -138,9 +146,7 @@ def take_arguments(call: Call, code: BlockCode, signature: Signature, scope: Sco
     if call.preferences and (not call.dotted or call.place is None):
         scope.update(call.preferences)
     if code.uses or code.uses_if_called:
-        from interpreter.commands.reflection import describe_call
-
-        describe_call(call, code, signature, scope)
+        reflection.describe_call(call, code, signature, scope)
     if not signature.declared:
         return
     bound, defaulted = call.bound, False
@@ -245,9 +251,7 @@ def _rebinder(call: Call, code: BlockCode, signature: Signature, plan: Plan, sco
     """What puts each piped object into an advanced function's parameters, and says whether it went."""
     if not (call.piped and signature.advanced):
         return None
-    from interpreter.commands.piped import PipedBinder
-
-    binder = PipedBinder(call, signature, plan)
+    binder = piping.PipedBinder(call, signature, plan)
     initial = {parameter.key: scope.get(parameter.key) for parameter in (*binder.open, *binder.delayed)}
 
     listed = scope.get("psboundparameters")

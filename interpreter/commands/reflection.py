@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from interpreter.commands.call import Call
 from interpreter.commands.signature import Signature
 from interpreter.dotnet import core
 from interpreter.dotnet.collections.dictionaries import DICTIONARY
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION
+from interpreter.lazy import Deferred
 from interpreter.program import BlockCode
 from interpreter.scope import Scope
 from interpreter.values.arrays import Array
 from interpreter.values.tables import Hashtable
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.automation import cmdlet
+else:
+    cmdlet = Deferred("interpreter.dotnet.automation.cmdlet")
 
 
 class BoundParameters(Hashtable):
@@ -39,9 +47,7 @@ def describe_call(call: Call, code: BlockCode, signature: Signature, scope: Scop
 
         scope["input"] = ListEnumerator([])
     if "pscmdlet" in uses and signature.advanced:
-        from interpreter.dotnet.automation.cmdlet import ScriptCmdlet
-
-        scope["pscmdlet"] = ScriptCmdlet(call, scope)
+        scope["pscmdlet"] = cmdlet.ScriptCmdlet(call, scope)
     if "myinvocation" in uses and (is_called or call.command.name):
         from interpreter.dotnet.automation.invocation import Invocation
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from grammar import nodes
-from interpreter.compiler import definitions, expressions, members, operators
+from interpreter.compiler import definitions, expressions, members, operators, shortcuts
 from interpreter.compiler.emitter import Emitter, tuple_of
 from interpreter.compiler.shortcuts import Operand
 from interpreter.streams import PREFERENCE_TYPES
@@ -58,15 +59,15 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
     if isinstance(node, nodes.Index):
         setup.append(f"({part} := {expressions.value(node.index, g)})")
         if not members.is_cast_to_object(node.index):
-            read = members.element(on, Operand(part), g)
-            return Target(setup, read, lambda name: f"set_index({on}, {part}, {name})", f"{on}, {part}")
+            read = members.element(Operand(on), Operand(part), g)
+            return Target(setup, read, partial(members.store, on, part, g), f"{on}, {part}")
         getter, setter = "get_by_key", "set_by_key"
     elif node.static:
         setup.append(f"({part} := {expressions.text(node.name, g)})")
         getter, setter = "get_static", "set_static"
     elif isinstance(node.name, nodes.String) and not node.name.value.isdecimal():
         part = repr(node.name.value)
-        read = f"read({on}, {node.name.value.lower()!r}, {part})"
+        read = members.read(on, node.name.value, g)
         return Target(setup, read, lambda name: f"set_member({on}, {part}, {name})", f"{on}, {part}")
     else:
         setup.append(f"({part} := {members.member_name(node.name, g)})")
@@ -142,9 +143,10 @@ def _steps(node: nodes.Assignment, target: Target, source: str, unsure: bool, g:
     steps = [*target.setup, f"({t} := {target.read_own or target.read})"]
     if operator == "??":
         return [*steps, f"({t} := {source} if {t} is None else {t})"], t
-    general = f"{operators.ARITHMETIC[operator]}({{}}, {{}})"
+    general = operators.general_form(operator, g)
     if operator == "+":
-        general = "grow({}, {}, " + target.holder.replace("{", "{{").replace("}", "}}") + ")"
+        grown = f"grow({{0}}, {{1}}, {shortcuts.as_written(target.holder)})"
+        general = f"({grown} if type({{0}}) in GROWABLE else {general})" if g.is_hot else grown
     head = expressions.sole_expression(node.value)
     if g.is_hot and operator == "+" and head and operators.is_text(head):
         text = g.temp()
@@ -152,7 +154,8 @@ def _steps(node: nodes.Assignment, target: Target, source: str, unsure: bool, g:
         return [*steps, f"({t} := {joined})"], t
     if g.is_hot and head and operators.may_be_int(head):
         return [*steps, f"({t} := {operators.with_int_shortcut(operator, t, source, g, general)})"], t
-    return [*steps, f"({t} := {general.format(t, source)})"], t
+    right = g.temp()
+    return [*steps, f"({right} := {source})", f"({t} := {general.format(t, right)})"], t
 
 
 def _may_be_nothing(node: nodes.Assignment) -> bool:
@@ -182,7 +185,10 @@ def _store(target: Target, name: str, unsure: bool, g: Emitter) -> None:
     if target.scope is None:
         return g.line(target.write(name))
     is_nothing = f"{name} is NOTHING or " if unsure else ""
-    g.line(f"if {is_nothing}{target.key!r} in {target.scope}.rules: {target.write(name)}")
+    is_ruled = f"{target.key!r} in {target.scope}.rules"
+    if g.is_hot:
+        is_ruled += f" and {target.scope}.rules[{target.key!r}].takes is not type({name})"
+    g.line(f"if {is_nothing}{is_ruled}: {target.write(name)}")
     return g.line(f"else: {target.scope}[{target.key!r}] = {name}")
 
 

@@ -49,8 +49,8 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {name!r}))"
         case nodes.Index(null_conditional=False) if not members.is_cast_to_object(node.index):
             t, target, held = g.temp(), g.temp(), g.temp()
-            on, index = f"({target} := {value(node.target, g)})", shortcuts.operand(node.index, g)
-            read = members.element(on, index if index.known else shortcuts.Operand(f"({held} := {index.code})"), g)
+            on, index = shortcuts.Operand(value(node.target, g), held=target), shortcuts.operand(node.index, g)
+            read = members.element(on, index if index.known else index._replace(held=held), g)
             return (
                 f"({t} if ({t} := {read}) is not None else emptiness({target}, {index.code if index.known else held}))"
             )

@@ -37,9 +37,10 @@ def member_name(node: nodes.Expression, g: Emitter) -> str:
 def read(target: str, name: str, g: Emitter, held: str | None = None) -> str:
     """`held` is a name for the target, if the caller has one."""
     key, t = name.lower(), held or g.temp()
-    general = f"read({t}, {key!r}, {name!r})"
     if not g.is_hot:
         return f"read({f'{t} := {target}' if held else target}, {key!r}, {name!r})"
+    by_class = f"{g.unit.constant(f'readers({name!r})')}[type({t})]({t})"
+    general = f"{by_class} if getattr({t}, 'extended', None) is None else read({t}, {key!r}, {name!r})"
     if key in _SIZED:
         return f"(len({t}) if {_SIZED[key].format(f'{t} := {target}', t)} else {general})"
     return f"({t}.values[{key!r}] if type({t} := {target}) is PSObject and {key!r} in {t}.values else {general})"
@@ -52,6 +53,10 @@ def holder(node: nodes.Expression, g: Emitter) -> str:
 
 def _member(node: nodes.Member, g: Emitter) -> str:
     name = node.name
+    if node.static and g.is_hot and isinstance(node.target, nodes.TypeLiteral) and isinstance(name, nodes.String):
+        return (
+            f"{g.unit.constant(f'StaticProperty({expressions.type_ref(node.target.type, g)}, {name.value!r})')}.get()"
+        )
     if node.static:
         return f"get_static({expressions.value(node.target, g)}, {expressions.text(name, g)})"
     if isinstance(name, nodes.String) and not name.value.isdecimal():
@@ -68,9 +73,8 @@ def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
     if node.type_arguments:
         types = tuple_of(f"{expressions.type_ref(each, g)}.type" for each in node.type_arguments)
         return f"call_generic({expressions.value(target, g)}, {name}, {types}, {arguments})"
-    if node.static and constant and isinstance(target, nodes.TypeLiteral) and g.is_hot and count in (1, 2):
-        site = g.unit.constant(f"StaticSite({constant!r})  # {node.end}")
-        return f"{site}.call{count}({expressions.value(target, g)}, {arguments[1:-1]})"
+    if node.static and constant and isinstance(target, nodes.TypeLiteral) and g.is_hot:
+        return _static_call(target, constant, operands, node.end, g)
     if node.static:
         return f"call_static({expressions.value(target, g)}, {name}, {arguments})"
     cast = expressions.sole_expression(target.inner) if isinstance(target, nodes.Paren) else None
@@ -86,14 +90,39 @@ def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
     return _conditional(node, g, lambda on: f"call_method({on}, {name}, {arguments})")
 
 
+def _static_call(target: nodes.TypeLiteral, name: str, operands: list[Operand], offset: int, g: Emitter) -> str:
+    site, owner, count = (
+        g.unit.constant(f"StaticSite({name!r})  # {offset}"),
+        expressions.value(target, g),
+        len(operands),
+    )
+    listed = "{}, " * count
+    general = f"{site}.call{count}({owner}, {listed})" if count in (1, 2) else f"{site}.call({owner}, ({listed}))"
+    type_name = target.type.name.title().removeprefix("System.")
+    if shortcut := shortcuts.STATICS.get((type_name, name.lower(), count)):  # A script's class may have that name too.
+        shortcut = shortcut._replace(test=f"{owner}.name == 'System.{type_name}' and {shortcut.test or True}")
+    return shortcuts.apply([shortcut], operands, general, g)
+
+
 def _index(node: nodes.Index, g: Emitter) -> str:
     if is_cast_to_object(node.index):
         return _conditional(node, g, lambda target: f"get_by_key({target}, {expressions.value(node.index, g)})")
-    return _conditional(node, g, lambda target: element(target, shortcuts.operand(node.index, g), g))
+    return _conditional(node, g, lambda target: element(Operand(target), shortcuts.operand(node.index, g), g))
 
 
-def element(target: str, index: Operand, g: Emitter) -> str:
-    return shortcuts.apply(shortcuts.ELEMENTS, [Operand(target), index], "get_index({}, {})", g)
+def element(target: Operand, index: Operand, g: Emitter) -> str:
+    return shortcuts.apply(shortcuts.ELEMENTS, [target, index], "get_index({}, {})", g)
+
+
+def store(target: str, index: str, g: Emitter, value: str) -> str:
+    """All three are names."""
+    general = f"set_index({target}, {index}, {value})"
+    if not g.is_hot:
+        return general
+    in_table = f"type({target}) is Hashtable and (type({index}) is str or type({index}) is int)"
+    in_array = f"type({target}) is Array and type({index}) is int and 0 <= {index} < len({target})"
+    fits = f"{in_table} or {in_array} and {target}.net_type is OBJECT_ARRAY"
+    return f"({target}.put({index}, {value}) if {fits} else {general})"
 
 
 def is_cast_to_object(node: nodes.Expression) -> bool:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from grammar import nodes
-from interpreter.compiler import expressions, formats, shortcuts
+from interpreter.compiler import commands, expressions, formats, shortcuts
 from interpreter.compiler.emitter import Emitter
 
 ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "modulo"}
 _UNARY = {"-": "negate", "+": "plus", "-bnot": "op_bnot", "-join": "unary_join", "-split": "unary_split"}
 ORDER = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
 BITWISE = {"-band": "&", "-bor": "|", "-bxor": "^"}
+_DIRECT = (*ARITHMETIC, *ORDER, *BITWISE, "-shl", "-shr")
 _LOGICAL = {"-and": "and", "-or": "or", "-xor": "!="}
 _OVER_COLLECTIONS = ("like", "match", "replace", "split", "contains")
 _MEMBERSHIP = ("-in", "-notin", "-cin", "-cnotin")
@@ -30,8 +31,10 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
     operator = node.operator
     if operator in _LOGICAL:
         return f"({test(node.left, g)} {_LOGICAL[operator]} {test(node.right, g)})"
-    if operator == "-f" and isinstance(node.right, nodes.ArrayLiteral):
-        return formats.lower(node.left, node.right.items, g)
+    if operator == "-f":
+        return formats.lower(node.left, node.right, g)
+    if operator in ("-in", "-notin") and g.is_hot and (ends := commands.as_range(node.right)):
+        return _in_range(node, ends, g)
     left, right = _operands(node, g)
     if _asks_for_null(node):
         return f"({right} {'is' if operator == '-eq' else 'is not'} None)"
@@ -42,15 +45,37 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
         return f"Array(to_be_held(range_items({left}, {right})))"
     if operator.endswith("match"):
         return f"op_{operator[1:]}({left}, {right}, s)"
-    function = ARITHMETIC.get(operator) or f"op_{operator[1:]}"
     if shortcut := _text_shortcut(node):
-        general = f"{function}({{}}, {shortcuts.as_written(right)})"
+        general = general_form(operator, g).format("{0}", shortcuts.as_written(right))
         return shortcuts.apply([shortcut], [shortcuts.Operand(left)], general, g)
     if operator == "+" and g.is_hot and is_text(node.left) and (_is_ascii(node.right) or _ends_in_ascii(node.left)):
         return f"({left} + {right if is_text(node.right) else expressions.in_text('interpolate', right, g)})"
     if _has_shortcut(node, g):
-        return with_int_shortcut(operator, left, right, g, f"{function}({{}}, {{}})")
-    return f"{function}({left}, {right})"
+        return with_int_shortcut(operator, left, right, g, general_form(operator, g))
+    if g.is_hot and operator in _DIRECT:
+        a, b = _Operand(left, g), _Operand(right, g)
+        return f"{_direct(operator, g)}[type({a.bound})][type({b.bound})]({a.name}, {b.name})"
+    return general_form(operator, g).format(left, right)
+
+
+def _in_range(node: nodes.Binary, ends: nodes.Binary, g: Emitter) -> str:
+    negation = "not " * (node.operator == "-notin")
+    within = shortcuts.Shortcut("int int int", "{1} <= {2} <= {1} + 1000000", f"({negation}{{1}} <= {{0}} <= {{2}})")
+    general = f"op_{node.operator[1:]}({{}}, Array(to_be_held(range_items({{}}, {{}}))))"
+    return shortcuts.apply(
+        [within], [shortcuts.operand(each, g) for each in (node.left, ends.left, ends.right)], general, g
+    )
+
+
+def _direct(operator: str, g: Emitter) -> str:
+    return g.unit.constant(f"DIRECT[{operator!r}]")
+
+
+def general_form(operator: str, g: Emitter) -> str:
+    """For any operands, `{0}` and `{1}`. In hot code those may stand twice, so they must be names or constants."""
+    if g.is_hot and operator in _DIRECT:
+        return f"{_direct(operator, g)}[type({{0}})][type({{1}})]({{0}}, {{1}})"
+    return f"{ARITHMETIC.get(operator) or f'op_{operator[1:]}'}({{0}}, {{1}})"
 
 
 def _text_shortcut(node: nodes.Binary) -> shortcuts.Shortcut | None:
@@ -83,7 +108,7 @@ def _ends_in_ascii(node: nodes.Expression) -> bool:
 
 
 def _has_shortcut(node: nodes.Binary, g: Emitter) -> bool:
-    return g.is_hot and may_be_int(node.left) and may_be_int(node.right)
+    return g.is_hot and node.operator in _DIRECT and may_be_int(node.left) and may_be_int(node.right)
 
 
 def _asks_for_null(node: nodes.Binary) -> bool:
@@ -114,7 +139,7 @@ def _operand(node: nodes.Expression, for_nothing: str | None, g: Emitter) -> str
 
 
 def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general: str) -> str:
-    """`general` is the expression for all other operands, with a `{}` for each."""
+    """`general` is the expression for all other operands, in which `{0}` and `{1}` stand for their names."""
     a, b = (_Operand(operand, g) for operand in (left, right))
     unknown = [operand.bound for operand in (a, b) if not operand.is_int]
     both = " is ".join([*(f"type({operand})" for operand in unknown), "int"]) if unknown else "True"
@@ -129,7 +154,13 @@ def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general:
         return f"({a.name} {ORDER[operator]} {b.name} if {either} else {otherwise})"
     if symbol := ORDER.get(operator) or BITWISE.get(operator):
         return f"({a.name} {symbol} {b.name} if {both} else {otherwise})"
-    return general.format(left, right)
+    if operator == "/":
+        quotient = f"{a.name} / {b.name} if {a.name} % {b.name} else {a.name} // {b.name}"
+        return f"(({quotient}) if {both} and {b.name} > 0 else {otherwise})"
+    if operator == "-shr":
+        return f"({a.name} >> ({b.name} & 31) if {both} else {otherwise})"
+    t = g.temp()
+    return f"({t} if {both} and {is_small(f'({t} := {a.name} << ({b.name} & 31))')} else {otherwise})"
 
 
 def is_small(expression: str) -> str:
@@ -158,7 +189,7 @@ def test(node: nodes.Expression, g: Emitter) -> str:
     """The expression as a Python bool."""
     if isinstance(node, nodes.Binary) and node.operator in ORDER and _has_shortcut(node, g):
         with g.setting(depth=g.depth + 1):
-            general = _as_bool(f"op_{node.operator[1:]}({{}}, {{}})", g)
+            general = _as_bool(general_form(node.operator, g), g)
             return with_int_shortcut(node.operator, *_operands(node, g), g, general)
     expression = expressions.value(node, g)
     return expression if _is_boolean(node) else _as_bool(expression, g)
@@ -166,7 +197,10 @@ def test(node: nodes.Expression, g: Emitter) -> str:
 
 def _as_bool(expression: str, g: Emitter) -> str:
     t = g.temp()
-    return f"(({t} := {expression}) is True or ({t} is not False and to_bool({t})))"
+    rest = f"to_bool({t})"
+    if g.is_hot:
+        rest = f"{t} is not None and ({t} != '' if type({t}) is str else {t} != 0 if type({t}) is int else {rest})"
+    return f"(({t} := {expression}) is True or ({t} is not False and {rest}))"
 
 
 def _is_boolean(node: nodes.Expression) -> bool:

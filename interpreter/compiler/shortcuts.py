@@ -7,6 +7,7 @@ and all other operands go to that code. `tests/interpreter/test_shortcuts.py` ho
 from __future__ import annotations
 
 from collections.abc import Sequence
+from keyword import iskeyword
 from typing import NamedTuple
 
 from grammar import nodes
@@ -26,6 +27,8 @@ class Shortcut(NamedTuple):
 _ASCII = "{0}.isascii()"
 _PLAIN_TEXT = "len({0}) < 200 and {0}.isascii() and {0}.isprintable()"
 """Text that English finds equal to other such text only if their letters are the same."""
+_NO_HALVES = "({0}.isascii() or {1}.isprintable() and {2}.isprintable() and {2})"
+"""For replacing: no character is cut in two, and no two halves come to meet."""
 _WIDTH = "{0}.isascii() and 0 <= {1} < 1000"
 _PLAIN_TABLE = "{0}.net_type is HASHTABLE and not ({0}.case_sensitive or {0}.extended)"
 
@@ -45,18 +48,34 @@ METHODS = {
     ("lastindexof", 1): Shortcut("str str", _ASCII, "{0}.rfind({1})"),
     ("substring", 1): Shortcut("str int", "{0}.isascii() and 0 <= {1} <= len({0})", "{0}[{1}:]"),
     ("substring", 2): Shortcut("str int int", _ASCII + " and 0 <= {1} <= {1} + {2} <= len({0})", "{0}[{1}:{1} + {2}]"),
-    ("replace", 2): Shortcut("str str str", "{0}.isascii() and {1} and len({2}) < 99", "{0}.replace({1}, {2})"),
+    ("replace", 2): Shortcut("str str str", "{1} and len({2}) < 99 and " + _NO_HALVES, "{0}.replace({1}, {2})"),
     ("split", 1): Shortcut("str str", "len({1}) == 1 and {1}.isascii()", "string_array({0}.split({1}))"),
     ("padleft", 1): Shortcut("str int", _WIDTH, "{0}.rjust({1})"),
     ("padright", 1): Shortcut("str int", _WIDTH, "{0}.ljust({1})"),
+    ("padleft", 2): Shortcut("str int str", _WIDTH + " and len({2}) == 1 and {2}.isascii()", "{0}.rjust({1}, {2})"),
+    ("padright", 2): Shortcut("str int str", _WIDTH + " and len({2}) == 1 and {2}.isascii()", "{0}.ljust({1}, {2})"),
+    ("indexof", 2): Shortcut("str str int", "{0}.isascii() and 0 <= {2} <= len({0})", "{0}.find({1}, {2})"),
+    ("toupperinvariant", 0): Shortcut("str", _ASCII, "{0}.upper()"),
+    ("tolowerinvariant", 0): Shortcut("str", _ASCII, "{0}.lower()"),
     ("tostring", 0): Shortcut("int", "", "str({0})"),
     ("containskey", 1): Shortcut("Hashtable str", _PLAIN_TABLE, "({1}.lower() in {0}.values)"),
 }  # fmt: skip
 """By the method's name and its count of arguments. The first operand is the target."""
 
+STATICS = {
+    ("Math", "min", 2): Shortcut("int int", "", "({0} if {0} < {1} else {1})"),
+    ("Math", "max", 2): Shortcut("int int", "", "({0} if {0} > {1} else {1})"),
+    ("Math", "floor", 1): Shortcut("float", "0.0 < {0} < 1e15", "({0} // 1.0)"),
+    ("Math", "ceiling", 1): Shortcut("float", "0.0 < {0} < 1e15", "(-(-{0} // 1.0))"),
+    ("String", "isnullorempty", 1): Shortcut("str", "", "(not {0})"),
+    ("String", "isnullorwhitespace", 1): Shortcut("str", "len({0}) < 200", "(not {0}.strip(WHITESPACE))"),
+}
+"""By the type's name in System, the method's name and its count of arguments."""
+
 ELEMENTS = (
     Shortcut("Hashtable str", "not {0}.case_sensitive", "{0}.values.get({1}.lower())"),
     Shortcut("Array int", "0 <= {1} < len({0})", "{0}[{1}]"),
+    Shortcut("Hashtable int", "", "{0}.values.get({1})"),
 )
 
 
@@ -64,6 +83,12 @@ class Operand(NamedTuple):
     code: str
     known: str | None = None
     """Its Python class, if it is a literal."""
+    held: str | None = None
+    """A name to which `apply` must assign it."""
+
+    @property
+    def evaluation(self) -> str:
+        return f"({self.held} := {self.code})" if self.held else self.code
 
 
 def operand(node: nodes.Expression, g: Emitter) -> Operand:
@@ -75,8 +100,12 @@ def apply(shortcuts: Sequence[Shortcut | None], operands: Sequence[Operand], gen
     """`general` has a `{}` for each operand. All are evaluated once, in order, before anything is tested."""
     fitting = [each for each in shortcuts if each and _may_fit(each, operands)]
     if not (fitting and g.is_hot):
-        return general.format(*(given.code for given in operands))
-    names = [given.code if given.known else g.temp() for given in operands]
+        return general.format(*(given.evaluation for given in operands))
+    operands = [
+        given if given.known or given.held or _is_name(given.code) else given._replace(held=g.temp())
+        for given in operands
+    ]
+    names = [given.held or given.code for given in operands]
     unknown = [place for place, given in enumerate(operands) if not given.known]
     choices = ""
     for shortcut in fitting:
@@ -84,11 +113,15 @@ def apply(shortcuts: Sequence[Shortcut | None], operands: Sequence[Operand], gen
         tests = [f"type({names[place]}) is {kinds[place]}" for place in unknown]
         if unknown and not choices:
             *others, last = unknown
-            evaluated = [f"({names[place]} := {operands[place].code}) is {names[place]}" for place in others]
-            tests = [*evaluated, f"type({names[last]} := {operands[last].code}) is {kinds[last]}", *tests[:-1]]
+            evaluated = [f"{operands[at].evaluation} is {names[at]}" for at in others if operands[at].held]
+            tests = [*evaluated, f"type({operands[last].evaluation}) is {kinds[last]}", *tests[:-1]]
         test = " and ".join(filter(None, [*tests, shortcut.test.format(*names)])) or "True"
         choices += f"{shortcut.result.format(*names)} if {test} else "
     return f"({choices}{general.format(*names)})"
+
+
+def _is_name(code: str) -> bool:
+    return code.isidentifier() and not iskeyword(code)
 
 
 def _may_fit(shortcut: Shortcut, operands: Sequence[Operand]) -> bool:

@@ -74,7 +74,7 @@ def value(node: nodes.Statement, g: Emitter) -> str:
         collected = g.hold("[]")
         with g.setting(out=f"{collected}.append", collectors=(*g.collectors, collected), resumable=False):
             statement(node, g)
-        return f"collapse({collected})"
+        return f"({collected}[0] if len({collected}) == 1 else collapse({collected}))"
     if isinstance(node, nodes.Assignment):
         return assignments.as_expression(node, g, value(node.value, g))
     if isinstance(node, nodes.Pipeline):
@@ -141,6 +141,9 @@ def plain_pipeline(node: nodes.Pipeline, g: Emitter) -> None:
         g.line(f"{g.out}({expressions.value(head, g)})")
     elif isinstance(head, nodes.Cast) and expressions.is_void(head.type):
         g.line(expressions.raw(head.operand, g))
+    elif g.is_hot:
+        t = g.temp()
+        g.line(f"{g.out}({t}) if type({t} := {expressions.raw(head, g)}) in SINGLE else write({g.out}, {t})")
     else:
         g.line(f"write({g.out}, {expressions.raw(head, g)})")
     return _note_success(node, g)

@@ -16,10 +16,10 @@ _NAMES = {
     "commands.pipeline": "EXPRESSION Site pipeline_value run_pipeline",
     "conversion": "interpolate to_bool to_custom_object to_int to_str",
     "cursors": "new_cursor remaining walk",
-    "dotnet.core": "HASHTABLE",
+    "dotnet.core": "HASHTABLE OBJECT_ARRAY",
     "flow": "Break Continue Exit Flow Jump Return",
     "generic_methods": "call_generic",
-    "growing": "grow",
+    "growing": "GROWABLE grow",
     "handling": "best_match caught caught_in_workflow caught_item restore_item rethrow run_trap script_error "
     "statement_failed swap_item throw",
     "indexing": "get_by_key get_index set_by_key set_index",
@@ -30,8 +30,10 @@ _NAMES = {
     "op_band op_bnot op_bor op_bxor op_shl op_shr",
     "operators.comparison": " ".join(f"op_{case}{name}" for case in ("", "c") for name in _COMPARISONS)
     + " op_as op_is op_isnot",
+    "operators.direct": "DIRECT",
     "operators.text": " ".join(_TEXT) + " format_with op_f op_join unary_join unary_split",
     "program": "BlockCode Definition",
+    "property_sites": "StaticProperty readers",
     "requirements": "import_for_using require",
     "scope": "not_writable",
     "scriptblock": "ScriptBlock",
@@ -39,7 +41,7 @@ _NAMES = {
     "support": "Decimal TypeRef background_block collect emptiness ends_loop exit_code file_lines foreach_items "
     "get_keyed interpolate_output make_private reference refuse refuse_parentheses "
     "restore_variable set_keyed set_preference shadow_variable spelled split_among succeed switch_matches "
-    "string_array table_literal table_of unrolled",
+    "SINGLE string_array table_literal table_of unrolled",
     "utf16": "WHITESPACE rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "MISSING NOTHING each write",

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter.conversion.costs import is_assignable
 from interpreter.conversion.enums import to_enum
@@ -16,14 +17,23 @@ from interpreter.dotnet import core
 from interpreter.dotnet.names import find_type
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import PSError, net_error
+from interpreter.lazy import Deferred
+from interpreter.utf16 import units
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, elements
-from interpreter.values.enums import EnumType
+from interpreter.values.enums import EnumType, EnumValue
 from interpreter.values.objects import PSObject, Reference
-from interpreter.values.scalars import INT32_MAX, INT32_MIN, OFF, ON, BigInteger, Char, NullString, Switch
+from interpreter.values.scalars import CHARS, INT32_MAX, INT32_MIN, OFF, ON, BigInteger, Char, NullString, Switch
 from interpreter.values.tables import Hashtable
 
+if TYPE_CHECKING:
+    from interpreter.conversion import construction
+else:
+    construction = Deferred("interpreter.conversion.construction")
+
 Converter = Callable[[Any], Any]
+_WHOLE = frozenset(CLASSES[net_type] for net_type in LIMITS)
+_PLAIN_REAL = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,20})?")
 
 
 def convert(value: Any, net_type: NetType) -> Any:
@@ -60,10 +70,19 @@ def converter(net_type: NetType) -> Converter:
 def _number_converter(target: NetType) -> Converter:
     python, limits = CLASSES[target], LIMITS.get(target, range(0) if target is core.SINGLE else LIMITS[core.INT32])
 
+    least, beyond, is_whole = limits.start, limits.stop, target in LIMITS
+
     def to_target(value: Any) -> Any:
-        if type(value) is python:
+        kind = type(value)
+        if kind is python:
             return value
-        return python(value) if type(value) is int and value in limits else cast_number(value, target)
+        if kind is int or (is_whole and kind in _WHOLE):
+            number = value
+        elif is_whole and kind is str and len(value) < 19 and value.isdigit() and value.isascii():
+            number = int(value)
+        else:
+            return cast_number(value, target)
+        return python(number) if least <= number < beyond else cast_number(value, target)
 
     return to_target
 
@@ -78,6 +97,9 @@ def to_int(value: Any) -> int:
         return int(value)
     if kind is Char:
         return ord(value)
+    number = value.number if kind is EnumValue else value if kind in _WHOLE else None
+    if number is not None and INT32_MIN <= number <= INT32_MAX:
+        return int(number)
     return cast_number(value, core.INT32)  # type: ignore[no-any-return]
 
 
@@ -99,13 +121,14 @@ def _to_string(value: Any) -> Any:
 
 def _to_double(value: Any) -> Any:
     kind = type(value)
-    return float(value) if kind is float or kind is int else cast_number(value, core.DOUBLE)
+    is_plain = kind is float or kind in _WHOLE or (kind is str and _PLAIN_REAL.fullmatch(value))
+    return float(value) if is_plain else cast_number(value, core.DOUBLE)
 
 
 def _to_char(value: Any) -> Char:
     if isinstance(value, str):
         if len(value) == 1 and value <= "\uffff":
-            return Char(value)
+            return CHARS[str(value)]
         cause = net_error("System.FormatException", "String must be exactly one character long.")
         raise failed(value, core.CHAR, "InvalidCastParseTargetInvocation", cause)
     number = numeric_value(value)
@@ -115,7 +138,7 @@ def _to_char(value: Any) -> Char:
         raise failed(value, core.CHAR, "InvalidCastIConvertible", not_convertible(value, core.CHAR))
     if not 0 <= number <= 0xFFFF:
         raise failed(value, core.CHAR, "InvalidCastIConvertible", overflow(core.CHAR))
-    return Char(chr(number))
+    return CHARS[chr(number)]
 
 
 def _to_switch(value: Any) -> Switch:
@@ -149,9 +172,7 @@ def _to_array(target: NetType, element: NetType, value: Any) -> Any:
     if items is not None:
         return Array(items) if element is core.OBJECT else Array.of(element, map(converter(element), items))
     if element is core.CHAR and isinstance(value, str):
-        from interpreter.utf16 import units
-
-        return Array.of(element, map(Char, units(value)))
+        return Array.of(element, map(CHARS.__getitem__, units(value)))
     try:
         return Array.of(element, [converter(element)(value)])
     except PSError as error:
@@ -168,9 +189,7 @@ def _to_class(target: NetType, value: Any) -> Any:
             return None
     elif type(value) is target.python or is_assignable(type_of(value), target):
         return value
-    from interpreter.conversion.construction import make
-
-    return make(target, value)
+    return construction.make(target, value)
 
 
 _CONVERTERS: dict[NetType, Converter] = {

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, DecimalException, Rounded
+from functools import lru_cache
 
 WIDE = Context(prec=120, Emax=MAX_EMAX, Emin=MIN_EMIN)
 """Holds the exact sum or product of any two Decimals. Python's own operators would round to 28 digits."""
 
 MAX_PLACES = 28
 MAX_DECIMAL = Decimal(2**96 - 1)
-_ROOMY = Context(prec=28, Emin=-1, traps=[Rounded])
+ROOMY = Context(prec=28, Emin=-1, traps=[Rounded])
 """Refuses all but the numbers that are sure to fit: 28 digits, none of them past the 28th place."""
 _ZERO = Decimal(0)
 _QUANTA = [Decimal(1).scaleb(-places) for places in range(MAX_PLACES + 1)]
@@ -27,7 +28,7 @@ def with_places(value: Decimal, places: int, rounding: str | None = None) -> Dec
 def fit(value: Decimal) -> Decimal:
     """The nearest Decimal, with as many of the places as fit. Raises OverflowError."""
     try:
-        return _ROOMY.add(value, _ZERO)  # Adding drops the sign of a zero and writes out a positive exponent.
+        return ROOMY.add(value, _ZERO)  # Adding drops the sign of a zero and writes out a positive exponent.
     except DecimalException:
         pass
     whole_digits = value.adjusted() + 1
@@ -49,6 +50,7 @@ def to_real(value: Decimal) -> float:
     return math.copysign((float(low) + high * 2.0**64) / 10 ** places_of(value), value)
 
 
+@lru_cache(maxsize=256)  # A rate that is written as a Double meets a Decimal in each pass of a loop.
 def from_real(value: float, digits: int) -> Decimal:
     """A Double or a Single, of which .NET trusts only so many digits. Raises OverflowError."""
     if not math.isfinite(value):

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from decimal import Decimal
-from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter import ambient
 from interpreter.dotnet.types import NetType
+from interpreter.lazy import Deferred
 from interpreter.values.base import MISSING, NOTHING, Frozen, Value, elements
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import PSObject
 from interpreter.values.scalars import BigInteger, Byte, Char, Int64, Single, SpelledDouble, SpelledInt
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.numbers import formats
+else:
+    formats = Deferred("interpreter.dotnet.numbers.formats")
 
 _NOT_FINITE = {"INF": "Infinity", "-INF": "-Infinity", "NAN": "NaN"}
 
@@ -79,7 +84,7 @@ def net_string(value: Any, pattern: str = "") -> str:
     if kind is str or value is None or kind is bool or (not pattern and kind in _PLAINLY_WRITTEN):
         return to_str(value)
     if kind is float or kind is int or isinstance(value, _NUMBERS):
-        return _number_formatter()(value, pattern)
+        return formats.format_number(value, pattern)
     text = _scripted(value)
     if text is not None:
         return text
@@ -94,14 +99,6 @@ def net_string(value: Any, pattern: str = "") -> str:
 
         return format_enum(value, pattern)
     return value.format(pattern)
-
-
-@cache
-def _number_formatter() -> Callable[[Any, str], str]:
-    """Imported on first use, and not by a statement that would run for every number."""
-    from interpreter.dotnet.numbers.formats import format_number
-
-    return format_number
 
 
 def script_method(net_type: NetType, key: str) -> Any:

@@ -15,7 +15,6 @@ A function annotated `-> None` is a void method. All others return script values
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from operator import call
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
@@ -25,9 +24,11 @@ from interpreter.dotnet.types import TYPES_BY_CLASS, Method, NetType, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.values.arrays import Array
 from interpreter.values.base import NOTHING, Frozen
+from interpreter.values.enums import EnumValue
 from interpreter.values.scalars import NullString
 
 _VARARGS = 0x04  # inspect.CO_VARARGS, without the cost of importing inspect
+_MOST_REMEMBERED = 256
 
 
 class Slot(NamedTuple):
@@ -107,10 +108,21 @@ class Overload(NamedTuple):
         return bool(self.rest) and len(arguments) == len(self.slots) + 1 and isinstance(arguments[-1], Array)
 
 
-def _has_one_type(kind: type) -> bool:
+def has_one_type(kind: type) -> bool:
     if issubclass(kind, Frozen):
         return "net_type" in vars(kind) and "net_type" not in (kind.saved or ())
     return kind is NoneType or kind in TYPES_BY_CLASS
+
+
+def _types_of(arguments: Sequence[Any]) -> tuple[Any, ...]:
+    kinds: list[Any] = []
+    for argument in arguments:
+        kinds += type(argument), getattr(argument, "net_type", None)
+    return tuple(kinds)
+
+
+Choice = tuple[Callable[..., Any], tuple[tuple[int, Callable[[Any], Any]], ...], bool]
+"""The best function; each argument to convert, counted from the end, with its converter; and whether it is void."""
 
 
 class Overloads:
@@ -118,30 +130,36 @@ class Overloads:
         self.name = method.name
         self.all = [Overload.read(function, method.receiver) for function in method.functions]
         self._ranked: dict[tuple[NetType | None, ...], list[Overload]] = {}
-        self.known: dict[tuple[type, ...], tuple[Callable[..., Any], tuple[Callable[[Any], Any], ...], bool]] = {}
-        """By the arguments' Python classes: the best function, any converters that it needs, and whether it is void."""
+        self.known: dict[tuple[type, ...], Choice] = {}
+        """By the arguments' Python classes, where those settle it."""
+        self._known_by_type: dict[tuple[Any, ...], Choice] = {}
+        """For the others: arrays, tables and enums have one class for many types."""
+
+    def taking(self, *classes: type) -> Callable[..., Any] | None:
+        """The function whose parameters have just these classes."""
+        return next((each.function for each in self.all if tuple(s.type.python for s in each.slots) == classes), None)
 
     def call(self, receiver: tuple[Any, ...], arguments: Sequence[Any]) -> Any:
         """Call as a script does: `receiver` is empty for a static method. A void method gives NOTHING."""
-        count = len(arguments)
+        count, given = len(arguments), [*receiver, *arguments]
         if count == 1:
             known = self.known.get((type(arguments[0]),))
         elif count == 2:
             known = self.known.get((type(arguments[0]), type(arguments[1])))
         else:
-            known = self.known.get(tuple(map(type, arguments)))
-        if known is not None:
-            function, converters, void = known
-            if converters:
-                try:
-                    arguments = (converters[0](arguments[0]),) if count == 1 else (*map(call, converters, arguments),)
-                except PSError:
-                    known = None
+            known = self.known.get((*map(type, arguments),))
+        if known is not None or (known := self._known_by_type.get(_types_of(arguments))) is not None:
+            function, conversions, void = known
+            try:
+                for place, convert in conversions:
+                    given[place] = convert(given[place])
+            except PSError:
+                known = None
         if known is None:
-            overload, arguments = self.choose(arguments)
-            function, void = overload.function, overload.void
+            overload, converted = self.choose(arguments)
+            function, void, given = overload.function, overload.void, [*receiver, *converted]
         try:
-            result = function(*receiver, *arguments)
+            result = function(*given)
         except PSError as error:
             raise self.failure(function, error, count) from None
         return NOTHING if void else result
@@ -161,19 +179,29 @@ class Overloads:
             except PSError as error:
                 failure = failure or error
                 continue
-            if overload is ranked[0] and given is arguments:
+            if overload is ranked[0] and given is arguments and tuple(map(type, arguments)) not in self.known:
                 self._remember(overload, slots, arguments)
             return overload, converted
         raise self._no_overload(len(arguments), failure)
 
     def _remember(self, overload: Overload, slots: Sequence[Slot], arguments: Sequence[Any]) -> None:
-        """Only where the classes settle the choice: arrays, tables and enums have a class for many types."""
-        classes = tuple(map(type, arguments))
-        is_only = sum(other.slots_for(len(arguments)) is not None for other in self.all) == 1
-        if is_only or all(map(_has_one_type, classes)):
-            as_is = all(s.type is core.OBJECT or s.type.python is kind for s, kind in zip(slots, classes, strict=True))
-            converters = () if as_is else tuple(slot.convert for slot in slots)
-            self.known[classes] = overload.function, converters, overload.void
+        classes, count = tuple(map(type, arguments)), len(arguments)
+        conversions = [
+            (place, slot)
+            for place, slot in enumerate(slots, -count)
+            if slot.type is not core.OBJECT and slot.type.python is not classes[place]
+        ]
+        by_class = all(map(has_one_type, classes))
+        by_class |= not conversions and sum(other.slots_for(count) is not None for other in self.all) == 1
+        needed = tuple(
+            (place, slot.convert)
+            for place, slot in conversions
+            if not (classes[place] is EnumValue and arguments[place].net_type is slot.type)
+        )
+        if by_class:
+            self.known[classes] = overload.function, needed, overload.void
+        elif len(self._known_by_type) < _MOST_REMEMBERED:
+            self._known_by_type[_types_of(arguments)] = overload.function, needed, overload.void
 
     def _rank(self, types: tuple[NetType | None, ...], arguments: Sequence[Any]) -> list[Overload]:
         costs = []

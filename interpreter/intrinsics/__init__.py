@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter.dotnet.types import type_of
+from interpreter.lazy import Deferred
 from interpreter.values.base import MISSING
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.reflection import psobjects
+    from interpreter.intrinsics import iteration
+else:
+    psobjects = Deferred("interpreter.dotnet.reflection.psobjects")
+    iteration = Deferred("interpreter.intrinsics.iteration")
 
 VIEWS = frozenset({"psobject", "psbase", "psadapted", "psextended", "pstypenames"})
 
@@ -14,9 +22,7 @@ VIEWS = frozenset({"psobject", "psbase", "psadapted", "psextended", "pstypenames
 def intrinsic_property(target: Any, key: str) -> Any:
     """The property, or a reference to the method of that name, or MISSING."""
     if key in VIEWS:
-        from interpreter.dotnet.reflection.psobjects import intrinsic_view
-
-        return intrinsic_view(target, key)
+        return psobjects.intrinsic_view(target, key)
     if key in type_of(target).instance.methods:
         return method_reference(target, key)
     computed = getattr(getattr(target, "extended", None) or target, "computed", None)
@@ -30,13 +36,9 @@ def intrinsic_property(target: Any, key: str) -> Any:
 def intrinsic_method(target: Any, key: str, arguments: Sequence[Any]) -> Any:
     """The call's result, or MISSING if there is no such method."""
     if key == "foreach" or key == "psforeach":
-        from interpreter.intrinsics.iteration import for_each
-
-        return for_each(target, arguments)
+        return iteration.for_each(target, arguments)
     if key == "where" or key == "pswhere":
-        from interpreter.intrinsics.iteration import where
-
-        return where(target, arguments)
+        return iteration.where(target, arguments)
     forward = getattr(target, "forward_call", None)
     return MISSING if forward is None else forward(key, arguments)
 

@@ -110,6 +110,8 @@ def modulo(left: Any, right: Any) -> Any:
 
 
 def negate(value: Any) -> Any:
+    if type(value) is int and value > -0x80000000:
+        return -value
     if has_operator(value, "op_UnaryNegation"):
         return call_operator("op_UnaryNegation", value)
     return subtract(0, value)

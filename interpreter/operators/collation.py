@@ -11,6 +11,7 @@ import unicodedata
 from functools import cache
 
 from interpreter import ambient
+from interpreter.lazy import Memo
 
 _ASCII_ORDER = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz"
 _CONTROLS = bytes([*range(9), *range(14, 32), 127])
@@ -69,7 +70,7 @@ def same_text(left: str, right: str, case_sensitive: bool = False) -> bool:
     if not case_sensitive and left.lower() == right.lower():
         return True
     both = left + right
-    if both.isascii() and both.isprintable():
+    if (both.isascii() and both.isprintable()) or _start_apart(left[:2], right[:2]):
         return False
     return text_key(left, case_sensitive) == text_key(right, case_sensitive)
 
@@ -88,12 +89,20 @@ def text_key(text: str, case_sensitive: bool = False) -> bytes:
         letters = data.translate(_PRIMARY, ignored)
         return b"%b\0\0%b" % (letters, data.translate(_CASES, ignored)) if case_sensitive else letters
     parts = unicodedata.normalize("NFD", text).replace("и\u0306", "й").replace("И\u0306", "Й")  # a letter of its own
-    weights = [_weigh(part) for part in parts if part > "\x7f" or ord(part) not in ignored]
-    letters, accents, cases = (b"".join(weight[level] for weight in weights) for level in range(3))
-    accents = accents.rstrip(b"\1")
+    if not parts.isprintable():
+        parts = parts.translate(dict.fromkeys(ignored))
+    key, accents = parts.translate(_LETTERS), parts.translate(_ACCENTS).rstrip("\1")
     if case_sensitive:
-        return b"\0".join((letters, accents, cases))
-    return b"\0".join((letters, accents)) if accents else letters
+        return f"{key}\0{accents}\0{parts.translate(_CAPITALS)}".encode("latin-1")
+    return (f"{key}\0{accents}" if accents else key).encode("latin-1")
+
+
+def _level(level: int) -> Memo[int, str]:
+    """A table for `str.translate`, which gives a character for each byte of the weight."""
+    return Memo(lambda code: _weigh(chr(code))[level].decode("latin-1"))
+
+
+_LETTERS, _ACCENTS, _CAPITALS = map(_level, range(3))
 
 
 @cache

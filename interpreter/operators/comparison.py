@@ -38,7 +38,7 @@ from interpreter.values.scalars import (
 Operator = Callable[[Any, Any], Any]
 
 _SIGNED = frozenset({core.SBYTE, core.INT16, core.INT32, core.INT64, core.DECIMAL, core.SINGLE, core.DOUBLE})
-_COMPARED_AS_IS = frozenset(
+COMPARED_AS_IS = frozenset(
     {(bool, bool), *product((int, float), repeat=2), *product((int, Byte, UInt32, Int64, UInt64, Decimal), repeat=2)}
 )
 
@@ -48,7 +48,7 @@ def equals(left: Any, right: Any, case_sensitive: bool = False) -> bool:
     kind, other = type(left), type(right)
     if kind is str and other is str:
         return same_text(left, right, case_sensitive)
-    if (kind, other) in _COMPARED_AS_IS:
+    if (kind, other) in COMPARED_AS_IS:
         return bool(left == right)
     if left is None or right is None:
         return left is right
@@ -164,7 +164,7 @@ def _scalar_keys(left: Any, right: Any) -> tuple[Any, Any]:
 
 def _keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
     """Two Python values that are in the same order as the operands."""
-    if (type(left), type(right)) in _COMPARED_AS_IS:
+    if (type(left), type(right)) in COMPARED_AS_IS:
         return left, right
     if (
         type(left) is type(right)
@@ -231,7 +231,7 @@ def _equality(wanted: bool, case_sensitive: bool) -> Operator:
 
 def _order(holds: Operator, case_sensitive: bool) -> Operator:
     def operate(left: Any, right: Any) -> Any:
-        if (type(left) is int and type(right) is int) or (type(left), type(right)) in _COMPARED_AS_IS:
+        if (type(left) is int and type(right) is int) or (type(left), type(right)) in COMPARED_AS_IS:
             return holds(left, right)
         items = elements(left)
         if items is None:
@@ -257,21 +257,36 @@ op_cge = _order(operator.ge, case_sensitive=True)
 
 def _contains(collection: Any, value: Any, case_sensitive: bool) -> bool:
     items = collection if type(collection) is Array or isinstance(collection, ArrayList) else each(collection)
-    if type(value) is EnumValue and isinstance(items, Array) and set(map(type, items)) == {str}:
-        value = to_str(value)  # as each string would have it
-    if isinstance(items, Array) and (type(value) is str or type(value) is int):
-        if value in items:
+    kind = type(value)
+    if items is collection and items:
+        if (kind is str or kind is int) and value in items:
             return True
-        if set(map(type, items)) == {type(value)}:
-            if type(value) is int:
-                return False
-            # Plain ASCII can be searched all at once, as lines.
-            if (both := f"{''.join(items)}{value}").isascii() and both.isprintable():
-                return not case_sensitive and f"\n{value}\n".lower() in "\n".join(["", *items, ""]).lower()
+        if (kind is str or kind is EnumValue) and type(items[0]) is str:
+            found = _among_plain_texts(items, value, case_sensitive)
+            if found is not None:
+                return found
+        elif kind is int and {*map(type, items)} == {int}:
+            return False
     for item in items:  # noqa: SIM110  A generator would cost more than a short search.
         if equals(item, value, case_sensitive):
             return True
     return False
+
+
+def _among_plain_texts(items: list[Any], value: Any, case_sensitive: bool) -> bool | None:
+    """Plain ASCII can be searched all at once. None if that is not what they are."""
+    if type(value) is EnumValue and {*map(type, items)} != {str}:
+        return None
+    try:
+        joined = " ".join(items)
+    except TypeError:
+        return None
+    text = value if type(value) is str else to_str(value)
+    if not ((both := joined + text).isascii() and both.isprintable()):
+        return None
+    if case_sensitive:
+        return text in items
+    return (text := text.lower()) in joined.lower() and text in map(str.lower, items)
 
 
 def op_contains(left: Any, right: Any) -> bool:

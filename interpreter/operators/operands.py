@@ -6,7 +6,6 @@ import math
 import operator
 from collections.abc import Callable
 from decimal import Decimal
-from itertools import product
 from typing import Any, NamedTuple
 
 from interpreter.conversion import convert, to_bool
@@ -18,7 +17,7 @@ from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
 from interpreter.values.base import MISSING, Value
 from interpreter.values.enums import EnumValue
-from interpreter.values.scalars import BigInteger, Byte, Int64, Single, UInt32, UInt64
+from interpreter.values.scalars import BigInteger, Int64, Single, UInt32, UInt64
 
 MAX_BIG_INTEGER_BITS = 2**24
 
@@ -117,15 +116,6 @@ def both_operands(left: Any, right: Any) -> tuple[Any, Any] | None:
 
 def calculate(operation: Operation, left: Any, right: Any) -> Any:
     kind, other = type(left), type(right)
-    common = _SIGNED_PAIRS.get((kind, other))
-    if common is float:
-        return operation.real(float(left), float(right))
-    if common is not None and right:
-        whole = operation.whole(left, right)
-        if type(whole) is float:
-            return whole
-        if whole in _LIMITS_BY_CLASS[common]:
-            return common(whole)
     if kind is bool and other is EnumValue and operation in (ADD, SUBTRACT):
         right = to_bool(right)
     pair = (left, right) if kind in _PLAIN and other in _PLAIN else both_operands(left, right)
@@ -141,11 +131,6 @@ def calculate(operation: Operation, left: Any, right: Any) -> Any:
 
 
 _PLAIN = frozenset({int, *RANKS})
-_LIMITS_BY_CLASS = {CLASSES[net_type]: limits for net_type, limits in LIMITS.items()}
-_SIGNED_PAIRS: dict[tuple[type, ...], Any] = {
-    pair: CLASSES[widest(pair[0](), pair[1]())] for pair in product((Byte, int, Int64, float), repeat=2)
-}
-"""The class of the result for everyday operands, whatever their values."""
 
 
 def calculate_numbers(operation: Operation, left: Any, right: Any) -> Any:

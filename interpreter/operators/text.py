@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from interpreter import ambient
 from interpreter.conversion import convert, net_string, to_bool, to_int, to_str
 from interpreter.dotnet.core import IENUMERATOR, STRING
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
+from interpreter.lazy import Deferred
 from interpreter.patterns.composite import format_composite, format_values
 from interpreter.patterns.wildcard import wildcard
 from interpreter.utf16 import WHITESPACE, rejoin, units
@@ -21,8 +23,11 @@ from interpreter.values.objects import PSObject
 from interpreter.values.scalars import Char
 
 if TYPE_CHECKING:
+    from interpreter.dotnet.text import matches
     from interpreter.patterns.regexes import Pattern
     from interpreter.scope import Scope
+else:
+    matches = Deferred("interpreter.dotnet.text.matches")
 
 SPLIT_OPTIONS = define_enum(
     f"{AUTOMATION}.SplitOptions",
@@ -43,6 +48,7 @@ _REGEX_OPTIONS = {8: 32, 16: 2, 32: 16, 64: 1, 128: 4}
 """The bit of RegexOptions for each of SplitOptions."""
 _IGNORE_CASE, _RIGHT_TO_LEFT = 1, 64
 _PLAIN_DELIMITER = re.compile(r"(?:[-\t\n\r !\"#%&',/0-9:;<=>@_`~]|\\[-\\|.,:;/ $^*+?()\[\]])+")
+_WRITTEN_PLAINLY = frozenset({str, Char, int})
 _REGEX = "System.Text.RegularExpressions.Regex"
 _SCRIPT_BLOCK = f"{AUTOMATION}.ScriptBlock"
 
@@ -95,7 +101,10 @@ def _match(options: int, wanted: bool) -> Callable[[Any, Any, Scope], Any]:
         found = pattern.search(left if left.isascii() else units(left))
         if found is None:
             return not wanted
-        scope.assign("matches", pattern.table(found))
+        if "matches" in scope.rules:
+            scope.assign("matches", pattern.table(found))
+        else:
+            scope["matches"] = pattern.table(found)
         return wanted
 
     return match
@@ -129,11 +138,9 @@ def _replacer(pattern: Pattern, replacement: Any) -> Callable[[str], str]:
     if not _is(replacement, _SCRIPT_BLOCK):
         substitution = to_str(replacement)
         return lambda text: pattern.replace(text, substitution)
-    from interpreter.dotnet.text.matches import Match
-
     session = ambient.session()
     evaluate = replacement.function(session, session.scope)  # Dot-sourced, so the block may keep a count.
-    return lambda text: pattern.replace_each(text, lambda found: to_str(evaluate(Match(pattern, found))))
+    return lambda text: pattern.replace_each(text, lambda found: to_str(evaluate(matches.Match(pattern, found))))
 
 
 def _split(case: int) -> Callable[[Any, Any], Array]:
@@ -205,7 +212,13 @@ op_split, op_csplit = _split(_IGNORE_CASE), _split(0)
 
 def unary_split(operand: Any) -> Array:
     texts = (to_str(item).strip(WHITESPACE) for item in each(operand))
-    return Array.of(STRING, [word for text in texts for word in re.split(f"[{WHITESPACE}]+", text)])
+    return Array.of(STRING, chain.from_iterable(map(_words, texts)))
+
+
+def _words(text: str) -> list[str]:
+    if "\x1c" in text or "\x1d" in text or "\x1e" in text or "\x1f" in text:  # White space to Python alone.
+        return re.split(f"[{WHITESPACE}]+", text)
+    return text.split() or [""]
 
 
 def op_join(left: Any, right: Any) -> str:
@@ -213,7 +226,7 @@ def op_join(left: Any, right: Any) -> str:
     if items is None or (type(left) is not Array and left.net_type.is_a(IENUMERATOR)):
         return to_str(left)  # An enumerator such as $input is one value here, though it is many to the other operators.
     separator = right if type(right) is str else to_str(right)
-    joined = separator.join([item if type(item) is str else _element_text(item) for item in items])
+    joined = separator.join([f"{item}" if type(item) in _WRITTEN_PLAINLY else _element_text(item) for item in items])
     return joined if joined.isascii() else rejoin(joined)
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -25,6 +25,7 @@ Found = regex.Match[str]
 
 MAX_SECONDS = 60.0
 _FIRST_TRY = 0.1
+_SHORT = 200
 _LIBRARY_FLAGS = {IGNORE_CASE: regex.IGNORECASE, RIGHT_TO_LEFT: regex.REVERSE, ECMA_SCRIPT: regex.ASCII}
 _SUBSTITUTION = re.compile(r"\$(?:([0-9]{1,9})(?![0-9])|\{(\w+)\}|([$&`'+_]))")
 _AROUND: dict[str, Callable[[Found], str]] = {
@@ -70,15 +71,11 @@ class Pattern:
         self._keys = {Hashtable().fold(key): key for key, _ in keys}
         self._key_indexes = [(Hashtable().fold(key), index) for key, index in keys]
 
-    def _patiently(self, attempt: Callable[[bool, float], T]) -> T:
-        """`attempt` takes whether to let other threads run meanwhile, and its seconds."""
-        try:
-            return attempt(False, self.first_try)
-        except TimeoutError:
-            return self._in_background(attempt)
-
     def _in_background(self, attempt: Callable[[bool, float], T]) -> T:
-        """The library cannot be interrupted, so a slow search is tried again on a thread that a stop can abandon."""
+        """The library cannot be interrupted, so a slow search is tried again on a thread that a stop can abandon.
+
+        `attempt` takes whether to let other threads run meanwhile, and its seconds.
+        """
         from concurrent.futures import Future
         from threading import Event, Thread
 
@@ -130,10 +127,14 @@ class Pattern:
                 found = self.search_after(found)
             return matches
         low, high = (None, start) if self.backwards else (start, None)
-        scan = self.engine.finditer
-        return self._patiently(
-            lambda shared, limit: list(islice(scan(text, low, high, False, shared, False, limit), most))
-        )
+
+        def scan(shared: bool, seconds: float) -> list[Found]:
+            return list(islice(self.engine.finditer(text, low, high, False, shared, False, seconds), most))
+
+        try:
+            return scan(False, self.first_try)
+        except TimeoutError:
+            return self._in_background(scan)
 
     def test(self, text: str) -> bool:
         return self.search(text if text.isascii() else units(text)) is not None
@@ -156,6 +157,8 @@ class Pattern:
         if template is None or self.one_by_one or most is not None:
             return self.replace_each(text, lambda found: _expand(parts, found), most, start)
         text = text if text.isascii() else units(text)
+        if len(parts) > 1 and len(text) < _SHORT:  # The library reads a template with groups anew for each text.
+            template = partial(_expand, parts)
         try:
             result: str = self.engine.sub(template, text, 0, None, None, False, self.first_try)
         except TimeoutError:
@@ -214,7 +217,7 @@ _Part = str | int | Callable[[Found], str]
 
 
 @lru_cache(maxsize=512)
-def _substitution(pattern: Pattern, replacement: str) -> tuple[list[_Part], str | None]:
+def _substitution(pattern: Pattern, replacement: str) -> tuple[list[_Part], Any]:
     """The parts of a replacement, and the library's template if it has one for them."""
     parts: list[_Part] = []
     position = 0
@@ -236,10 +239,10 @@ def _substitution(pattern: Pattern, replacement: str) -> tuple[list[_Part], str 
 
 
 def _expand(parts: list[_Part], found: Found) -> str:
-    return "".join(
-        part if isinstance(part, str) else (found[part] or "") if isinstance(part, int) else part(found)
-        for part in parts
-    )
+    text = ""
+    for part in parts:
+        text += part if isinstance(part, str) else (found[part] or "") if isinstance(part, int) else part(found)
+    return text
 
 
 _ESCAPES = {ord(special): f"\\{special}" for special in "\\*+?|{[()^$.# "}

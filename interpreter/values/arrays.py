@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
+from interpreter.lazy import Deferred
 from interpreter.values.base import NOTHING, Tracked
 from interpreter.values.scalars import Byte
 
 if TYPE_CHECKING:
+    from interpreter.dotnet import core
     from interpreter.dotnet.types import NetType
+else:
+    core = Deferred("interpreter.dotnet.core")
 
 
 class Array(list[Any], Tracked, tag="array"):
@@ -130,6 +134,4 @@ BYTES = tuple(map(Byte, range(256)))
 
 def byte_array(data: bytes) -> Array:
     """A Byte[]. The way back is `bytes(array)`."""
-    from interpreter.dotnet.core import BYTE
-
-    return Array.of(BYTE, map(BYTES.__getitem__, data))
+    return Array.of(core.BYTE, map(BYTES.__getitem__, data))

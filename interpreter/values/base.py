@@ -101,6 +101,10 @@ class Value:
         """What a pipeline or `foreach` unrolls this into; None for a single object."""
         return None
 
+    def element_at(self, index: Any) -> Any:
+        """What `[index]` gives, where that needs no conversion and no error. Otherwise `MISSING`."""
+        return MISSING
+
     def sort_key(self) -> Any:
         """What orders this among its own type (IComparable); `MISSING` if nothing does."""
         return MISSING

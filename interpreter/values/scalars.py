@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
+from interpreter.lazy import Memo
 from interpreter.values.base import Frozen
 
 if TYPE_CHECKING:
@@ -71,6 +72,10 @@ class Char(str):
     """One UTF-16 unit."""
 
     __slots__ = ()
+
+
+CHARS = Memo(Char)
+"""Looking one up costs a fifth of making it."""
 
 
 class SpelledInt(int):

@@ -10,6 +10,8 @@ from __future__ import annotations
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 
 from runtime.database import Database, connect
 from runtime.errors import StoreError
@@ -48,6 +50,7 @@ class BypassingLedger(RemoteStore):
     def __init__(self, link: Link, settings: Settings) -> None:
         super().__init__(link, "ledger")
         self._link = link
+        self._send: Callable[[Entry], Answer] = partial(link.ask, Ask.SAVE)
         self._settings = settings
         self._lock = threading.Lock()
         self._database: Database | None = None
@@ -58,15 +61,15 @@ class BypassingLedger(RemoteStore):
 
     def save(self, entry: Entry) -> Answer:
         if entry.sealed_chunk is None or entry.suspension is not None:
-            return self._link.ask(Ask.SAVE, entry)  # type: ignore[no-any-return]
+            return self._send(entry)
         with self._lock:
             self._recent.append(now := time.monotonic())
             if self._database is not None and now < self._pass_until:
-                answer: Answer = Ledger(self._database, SERVICE).save(entry)
+                answer = Ledger(self._database, SERVICE).save(entry)
                 self._commits += 1
                 self._seconds += time.monotonic() - now
                 return answer
-            answer = self._link.ask(Ask.SAVE, entry)
+            answer = self._send(entry)
             if answer.handover is None and len(self._recent) == _STREAK and now < self._recent[0] + _STREAK_SECONDS:
                 self._seek_pass()
             return answer

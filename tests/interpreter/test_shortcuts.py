@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from interpreter.compiler.shortcuts import METHODS
+from interpreter.compiler.shortcuts import METHODS, STATICS
 from tests.harness import run
 
 TEXTS = ["''", "'a'", "' Web.a '", "'WEB'", '"w`0eb"', "'ßİ\u212a😀'", '"\ufeffweb`u{a0}"', "[string][char]0xD83D"]
@@ -55,3 +55,47 @@ def test_operators_and_members():
         + ["'a' + $v + 'b' + $v + $v", "\"$v\" + '' + [string][char]0xDE00", "'a' + $(& { })", "$v.Name", "$v.Count"]
         + ["$($w = $v; $w += 'x'; $w)", '$($w = $v; $w += "$([char]0xDE00)"; $w)', "$(switch ($v) { 7 { 1 } 2 { 2 } })"]
     )
+
+
+@pytest.mark.parametrize(("owner", "name", "count"), STATICS)
+def test_a_static_method(owner, name, count):
+    numbers = ["0", "7", "-7", "2.5", "-2.5", "3.0", "1e300", "-0.0", "7l", "' '", '"`t`u{1c}"', "''"]
+    call = f"[{owner}]::{name}({', '.join(['$a', '$b'][:count])})"
+    assert_same_when_hot([call], list(product(numbers, repeat=count))[:: count**3 - count + 1])
+
+
+def test_a_class_may_be_named_as_a_built_in_type():
+    script = "class Math { static [int] Min($a, $b) { return 9 } }; foreach ($i in 1) { [Math]::Min(1, 2) }"
+    assert run(script).stdout == run(script.replace("foreach ($i in 1)", "if (1)")).stdout
+
+
+def test_numbers():
+    numbers = ["0", "1", "-1", "7", "-7", "31", "32", "2147483647", "-2147483648", "2.5"]
+    forms = [f"$a {operator} $b" for operator in ("/", "-shl", "-shr")]
+    forms += ["$v -in 1..$b", "$a -notin -7..7", "$a -in 7..1", "'{0:X4}' -f $a", "'{0,3:x}' -f $v", "[bool]$v", "!$v"]
+    forms += ["$([long]$t = 1; $t = $a; $t)", "$([ValidateRange(0, 5)][int]$u = 1; $u = $a; $u)"]
+    assert_same_when_hot(forms, [pair for pair in product(numbers, repeat=2) if "214748364" not in pair[1]][::3])
+
+
+def test_properties():
+    targets = ["[datetime]'2024-02-29'", "(Get-Date 2024-02-29 -DisplayHint Date)", "[ordered]@{ Count = 7; Day = 1 }"]
+    targets += ["([xml]'<a Name=\"x\"><Day>2</Day></a>').a", "[Collections.Generic.List[int]]@(1, 2)", "[DayOfWeek]1"]
+    targets += [
+        "([datetime]'2024-02-29' | Add-Member Day 7 -Force -PassThru)",
+        "[Collections.Generic.Dictionary[int,int]]::new()",
+    ]
+    names = [
+        "Day",
+        "Count",
+        "Length",
+        "Name",
+        "DisplayHint",
+        "Keys.Count",
+        "Missing",
+        "Comparer",
+        "value__",
+        "pstypenames",
+    ]
+    forms = [f"{holder}.{name}" for holder in ("$v", "$w") for name in names]
+    for target in targets:
+        assert_same_when_hot([f"$($w = {target}; 1)", *forms, "[int]::MaxValue", "[int]::Missing"])

@@ -25,7 +25,7 @@ from interpreter.dotnet.types import NetType
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.limits import array_length
 from interpreter.values.arrays import Array
-from interpreter.values.base import Tracked, each
+from interpreter.values.base import MISSING, Tracked, each
 from interpreter.values.scalars import Int64
 
 
@@ -52,6 +52,18 @@ class Grid(Tracked, tag="grid"):
             offset = offset * length + index % length
         return offset
 
+    def place_of(self, index: Any) -> int | None:
+        """`offset`, for a row and a column that are Int32s within bounds."""
+        if type(index) is Array and len(index) == len(self.lengths) == 2:
+            (row, column), (height, width) = index, self.lengths
+            if type(row) is type(column) is int and 0 <= row < height and 0 <= column < width:
+                return row * width + column
+        return None
+
+    def element_at(self, index: Any) -> Any:
+        place = self.place_of(index)
+        return MISSING if place is None else self.cells[place]
+
 
 def cells_of(array: Array | Grid) -> Array:
     return array.cells if isinstance(array, Grid) else array
@@ -75,7 +87,7 @@ def new_array(net_type: NetType, *lengths: int) -> Any:
     return cells if net_type.rank == 1 else Grid(net_type, list(lengths), cells)
 
 
-ARRAY.prop("Length")(lambda array: len(cells_of(array)))
+ARRAY.prop("Length")(lambda array: len(array.cells if type(array) is Grid else array))
 ARRAY.prop("LongLength")(lambda array: Int64(len(cells_of(array))))
 ARRAY.prop("Rank")(lambda array: array.net_type.rank)
 ARRAY.prop("SyncRoot")(itself)

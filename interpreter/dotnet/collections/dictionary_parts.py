@@ -38,9 +38,10 @@ class Part(Tracked, tag="dictionary part"):
     def elements(self) -> Iterator[Any]:
         table, of_keys = self.table, self.of_keys
         size = len(table)
-        for key, value in list(table.items()):
+        for (folded, key), value in list(zip(table.keys.items(), table.values.values(), strict=False)):
             yield key if of_keys else value
-            if _was_changed(table, size, key, value):
+            is_untouched = len(table.values) == size and table.values.get(folded, MISSING) is value
+            if not is_untouched and _was_changed(table, size, key, value):
                 raise changed_while_enumerating()
 
 

@@ -96,7 +96,7 @@ def to_queue(net_type: NetType, value: Any) -> Any:
 
 
 Family(SHARED_QUEUE, SHARED_STACK, BAG).prop("IsEmpty")(lambda queue: not queue.items)
-ALL.prop("Count")(len)
+ALL.prop("Count")(lambda queue: len(queue.items))
 ALL.flags(IsSynchronized=False)
 ALL.prop("SyncRoot")(common.itself)
 QUEUE_OF.lacks("Capacity")

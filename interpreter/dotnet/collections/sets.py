@@ -97,7 +97,9 @@ SORTED_SET.lacks("Comparer")
 
 @SETS.method("Add")
 def add(group: Set, item: Any) -> bool:
-    item, table = fit(group.net_type, item), group.table
+    table = group.table
+    if type(item) is not group.net_type.arguments[0].python:
+        item = fit(group.net_type, item)
     is_new = table.fold(item) not in table.values
     if is_new:
         table.put(item, None)
@@ -106,7 +108,7 @@ def add(group: Set, item: Any) -> bool:
 
 @SETS.method("Contains")
 def contains(group: Set, item: Any) -> bool:
-    return fit(group.net_type, item) in group.table
+    return group.table.fold(fit(group.net_type, item)) in group.table.values
 
 
 @SETS.method("Remove")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from interpreter.dotnet.time.clocks import MAX_TICKS, UNIX_EPOCH, clamp
@@ -69,6 +70,7 @@ def _as_kind(moment: DateTime | DateTimeOffset, kind: str) -> DateTime | DateTim
     return date.to_utc() if kind == "Utc" else date.to_local()
 
 
+@cache
 def json_date_reader(kind: str, milliseconds_only: bool) -> Callable[[str], Any]:
     """A function that turns a string into a date of that -DateKind if it spells one."""
     reads_iso = not milliseconds_only or kind != "Default"

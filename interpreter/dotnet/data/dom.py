@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter import utf16
 from interpreter.dotnet.collections.enumerators import ListEnumerator
@@ -37,7 +37,13 @@ from interpreter.dotnet.data.nodes import (
 from interpreter.dotnet.data.reading import declaration_fields, declaration_text, load_document, read_content
 from interpreter.dotnet.fields import readable
 from interpreter.dotnet.text.faults import required
+from interpreter.lazy import Deferred
 from interpreter.values.enums import define_enum
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.data import xpath
+else:
+    xpath = Deferred("interpreter.dotnet.data.xpath")
 
 NODE_TYPE = define_enum(
     "System.Xml.XmlNodeType",
@@ -181,16 +187,12 @@ def elements_by_name(node: Node, name: str, namespace: str | None = None) -> Fou
 
 @NODE.method("SelectNodes")
 def select_nodes(node: Node, query: str, manager: NamespaceManager | None = None) -> FoundNodes:
-    from interpreter.dotnet.data.xpath import select
-
-    return FoundNodes(XPATH_LIST, select(node, query, manager.prefixes if manager else None))
+    return FoundNodes(XPATH_LIST, xpath.select(node, query, manager.prefixes if manager else None))
 
 
 @NODE.method("SelectSingleNode")
 def select_single_node(node: Node, query: str, manager: NamespaceManager | None = None) -> Node | None:
-    from interpreter.dotnet.data.xpath import select
-
-    return next(iter(select(node, query, manager.prefixes if manager else None, only_first=True)), None)
+    return next(iter(xpath.select(node, query, manager.prefixes if manager else None, only_first=True)), None)
 
 
 def _prefixes_at(node: Node) -> dict[str, str]:

@@ -25,14 +25,15 @@ def escape_text(text: str) -> str:
 
 
 def escape_attribute(text: str) -> str:
-    return _IN_ATTRIBUTE.sub(_entity, text)
+    is_plain = text.isprintable() and not ("&" in text or "<" in text or ">" in text or '"' in text)
+    return text if is_plain else _IN_ATTRIBUTE.sub(_entity, text)
 
 
 def checked_name(name: str) -> str:
     if not name:
         message = "The local name for elements or attributes cannot be null or an empty string."
         raise net_error("System.ArgumentException", message)
-    if bad := _NOT_IN_NAME.search(name):
+    if not (name.isascii() and name.isidentifier()) and (bad := _NOT_IN_NAME.search(name)):
         raise xml_error(
             f"The '{bad[0]}' character, hexadecimal value 0x{ord(bad[0]):02X}, cannot be included in a name."
         )

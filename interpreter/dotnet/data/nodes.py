@@ -51,8 +51,8 @@ class Node(Tracked):
 
     def rename(self, name: str) -> None:
         self.name = name
-        self.local = name.rpartition(":")[2]
-        self.key = self.local.lower()
+        self.local = local = name.rpartition(":")[2] if ":" in name else name
+        self.key = local.lower()
 
     @property
     def prefix(self) -> str:
@@ -137,8 +137,11 @@ class Node(Tracked):
     # Dotted access
 
     def _named(self, name: str) -> list[Node]:
-        key = name.lower()
-        return [node for node in (*self.attributes, *self.children) if node.key == key]
+        key, named = name.lower(), []
+        for node in (*self.attributes, *self.children):
+            if node.key == key:
+                named.append(node)
+        return named
 
     def dynamic_names(self) -> Iterable[str]:
         names: dict[str, str] = {}
@@ -258,7 +261,7 @@ class Attribute(Leaf):
     def __init__(self, owner: Document, name: str, namespace: str, value: str) -> None:
         self.owner = owner
         self.rename(name)
-        self.namespace = XMLNS_NAMESPACE if name.partition(":")[0] == "xmlns" else namespace
+        self.namespace = XMLNS_NAMESPACE if "xmlns" in name and name.partition(":")[0] == "xmlns" else namespace
         self.value = value
 
     def sibling(self, step: int) -> None:
@@ -307,7 +310,7 @@ class Container(Node):
         """Every use of a property asks this first, so a wide node must not search its children each time."""
         if self._by_key is None:
             if len(self.children) + len(self.attributes) < _WIDE:
-                return super()._named(name)
+                return Node._named(self, name)
             by_key: dict[str, set[Node]] = {}
             for node in (*self.attributes, *self.children):
                 by_key.setdefault(node.key, set()).add(node)
@@ -333,7 +336,7 @@ class Container(Node):
         children = self.children
         if self.attributes or len(children) > 1 or (children and type(children[0]) is not Text):
             return self
-        return self.text()
+        return children[0].text() if children else ""
 
     def replace_children(self, nodes: list[Node]) -> None:
         for parent, children in ((None, self.children), (self, nodes)):

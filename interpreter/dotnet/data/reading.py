@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from pyexpat import XML_PARAM_ENTITY_PARSING_NEVER, ErrorString, ExpatError, ParserCreate, errors
+from typing import Any
 
 from grammar.decoding import decode
 from interpreter.dotnet.data import nodes
-from interpreter.dotnet.data.nodes import Container, Document, Element, Node, xml_error
+from interpreter.dotnet.data.nodes import Attribute, Container, Document, Element, Node, xml_error
 from interpreter.errors import PSError
 
 MAX_DEPTH = 1000
@@ -76,6 +77,10 @@ class _Reader:
             self.parser.Parse(self.data, True)
         except ExpatError as error:
             raise xml_error(self._explain(ErrorString(error.code)), error.lineno, error.offset + 1) from None
+        finally:
+            del (
+                self.parser
+            )  # Its handlers refer to this, and the ring would keep its buffers until the next collection.
         self._add_text()
         return self.open.children
 
@@ -126,21 +131,22 @@ class _Reader:
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         if self.pieces:
             self._add_text()
-        scope = self.scopes[-1]
-        for attribute, value in attributes.items():
-            if attribute.startswith(("xmlns:", "xml:")) or attribute == "xmlns":
-                head, _, declared = attribute.partition(":")
-                scope = dict(scope) if scope is self.scopes[-1] else scope
-                scope[declared if head == "xmlns" else f"xml:{declared}"] = value
-        self.scopes.append(scope)
-        if len(self.scopes) - 1 > MAX_DEPTH:  # The first is the document's.
+        scopes, owner = self.scopes, self.owner
+        scope = (
+            _with_declarations(scopes[-1], attributes) if attributes and "xml" in "".join(attributes) else scopes[-1]
+        )
+        scopes.append(scope)
+        if len(scopes) - 1 > MAX_DEPTH:  # The first is the document's.
             raise self._fault(f"Elements are nested deeper than the limit of {MAX_DEPTH}.")
-        element = Element(self.owner, name, self._namespace(name) if ":" in name else scope[""])
-        for attribute, value in attributes.items():
-            node = nodes.Attribute(self.owner, attribute, self._namespace(attribute) if ":" in attribute else "", value)
+        element = Element(owner, name, self._namespace(name) if ":" in name else scope[""])
+        for attribute in attributes:
+            node = Attribute(
+                owner, attribute, self._namespace(attribute) if ":" in attribute else "", attributes[attribute]
+            )
             node.parent = element
             element.attributes.append(node)
-        self._add(element)
+        element.parent = parent = self.open
+        parent.children.append(element)
         self.open = element
 
     def _namespace(self, name: str) -> str:
@@ -152,8 +158,7 @@ class _Reader:
     def _end(self, _: str) -> None:
         if self.pieces:
             self._add_text()
-        element = self.open
-        assert isinstance(element, Element) and element.parent is not None
+        element: Any = self.open
         if not element.children:
             element.self_closing = self.data.endswith(b"/>", 0, self.parser.CurrentByteIndex)
         self.scopes.pop()
@@ -175,6 +180,16 @@ class _Reader:
     def _skipped_entity(self, name: str, is_parameter: bool) -> None:
         if not is_parameter:
             raise self._fault(f"Reference to undeclared entity '{name}'.")
+
+
+def _with_declarations(outer: dict[str, str], attributes: dict[str, str]) -> dict[str, str]:
+    scope = outer
+    for attribute, value in attributes.items():
+        if attribute.startswith(("xmlns:", "xml:")) or attribute == "xmlns":
+            head, _, declared = attribute.partition(":")
+            scope = dict(scope) if scope is outer else scope
+            scope[declared if head == "xmlns" else f"xml:{declared}"] = value
+    return scope
 
 
 def declaration_text(version: str, encoding: str | None, standalone: str | None) -> str:

@@ -6,28 +6,37 @@ import math
 import re
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_HALF_EVEN, ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter import ambient
 from interpreter.conversion.numbers import LIMITS, to_single
 from interpreter.dotnet.numbers.cultures import EN_US, NumberCulture, localize
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
+from interpreter.lazy import Deferred
 from interpreter.values.scalars import BigInteger, Single
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.numbers import pictures
+else:
+    pictures = Deferred("interpreter.dotnet.numbers.pictures")
 
 EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 MAX_PRECISION = 1_000_000
 _STANDARD = re.compile("([A-Za-z])([0-9]*)")
+_AS_PYTHON_DOES = {
+    f"{letter}{places}": f"{',' * (letter in 'Nn')}.{places}f" for letter in "FfNn" for places in range(7)
+}
 
 
 def format_number(value: Any, pattern: str = "", culture: NumberCulture = EN_US) -> str:
+    if pattern in _AS_PYTHON_DOES and not culture.marks and _rounds_as_python_does(value):
+        return format(value, _AS_PYTHON_DOES[pattern])
     if isinstance(value, float) and not math.isfinite(value):
         return culture.not_a_number if value != value else localize("-" * (value < 0), culture.marks) + culture.infinity
     standard = _read_standard(pattern or "G")
     if standard is None:
-        from interpreter.dotnet.numbers.pictures import format_picture
-
-        return format_picture(value, pattern, culture.marks)
+        return pictures.format_picture(value, pattern, culture.marks)
     letter, precision = standard
     kind = letter.upper()
     if kind in "FNPC":
@@ -96,11 +105,15 @@ def is_negative(value: Any, shown: Decimal) -> bool:
     return isinstance(value, float) and math.copysign(1, value) < 0 and not ambient.dialect().formats_round_half_away
 
 
+def _rounds_as_python_does(value: Any) -> bool:
+    kind = type(value)
+    return kind is int or (kind is float and math.isfinite(value) and not ambient.dialect().formats_round_half_away)
+
+
 def _fixed(value: Any, kind: str, precision: int | None, culture: NumberCulture) -> str:
     if precision is None:
         precision = culture.currency_places if kind == "C" else culture.places
-    as_python_does = type(value) is int or (type(value) is float and not ambient.dialect().formats_round_half_away)
-    if as_python_does and kind in "FN":
+    if kind in "FN" and _rounds_as_python_does(value):
         return localize(f"{value:,.{precision}f}" if kind == "N" else f"{value:.{precision}f}", culture.marks)
     number, rounding = _digits(value)
     shown = to_places(number.scaleb(2, EXACT) if kind == "P" else number, precision, rounding).copy_abs()

@@ -6,9 +6,10 @@ import decimal
 import math
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any
 
-from interpreter.conversion import conversion_cost, convert
+from interpreter.conversion import conversion_cost, convert, converter
 from interpreter.conversion.decimals import MAX_PLACES, fit, places_of, with_places
 from interpreter.conversion.numbers import NUMBER_TYPES
 from interpreter.dotnet import core
@@ -185,15 +186,19 @@ _SIGNED = (core.SBYTE, core.INT16, core.INT32, core.INT64, core.DECIMAL, core.SI
 _FIXED_SIZE = tuple(net_type for net_type in NUMBER_TYPES if net_type is not core.BIG_INTEGER)
 
 
-def _as_one_type(name: str, candidates: tuple[NetType, ...], *values: Any) -> list[Any]:
-    """The arguments in the type that PowerShell picks. Earlier ones count for more, so Max(1, 2.5) is an Int32."""
-    sources = [None if value is None else type_of(value) for value in values]
+@lru_cache(maxsize=256)
+def _one_type(candidates: tuple[NetType, ...], *sources: NetType | None) -> NetType:
+    """The type that PowerShell picks. Earlier arguments count for more, so Max(1, 2.5) is an Int32."""
     if len(sources) == 3 and sources[1] is sources[2] is core.INT32:
-        sources.reverse()
+        sources = sources[::-1]
     deciding = next((source for source in sources if source in candidates), sources[0])
-    target = min(candidates, key=lambda candidate: conversion_cost(deciding, candidate))
+    return min(candidates, key=lambda candidate: conversion_cost(deciding, candidate))
+
+
+def _as_one_type(name: str, candidates: tuple[NetType, ...], *values: Any) -> list[Any]:
+    target = _one_type(candidates, *[None if value is None else type_of(value) for value in values])
     try:
-        return [convert(value, target) for value in values]
+        return list(map(converter(target), values))
     except PSError as error:
         cause = error.record.exception.inner
         message = f'Cannot convert an argument for "{name}" to type "{target}": "{error.record.exception.message}"'
@@ -227,14 +232,18 @@ def sign(value: Any) -> int:
 
 @MATH.method("Max", static=True)
 def larger(left: Any, right: Any) -> Any:
-    if type(left) is not type(right) or type(left) not in _COMMONEST:
+    if type(left) is float and type(right) is int:
+        right = float(right)
+    elif type(left) is not type(right) or type(left) not in _COMMONEST:
         left, right = _as_one_type("Max", _FIXED_SIZE, left, right)
     return left if left >= right or left != left else right
 
 
 @MATH.method("Min", static=True)
 def smaller(left: Any, right: Any) -> Any:
-    if type(left) is not type(right) or type(left) not in _COMMONEST:
+    if type(left) is float and type(right) is int:
+        right = float(right)
+    elif type(left) is not type(right) or type(left) not in _COMMONEST:
         left, right = _as_one_type("Min", _FIXED_SIZE, left, right)
     return left if left < right or left != left else right
 

@@ -146,6 +146,8 @@ def to_lower(_: TextInfo, text: Any) -> str:
 @TEXT_INFO.method("ToTitleCase")
 def to_title_case(_: TextInfo, text: str) -> str:
     """A word that is all capitals is taken for an acronym, and stays."""
+    if text.isascii() and text.islower() and text.replace(" ", "").isalpha():
+        return text.title()
     words = r"[^\W\d_](?:[^\W_]|['\u0300-\u036f])*"
     return re.sub(words, lambda word: word[0] if word[0].isupper() else upper(word[0][0]) + lower(word[0][1:]), text)
 

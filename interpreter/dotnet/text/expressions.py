@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from interpreter.conversion import to_str
 from interpreter.dotnet.core import INT32, STRING
@@ -12,12 +12,18 @@ from interpreter.dotnet.text.faults import not_negative, out_of_range
 from interpreter.dotnet.text.matches import MATCHES, NAMESPACE, Captures, Match
 from interpreter.dotnet.time.spans import MILLISECOND, SECOND, TimeSpan
 from interpreter.dotnet.types import NetType, define_type
+from interpreter.lazy import Deferred
 from interpreter.patterns import regexes, translation
 from interpreter.patterns.regexes import MAX_SECONDS, Pattern, compiled
 from interpreter.utf16 import length, units
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, Frozen
 from interpreter.values.enums import EnumValue, define_enum
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.reflection import delegates
+else:
+    delegates = Deferred("interpreter.dotnet.reflection.delegates")
 
 REGEX_OPTIONS = define_enum(
     f"{NAMESPACE}.RegexOptions",
@@ -114,7 +120,7 @@ def _checked_start(text: str, start: int | None) -> int | None:
 def _declare_search(name: str, search: Callable[[Pattern, str, int | None], Any]) -> None:
     @REGEX.method(name)
     def of_instance(regex: Regex, text: str, start: int | None = None) -> Any:
-        return search(regex.pattern, units(text), _checked_start(text, start))
+        return search(regex.pattern, text if text.isascii() else units(text), start and _checked_start(text, start))
 
     @REGEX.method(name, static=True)
     def of_source(text: str, source: str, options: Options = _NO_OPTIONS, timeout: TimeSpan = _NO_TIMEOUT) -> Any:
@@ -132,10 +138,8 @@ _declare_search("Count", lambda pattern, text, start: len(pattern.find_all(text,
 
 
 def _as_function(value: Any) -> Callable[..., Any] | None:
-    from interpreter.dotnet.reflection.delegates import as_function, is_function
-
     body = value.body if isinstance(value, Evaluator) else value
-    return as_function(body) if is_function(body) else None
+    return delegates.as_function(body) if delegates.is_function(body) else None
 
 
 def _replace(pattern: Pattern, text: str, replacement: Any, most: int | None = None, start: int | None = None) -> str:
@@ -148,7 +152,7 @@ def _replace(pattern: Pattern, text: str, replacement: Any, most: int | None = N
 @REGEX.method("Replace")
 def replace(regex: Regex, text: str, replacement: Any, count: int = -1, start: int | None = None) -> str:
     most = None if count == -1 else not_negative(count, "count")
-    return _replace(regex.pattern, text, replacement, most, _checked_start(text, start))
+    return _replace(regex.pattern, text, replacement, most, start and _checked_start(text, start))
 
 
 @REGEX.method("Replace", static=True)

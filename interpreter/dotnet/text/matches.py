@@ -15,7 +15,7 @@ from interpreter.errors import net_error
 from interpreter.patterns.regexes import Found, Pattern, compiled
 from interpreter.utf16 import rejoin
 from interpreter.values.arrays import Array
-from interpreter.values.base import Frozen
+from interpreter.values.base import MISSING, Frozen
 
 NAMESPACE = "System.Text.RegularExpressions"
 Span = tuple[int, int]
@@ -90,6 +90,9 @@ class Groups(Frozen):
 
     def elements(self) -> list[Group]:
         return [self.match.group(number) for number in self.match.pattern.names] if self.match.found else [self.match]
+
+    def element_at(self, index: Any) -> Any:
+        return self.match.group(index) if type(index) is str or (type(index) is int and index >= 0) else MISSING
 
 
 class Captures(Array):

@@ -31,6 +31,8 @@ _upper = lru_cache(maxsize=8)(upper)  # A loop that searches on through one long
 
 def _folded(text: str, comparison: EnumValue) -> str:
     """The units to search, at their own positions. The odd members of StringComparison ignore case."""
+    if len(text) < 200 and text.isascii():
+        return text.upper() if comparison.number & 1 else text
     return units(_upper(text) if comparison.number & 1 else text)
 
 
@@ -161,6 +163,8 @@ def _order(left: str, right: str, comparison: EnumValue) -> int:
         case_sensitive = not comparison.number & 1
         return sign_of_order(text_key(left, case_sensitive), text_key(right, case_sensitive))
     left, right = _folded(left, comparison), _folded(right, comparison)
+    if left == right:
+        return 0
     differences = (ord(first) - ord(second) for first, second in zip(left, right, strict=False) if first != second)
     return next(differences, len(left) - len(right))
 

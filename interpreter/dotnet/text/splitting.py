@@ -37,8 +37,9 @@ def _separators(given: Any, with_options: bool) -> Sequence[str]:
 
 
 def _cut(text: str, separators: Sequence[str], most: int, options: int) -> Array:
-    if most == INT32_MAX and not options & _TRIM and len(separators) == 1 and separators[0] and separators[0].isascii():
-        parts = text.split(separators[0])
+    is_simple = (most == INT32_MAX and not options & _TRIM) or (most and not options)
+    if is_simple and len(separators) == 1 and separators[0] and separators[0].isascii():
+        parts = text.split(separators[0], most - 1)
         return Array.of(STRING, filter(None, parts) if options & _REMOVE_EMPTY else parts)
     text = units(text)
     alternatives = "|".join(re.escape(separator) for separator in separators or WHITESPACE if separator)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Annotated, Any
@@ -24,7 +25,7 @@ from interpreter.utf16 import WHITESPACE, length, rejoin, units
 from interpreter.values.arrays import Array
 from interpreter.values.base import each, elements
 from interpreter.values.enums import EnumValue, define_enum
-from interpreter.values.scalars import Char
+from interpreter.values.scalars import CHARS, Char
 
 __all__ = ["searching", "splitting"]
 
@@ -126,7 +127,7 @@ def character_at(text: str, index: int) -> Char:
 
 @STRING.method("ToCharArray")
 def characters_of(text: str) -> Array:
-    return Array.of(CHAR, map(Char, units(text)))
+    return Array.of(CHAR, map(CHARS.__getitem__, units(text)))
 
 
 @STRING.method("ToCharArray")
@@ -181,8 +182,6 @@ def replace_line_endings(text: str, ending: str = os.linesep) -> str:
 
 @STRING.method("Normalize")
 def normalize(text: str, form: Form = _FORM_C) -> str:
-    import unicodedata
-
     name: Any = "NF" + form.name.removeprefix("Form")
     return unicodedata.normalize(name, text)
 

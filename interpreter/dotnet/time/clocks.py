@@ -15,7 +15,7 @@ def utc_now() -> int:
 
 
 def clamp(ticks: int) -> int:
-    return min(max(ticks, 0), MAX_TICKS)
+    return 0 if ticks < 0 else MAX_TICKS if ticks > MAX_TICKS else ticks
 
 
 class Clock:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
-from functools import cache
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from interpreter.cultures import CURRENT_NAME, INVARIANT_NAME
 from interpreter.dotnet.core import ICOMPARABLE, VALUE_TYPE
@@ -14,8 +13,14 @@ from interpreter.dotnet.text.faults import bad_argument, out_of_range
 from interpreter.dotnet.time.clocks import LOCAL_CLOCK, MAX_TICKS, UNIX_EPOCH, clamp, utc_now
 from interpreter.dotnet.time.spans import DAY, HOUR, MICROSECOND, MINUTE, SECOND
 from interpreter.dotnet.types import define_type
+from interpreter.lazy import Deferred
 from interpreter.values.base import MISSING, Frozen
 from interpreter.values.enums import define_enum
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.time import date_formats
+else:
+    date_formats = Deferred("interpreter.dotnet.time.date_formats")
 
 UNSPECIFIED, UTC, LOCAL = range(3)
 DATE_TIME_KIND = define_enum("System.DateTimeKind", "Unspecified Utc Local")
@@ -30,15 +35,7 @@ def ticks_of(year: int, month: int, day: int, hour: int = 0, minute: int = 0, se
         raise out_of_range("Year, Month, and Day parameters describe an un-representable DateTime.") from None
     if not (0 <= hour < 24 and 0 <= minute < 60 and 0 <= second < 60):
         raise out_of_range("Hour, Minute, and Second parameters describe an un-representable DateTime.")
-    return days * DAY + hour * HOUR + minute * MINUTE + second * SECOND
-
-
-@cache
-def _formatter() -> Callable[[Moment, str, str], str]:
-    """Its module needs this one, and an import statement costs as much as writing a date."""
-    from interpreter.dotnet.time.date_formats import format_date
-
-    return format_date
+    return days * DAY + (hour * 3600 + minute * 60 + second) * SECOND
 
 
 class Moment(Frozen):
@@ -72,7 +69,7 @@ class Moment(Frozen):
         return datetime.min + timedelta(microseconds=self.ticks // MICROSECOND)
 
     def format(self, pattern: str, culture: str = CURRENT_NAME) -> str:
-        return _formatter()(self, pattern, culture)
+        return date_formats.format_date(self, pattern, culture)
 
     def to_string(self) -> str:
         return self.format("")
@@ -145,8 +142,11 @@ class DateTime(Moment):
         """A time of no kind is taken as UTC."""
         return self.at(self.ticks) if self.kind == LOCAL else DateTime.local_at(self.ticks)
 
-    def identity(self) -> int:
-        return self.ticks
+    def __eq__(self, other: object) -> bool:
+        return type(other) is DateTime and self.ticks == other.ticks
+
+    def __hash__(self) -> int:
+        return hash(self.ticks)
 
     def sort_key(self) -> int:
         return self.ticks

@@ -110,7 +110,8 @@ def _declare_adding(net_type: NetType, name: str, unit: int) -> None:
 
     @net_type.method(f"Add{name}s")
     def add_whole(moment: Moment, amount: int) -> Moment:
-        return shift(moment, amount * unit)
+        ticks = moment.ticks + amount * unit
+        return moment.at(ticks) if 0 <= ticks <= MAX_TICKS else shift(moment, amount * unit)
 
 
 def _declare_operators(net_type: NetType) -> None:

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from interpreter.dotnet.core import ICOMPARABLE, VALUE_TYPE
 from interpreter.dotnet.text.faults import overflow
 from interpreter.dotnet.types import define_type
+from interpreter.lazy import Deferred
 from interpreter.values.base import Frozen
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.time import span_text
+else:
+    span_text = Deferred("interpreter.dotnet.time.span_text")
 
 MICROSECOND = 10
 MILLISECOND = 1000 * MICROSECOND
@@ -23,7 +31,7 @@ class TimeSpan(Frozen):
     def __init__(self, ticks: int) -> None:
         if not -(2**63) <= ticks < 2**63:
             raise overflow(TOO_LONG)
-        self.ticks = int(ticks)
+        self.ticks = ticks if type(ticks) is int else int(ticks)
 
     @classmethod
     def from_seconds(cls, seconds: float) -> TimeSpan:
@@ -38,8 +46,11 @@ class TimeSpan(Frozen):
         seconds, fraction = divmod(abs(self.ticks), SECOND)
         return seconds // 86400, seconds // 3600 % 24, seconds // 60 % 60, seconds % 60, fraction
 
-    def identity(self) -> int:
-        return self.ticks
+    def __eq__(self, other: object) -> bool:
+        return type(other) is TimeSpan and self.ticks == other.ticks
+
+    def __hash__(self) -> int:
+        return hash(self.ticks)
 
     def sort_key(self) -> int:
         return self.ticks
@@ -50,9 +61,7 @@ class TimeSpan(Frozen):
         return f"{head}{hours:02}:{minutes:02}:{seconds:02}" + (f".{fraction:07}" if fraction else "")
 
     def format(self, pattern: str) -> str:
-        from interpreter.dotnet.time.span_text import format_span
-
-        return format_span(self, pattern)
+        return span_text.format_span(self, pattern)
 
 
 TIME_SPAN = define_type("System.TimeSpan", TimeSpan, base=VALUE_TYPE, interfaces=(ICOMPARABLE,))
