@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from interpreter.conversion import to_str
@@ -49,11 +50,13 @@ def script_error(error: Exception) -> PSError:
     """Any Python exception as the error that a script sees, placed at the innermost script line it came through."""
     result = error if isinstance(error, PSError) else _translate(error)
     if result.record.place is None:
-        trace = error.__traceback__
+        trace, innermost = error.__traceback__, None
         while trace is not None:
-            if (program := trace.tb_frame.f_globals.get("PROGRAM")) is not None:
-                result.record.place = Place(program, program.compiled.offsets[trace.tb_lineno - 1])
+            innermost = trace if "PROGRAM" in trace.tb_frame.f_globals else innermost
             trace = trace.tb_next
+        if innermost is not None:
+            program = innermost.tb_frame.f_globals["PROGRAM"]
+            result.record.place = Place(program, program.compiled.offsets[innermost.tb_lineno - 1])
         result.record.touch()
     return result.with_traceback(None)
 
@@ -125,12 +128,21 @@ def best_match(error: PSError, refs: Sequence[TypeRef]) -> TypeRef | None:
     Each layer, from the innermost out, offers its own type or else the first that it derives from. The most
     derived of those wins.
     """
-    named = [(ref, ref.type) for ref in refs if ref.may_be_thrown]
-    best: TypeRef | None = None
-    for thrown in (*(layer.net_type for layer in reversed(_layers(error))), _carrier(error)):
-        exact = (ref for ref, wanted in named if thrown is wanted)
-        offer = next(exact, None) or next((ref for ref, wanted in named if thrown.is_a(wanted)), None)
-        if offer and (best is None or offer.type.is_a(best.type)):
+    named: dict[NetType, TypeRef] = {}
+    for ref in refs:
+        if ref.may_be_thrown:
+            named.setdefault(ref.type, ref)
+    thrown = *[layer.net_type for layer in reversed(_layers(error))], _carrier(error)
+    best = _most_derived(thrown, tuple(named))
+    return None if best is None else named[best]
+
+
+@lru_cache(maxsize=256)
+def _most_derived(thrown: tuple[NetType, ...], named: tuple[NetType, ...]) -> NetType | None:
+    best = None
+    for layer in thrown:
+        offer = layer if layer in named else next(filter(layer.is_a, named), None)
+        if offer and (best is None or offer.is_a(best)):
             best = offer
     return best
 

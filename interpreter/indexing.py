@@ -49,7 +49,7 @@ def get_index(target: Any, index: Any) -> Any:
         found = _get_one(target, index)
         return None if found is MISSING else found
     several = list(indexes)
-    if isinstance(target, Array | str) and set(map(type, several)) == {int} and not _is_strict():
+    if isinstance(target, (Array, str)) and set(map(type, several)) == {int} and not _is_strict():
         if isinstance(target, Array):
             size = len(target)
             return Array([target[position] for position in several if -size <= position < size])
@@ -60,7 +60,7 @@ def get_index(target: Any, index: Any) -> Any:
             return Array([get_index(target, each) for each in several])
         found = _call_getter(target, _coordinates(target, several))
         return None if found is MISSING else found
-    if not isinstance(target, Array | Hashtable | str) and _indexer(target, "get_item") is None:
+    if not isinstance(target, (Array, Hashtable, str)) and _indexer(target, "get_item") is None:
         return None
     picked = [_get_one(target, each) for each in several]
     if isinstance(target, str):
@@ -207,7 +207,7 @@ def _takes_coordinates(target: Any, key: str, count: int) -> bool:
     """Whether `[1, 2]` is one index of several parts, and not a slice."""
     if type_of(target).rank > 1:
         return True
-    method = None if isinstance(target, Array | Hashtable | str) else _indexer(target, key)
+    method = None if isinstance(target, (Array, Hashtable, str)) else _indexer(target, key)
     least = 2 if key == "get_item" else 3
     return method is not None and count >= least and any(len(each.slots) == count for each in method.overloads.all)
 

@@ -80,7 +80,7 @@ def spelling_of(key: str) -> str:
 
 def is_false_friend(value: Any, wanted: NetType) -> bool:
     """Every string is true, so a Boolean parameter or variable refuses 'false' and does not misread it."""
-    return wanted in (BOOLEAN, SWITCH) and value is not None and not isinstance(value, int | float | Decimal | Switch)
+    return wanted in (BOOLEAN, SWITCH) and value is not None and not isinstance(value, (int, float, Decimal, Switch))
 
 
 def not_a_boolean(value: Any, wanted: NetType) -> PSError:

@@ -151,7 +151,7 @@ def table_of(kind: type[Hashtable], pairs: Iterable[tuple[Any, Any]]) -> Hashtab
 
 def emptiness(holder: Any, key: Any) -> Any:
     """For a null that was read from `holder`: NOTHING if a literal got it from a command with no output."""
-    if isinstance(holder, Hashtable | PSObject) and holder.empty and type(key) is str and key.lower() in holder.empty:
+    if isinstance(holder, (Hashtable, PSObject)) and holder.empty and type(key) is str and key.lower() in holder.empty:
         return NOTHING
     return None
 

@@ -29,6 +29,7 @@ class Splitter:
     def __init__(self, delimiter: str) -> None:
         self.delimiter = str(delimiter)
         self.between_quotes = f'"{delimiter}"'
+        self.before_field = f"{delimiter} "
         self.blanks = " \t".replace(delimiter, "")
         self.lead = re.compile(f"[{self.blanks}]*")
         self.padded_word = re.compile(f'([^"{self.blanks}]++[{self.blanks}])[{self.blanks}]+')
@@ -43,7 +44,7 @@ class Splitter:
         text = line.rstrip("\r\n")
         if '"' not in text:
             fields = text.split(self.delimiter)
-            if " " in text or "\t" in text:
+            if self.before_field in text or "  " in text or "\t" in text or text[:1] == " ":
                 fields = list(map(self._trim, fields))
         else:
             fields = text[1:-1].split(self.between_quotes)

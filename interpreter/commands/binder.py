@@ -68,7 +68,7 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
         bound = call.bound = {}
         for parameter, index in plan.taken:
             value = values[index] if index >= 0 else ON
-            if piped and _is_delayed(signature, parameter, value):
+            if piped and type(value) is ScriptBlock and parameter in signature.piped and not fits(parameter, value):
                 call.delayed = {**(call.delayed or {}), parameter: value}
                 continue
             fits_as_is = parameter.takes_anything or (type(value) is parameter.type.python and not parameter.validators)
@@ -103,10 +103,6 @@ def _remaining(parameter: Parameter, arguments: Sequence[Any]) -> Any:
 
         return List.typed(LIST.of_arguments(OBJECT), arguments)
     return Array(arguments)
-
-
-def _is_delayed(signature: Signature, parameter: Parameter, value: Any) -> bool:
-    return type(value) is ScriptBlock and parameter in signature.piped and not fits(parameter, value)
 
 
 def leftovers(plan: Plan, shape: Shape, values: Sequence[Any]) -> Arguments:

@@ -32,7 +32,19 @@ Stage = tuple["Site", Any, Sequence[Any], Sequence[Any]]
 class Site:
     """A command as it is written. `@` in its shape stands for a splatted variable."""
 
-    __slots__ = ("_found", "dotted", "drops", "invoked_as", "name", "place", "redirects", "shape", "simple", "written")
+    __slots__ = (
+        "_found",
+        "dotted",
+        "drops",
+        "invoked_as",
+        "is_plain",
+        "name",
+        "place",
+        "redirects",
+        "shape",
+        "simple",
+        "written",
+    )
 
     def __init__(
         self,
@@ -48,6 +60,7 @@ class Site:
         self.written = shape
         self.shape = tuple("" if form == "," else form for form in shape)
         self.redirects = redirects
+        self.is_plain = not (redirects or "@" in shape)
         self.dotted = operator == "."
         self.drops = (name or "").lower() == "out-null" and not (shape or redirects)
         """`$list.Add($x) | Out-Null` is in many loops, and needs no pipeline unless the name has been redefined."""
@@ -171,7 +184,11 @@ def open_stages(
         call = site.call(session, scope, out, target, piped=index > 0 or piped)
         call.stage = index + 1, len(stages)
         call.emits_bytes = bool(links) and links[0].sink.takes_bytes
-        sink = open_call(call, *site.arguments(call.command, values), site.redirects, targets)
+        if site.is_plain and call.command.kind != "Application":
+            sink = call.command.open(call, site.shape, values)
+            sink = sink if call.streams is None else call.routed(sink)
+        else:
+            sink = open_call(call, *site.arguments(call.command, values), site.redirects, targets)
         links.insert(0, Link(links, call, sink))
         out = links[0].push
 
@@ -209,7 +226,8 @@ def _drive(session: Session, links: list[Link], items: Iterable[Any] | None) -> 
     try:
         try:
             for link in links:
-                link.begin()
+                if link.sink.begin:
+                    link.begin()
             link = links[0]
             if items is not None:
                 _feed(session, link, items)

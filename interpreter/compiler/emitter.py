@@ -118,13 +118,14 @@ class Emitter:
         """Whether the present statement may run often enough to repay longer code."""
         self.depth = 0
         self._lines: list[tuple[int, str, int]] = []
+        self._temps = 0
         self._indent = 1
         self._blocks = 0
 
     def inner(self, *, resumable: bool = False, same_out: bool = False) -> Emitter:
         """A function that this one calls to run some of its statements."""
         inner = Emitter(self.unit, self.owner, self.offset, resumable=resumable)
-        inner.root, inner.can_return = self.root, False
+        inner.root, inner.can_return, inner._temps = self.root, False, self._temps
         inner.owners_out = "out" if same_out and self.out == self.owners_out else None
         inner.handled = self.handled and HANDLED_AS_ITEM
         inner.in_inner_scope, inner.is_hot = self.in_inner_scope, self.is_hot
@@ -140,7 +141,15 @@ class Emitter:
         return self.depth > _MAX_EXPRESSION_DEPTH
 
     def temp(self) -> str:
-        return self.unit.name("t")
+        self._temps += 1
+        return f"t{self._temps}"
+
+    @contextmanager
+    def reusing_temps(self) -> Iterator[None]:
+        """Around a statement. Each local adds to the cost of calling the function."""
+        in_use = self._temps
+        yield
+        self._temps = in_use
 
     def line(self, text: str) -> None:
         self._lines.append((self._indent, text, self.offset))

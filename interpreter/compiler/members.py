@@ -100,7 +100,7 @@ def _static_call(target: nodes.TypeLiteral, name: str, operands: list[Operand], 
     general = f"{site}.call{count}({owner}, {listed})" if count in (1, 2) else f"{site}.call({owner}, ({listed}))"
     type_name = target.type.name.title().removeprefix("System.")
     if shortcut := shortcuts.STATICS.get((type_name, name.lower(), count)):  # A script's class may have that name too.
-        shortcut = shortcut._replace(test=f"{owner}.name == 'System.{type_name}' and {shortcut.test or True}")
+        shortcut = shortcut._replace(test=f"{owner}.name == 'System.{type_name}'; {shortcut.test}")
     return shortcuts.apply([shortcut], operands, general, g)
 
 

@@ -45,9 +45,9 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
         return f"Array(to_be_held(range_items({left}, {right})))"
     if operator.endswith("match"):
         return f"op_{operator[1:]}({left}, {right}, s)"
-    if shortcut := _text_shortcut(node):
+    if any(found := _text_shortcuts(node)):
         general = general_form(operator, g).format("{0}", shortcuts.as_written(right))
-        return shortcuts.apply([shortcut], [shortcuts.Operand(left)], general, g)
+        return shortcuts.apply(found, [shortcuts.Operand(left)], general, g)
     if operator == "+" and g.is_hot and is_text(node.left) and (_is_ascii(node.right) or _ends_in_ascii(node.left)):
         return f"({left} + {right if is_text(node.right) else expressions.in_text('interpolate', right, g)})"
     if _has_shortcut(node, g):
@@ -78,16 +78,17 @@ def general_form(operator: str, g: Emitter) -> str:
     return f"{ARITHMETIC.get(operator) or f'op_{operator[1:]}'}({{0}}, {{1}})"
 
 
-def _text_shortcut(node: nodes.Binary) -> shortcuts.Shortcut | None:
+def _text_shortcuts(node: nodes.Binary) -> list[shortcuts.Shortcut | None]:
     """For a string on the left of constant strings."""
     operator = node.operator
     if operator in ("-like", "-notlike"):
-        return shortcuts.like(node.right, wanted=operator == "-like")
+        return [shortcuts.like(node.right, wanted=operator == "-like")]
     if operator in ("-eq", "-ne"):
-        return shortcuts.among([node.right], wanted=operator == "-eq")
+        return [shortcuts.among([node.right], wanted=operator == "-eq")]
     if operator in ("-in", "-notin"):
-        return shortcuts.among(expressions.listed(node.right), wanted=operator == "-in")
-    return None
+        items, wanted = expressions.listed(node.right), operator == "-in"
+        return [shortcuts.among(items, wanted=wanted), shortcuts.name_among(items, wanted=wanted)]
+    return []
 
 
 def is_text(node: nodes.Expression, terms: int = 12) -> bool:
@@ -145,8 +146,8 @@ def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general:
     both = " is ".join([*(f"type({operand})" for operand in unknown), "int"]) if unknown else "True"
     otherwise = general.format(a.name, b.name)
     if operator in ("+", "-", "*"):
-        t = g.temp()
-        return f"({t} if {both} and {is_small(f'({t} := {a.name} {operator} {b.name})')} else {otherwise})"
+        t, plainly = g.temp(), f"{a.name} {operator} {b.name}"
+        return f"({t} if {both} and {is_small(f'({t} := {plainly})')} else {otherwise})"
     if operator == "%":
         return f"({a.name} % {b.name} if {both} and {a.name} >= 0 < {b.name} else {otherwise})"
     if operator in ORDER and len(unknown) == 1:

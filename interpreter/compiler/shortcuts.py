@@ -6,6 +6,7 @@ and all other operands go to that code. `tests/interpreter/test_shortcuts.py` ho
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from keyword import iskeyword
 from typing import NamedTuple
@@ -21,39 +22,41 @@ class Shortcut(NamedTuple):
     classes: str
     """Of each operand."""
     test: str
+    """Conditions, with `; ` between them."""
     result: str
 
 
 _ASCII = "{0}.isascii()"
 _PLAIN_TEXT = "len({0}) < 200 and {0}.isascii() and {0}.isprintable()"
 """Text that English finds equal to other such text only if their letters are the same."""
-_NO_HALVES = "({0}.isascii() or {1}.isprintable() and {2}.isprintable() and {2})"
+_NO_HALVES = "{1}.isprintable(); {2}.isprintable(); {2} or {0}.isascii()"
 """For replacing: no character is cut in two, and no two halves come to meet."""
-_WIDTH = "{0}.isascii() and 0 <= {1} < 1000"
+_FROM = "{0}.isascii(); {1} >= 0"
+_WIDTH = "{0}.isascii(); 0 <= {1} < 1000"
 _PLAIN_TABLE = "{0}.net_type is HASHTABLE and not ({0}.case_sensitive or {0}.extended)"
 
 METHODS = {
     ("trim", 0): Shortcut("str", "", "{0}.strip(WHITESPACE)"),
     ("trimstart", 0): Shortcut("str", "", "{0}.lstrip(WHITESPACE)"),
     ("trimend", 0): Shortcut("str", "", "{0}.rstrip(WHITESPACE)"),
-    ("trim", 1): Shortcut("str str", "{1} and {1}.isascii()", "{0}.strip({1})"),
-    ("trimstart", 1): Shortcut("str str", "{1} and {1}.isascii()", "{0}.lstrip({1})"),
-    ("trimend", 1): Shortcut("str str", "{1} and {1}.isascii()", "{0}.rstrip({1})"),
+    ("trim", 1): Shortcut("str str", "{1}; {1}.isascii()", "{0}.strip({1})"),
+    ("trimstart", 1): Shortcut("str str", "{1}; {1}.isascii()", "{0}.lstrip({1})"),
+    ("trimend", 1): Shortcut("str str", "{1}; {1}.isascii()", "{0}.rstrip({1})"),
     ("toupper", 0): Shortcut("str", _ASCII, "{0}.upper()"),
     ("tolower", 0): Shortcut("str", _ASCII, "{0}.lower()"),
-    ("contains", 1): Shortcut("str str", _ASCII, "({1} in {0})"),
-    ("startswith", 1): Shortcut("str str", "{0}.isascii() and {1}.isascii()", "{0}.startswith({1})"),
-    ("endswith", 1): Shortcut("str str", "{0}.isascii() and {1}.isascii()", "{0}.endswith({1})"),
+    ("contains", 1): Shortcut("str str", "{1}.isascii()", "({1} in {0})"),
+    ("startswith", 1): Shortcut("str str", "{0}.isascii(); {1}.isascii()", "{0}.startswith({1})"),
+    ("endswith", 1): Shortcut("str str", "{0}.isascii(); {1}.isascii()", "{0}.endswith({1})"),
     ("indexof", 1): Shortcut("str str", _ASCII, "{0}.find({1})"),
     ("lastindexof", 1): Shortcut("str str", _ASCII, "{0}.rfind({1})"),
-    ("substring", 1): Shortcut("str int", "{0}.isascii() and 0 <= {1} <= len({0})", "{0}[{1}:]"),
-    ("substring", 2): Shortcut("str int int", _ASCII + " and 0 <= {1} <= {1} + {2} <= len({0})", "{0}[{1}:{1} + {2}]"),
-    ("replace", 2): Shortcut("str str str", "{1} and len({2}) < 99 and " + _NO_HALVES, "{0}.replace({1}, {2})"),
-    ("split", 1): Shortcut("str str", "len({1}) == 1 and {1}.isascii()", "string_array({0}.split({1}))"),
+    ("substring", 1): Shortcut("str int", _FROM + "; {1} <= len({0})", "{0}[{1}:]"),
+    ("substring", 2): Shortcut("str int int", _FROM + "; {2} >= 0; {1} + {2} <= len({0})", "{0}[{1}:{1} + {2}]"),
+    ("replace", 2): Shortcut("str str str", "{1}; len({2}) < 99; " + _NO_HALVES, "{0}.replace({1}, {2})"),
+    ("split", 1): Shortcut("str str", "len({1}) == 1; {1}.isascii()", "string_array({0}.split({1}))"),
     ("padleft", 1): Shortcut("str int", _WIDTH, "{0}.rjust({1})"),
     ("padright", 1): Shortcut("str int", _WIDTH, "{0}.ljust({1})"),
-    ("padleft", 2): Shortcut("str int str", _WIDTH + " and len({2}) == 1 and {2}.isascii()", "{0}.rjust({1}, {2})"),
-    ("padright", 2): Shortcut("str int str", _WIDTH + " and len({2}) == 1 and {2}.isascii()", "{0}.ljust({1}, {2})"),
+    ("padleft", 2): Shortcut("str int str", _WIDTH + "; len({2}) == 1; {2}.isascii()", "{0}.rjust({1}, {2})"),
+    ("padright", 2): Shortcut("str int str", _WIDTH + "; len({2}) == 1; {2}.isascii()", "{0}.ljust({1}, {2})"),
     ("indexof", 2): Shortcut("str str int", "{0}.isascii() and 0 <= {2} <= len({0})", "{0}.find({1}, {2})"),
     ("toupperinvariant", 0): Shortcut("str", _ASCII, "{0}.upper()"),
     ("tolowerinvariant", 0): Shortcut("str", _ASCII, "{0}.lower()"),
@@ -74,7 +77,7 @@ STATICS = {
 
 ELEMENTS = (
     Shortcut("Hashtable str", "not {0}.case_sensitive", "{0}.values.get({1}.lower())"),
-    Shortcut("Array int", "0 <= {1} < len({0})", "{0}[{1}]"),
+    Shortcut("Array int", "{1} >= 0; {1} < len({0})", "{0}[{1}]"),
     Shortcut("Hashtable int", "", "{0}.values.get({1})"),
 )
 
@@ -98,8 +101,8 @@ def operand(node: nodes.Expression, g: Emitter) -> Operand:
 
 def apply(shortcuts: Sequence[Shortcut | None], operands: Sequence[Operand], general: str, g: Emitter) -> str:
     """`general` has a `{}` for each operand. All are evaluated once, in order, before anything is tested."""
-    fitting = [each for each in shortcuts if each and _may_fit(each, operands)]
-    if not (fitting and g.is_hot):
+    fitting = [left for each in shortcuts if each and g.is_hot and (left := _left_to_test(each, operands))]
+    if not fitting:
         return general.format(*(given.evaluation for given in operands))
     operands = [
         given if given.known or given.held or _is_name(given.code) else given._replace(held=g.temp())
@@ -124,8 +127,18 @@ def _is_name(code: str) -> bool:
     return code.isidentifier() and not iskeyword(code)
 
 
-def _may_fit(shortcut: Shortcut, operands: Sequence[Operand]) -> bool:
-    return all(given.known in (None, kind) for given, kind in zip(operands, shortcut.classes.split(), strict=True))
+def _left_to_test(shortcut: Shortcut, operands: Sequence[Operand]) -> Shortcut | None:
+    """Without the conditions that the literals among the operands meet. None if they fail one."""
+    if any(given.known not in (None, kind) for given, kind in zip(operands, shortcut.classes.split(), strict=True)):
+        return None
+    open_conditions = []
+    for condition in filter(None, shortcut.test.split("; ")):
+        places = re.findall(r"(?<!\{)\{(\d)\}", condition)
+        if not (places and all(operands[int(place)].known for place in places)):
+            open_conditions.append(f"({condition})")
+        elif not eval(condition.format(*(given.code for given in operands)), {}):  # Those are `repr`s.
+            return None
+    return shortcut._replace(test=" and ".join(open_conditions))
 
 
 def constant_text(node: nodes.Node) -> str | None:
@@ -149,6 +162,13 @@ def among(items: Sequence[nodes.Expression], *, wanted: bool) -> Shortcut | None
     else:
         comparison = f"{'in' if wanted else 'not in'} {{{', '.join(map(repr, plain))}}}"
     return Shortcut("str", _PLAIN_TEXT, f"({{0}}.lower() {as_written(comparison)})")
+
+
+def name_among(items: Sequence[nodes.Expression], *, wanted: bool) -> Shortcut | None:
+    """Whether an enum is `-in` these, which compares its name. A script can give it another ToString."""
+    texts = among(items, wanted=wanted)
+    is_plain = "{0}.extended is None; not x.job.type_data.values; {0}.name.isascii()"
+    return texts and Shortcut("EnumValue", is_plain, texts.result.replace("{0}", "{0}.name", 1))
 
 
 def like(node: nodes.Expression, *, wanted: bool = True) -> Shortcut | None:

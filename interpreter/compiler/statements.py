@@ -45,12 +45,13 @@ def _in_order(body: Sequence[nodes.Statement], g: Emitter, on_error: str | None)
 
 def _guarded(node: nodes.Statement, g: Emitter, on_error: str | None) -> None:
     g.offset = node.start
-    if on_error is None or isinstance(node, nodes.Jump | nodes.FunctionDefinition):
-        return statement(node, g)
-    with g.block("try"):
+    is_guarded = on_error is not None and not isinstance(node, nodes.Jump | nodes.FunctionDefinition)
+    with g.block("try" if is_guarded else None), g.reusing_temps():
         statement(node, g)
-    g.line(f"except Exception as e: {on_error}")
-    return g.line("r = -1") if g.resumable else None
+    if is_guarded:
+        g.line(f"except Exception as e: {on_error}")
+        if g.resumable:
+            g.line("r = -1")
 
 
 def statement(node: nodes.Statement, g: Emitter) -> None:

@@ -45,6 +45,7 @@ _NAMES = {
     "utf16": "WHITESPACE rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "MISSING NOTHING each write",
+    "values.enums": "EnumValue",
     "values.objects": "PSObject Reference",
     "values.scalars": "BigInteger Byte Int16 Int64 SByte UInt16 UInt32 UInt64",
     "values.tables": "Hashtable OrderedDictionary",

@@ -127,7 +127,7 @@ def increment(value: Any, step: int) -> Any:
         return value + step
     if value is None:
         return step
-    if type(value) is bool or not isinstance(value, int | float | Decimal | EnumValue):
+    if type(value) is bool or not isinstance(value, (int, float, Decimal, EnumValue)):
         symbol = "++" if step > 0 else "--"
         message = f"The '{symbol}' operator works only on numbers. The operand is a '{type_of(value)}'."
         raise runtime_error(message, "OperatorRequiresNumber")

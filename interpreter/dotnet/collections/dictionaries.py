@@ -105,9 +105,9 @@ def new_dictionary(net_type: NetType, first: Any = 0, second: Any = 0, third: An
         if not isinstance(first, Hashtable) or first.net_type.arguments != net_type.arguments:
             raise bad_argument(first, "System.Collections.Generic.IDictionary`2")
         return ReadOnlyTable(net_type, first)
-    given = [argument for argument in (first, second, third) if not isinstance(argument, int | float)]
+    given = [argument for argument in (first, second, third) if not isinstance(argument, (int, float))]
     comparer = next((argument for argument in given if not isinstance(argument, Hashtable)), None)
-    if isinstance(comparer, Array | str):
+    if isinstance(comparer, (Array, str)):
         raise bad_argument(comparer, "System.Collections.IDictionary")
     case_sensitive = not (net_type is HYBRID and (first is True or second is True))
     if comparer is not None:
@@ -126,7 +126,7 @@ def to_dictionary(net_type: NetType, value: Any) -> Any:
 
 
 def part_of(table: Hashtable, of_keys: bool) -> Part:
-    if (table.net_type.definition or table.net_type) in BY_POSITION.types:
+    if table.net_type is not HASHTABLE and (table.net_type.definition or table.net_type) in BY_POSITION.types:
         return Part(INDEXED, table, of_keys)
     keys, values = (TYPED_KEYS, TYPED_VALUES) if table.net_type.arguments else (KEYS, VALUES)
     return Part(keys if of_keys else values, table, of_keys)

@@ -98,7 +98,7 @@ class EntryEnumerator(ListEnumerator):
     def move_next(self) -> bool:
         if self.last is not None and _was_changed(self.source, self.size, *self.last):
             raise changed_while_enumerating()
-        self.size, entry = len(self.source), self.items[self.index] if self.advance() else None
+        self.size, entry = len(self.source.values), self.items[self.index] if self.advance() else None
         self.last = entry and (entry.key, entry.value)
         return entry is not None
 

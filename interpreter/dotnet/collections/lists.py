@@ -70,7 +70,7 @@ def _make(net_type: NetType, items: Iterable[Any]) -> Array:
 @ALL.constructor
 def new_list(net_type: NetType, source: Any = 0) -> Array:
     """`source` is a capacity, which means nothing here, or the first elements."""
-    return _make(net_type, () if isinstance(source, int | float) else fit_all(net_type, source))
+    return _make(net_type, () if isinstance(source, (int, float)) else fit_all(net_type, source))
 
 
 @ALL.conversion

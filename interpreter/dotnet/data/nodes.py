@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from interpreter.conversion import to_str
@@ -34,6 +35,12 @@ def _bad_node(message: str) -> PSError:
     return net_error("System.ArgumentException", message)
 
 
+@lru_cache(maxsize=1024)
+def _spellings(name: str) -> tuple[str, str, str]:
+    local = name.rpartition(":")[2]
+    return name, local, local.lower()
+
+
 class Node(Tracked):
     kind: ClassVar[str]
     """A member of XmlNodeType."""
@@ -50,9 +57,7 @@ class Node(Tracked):
     _last_index = 0
 
     def rename(self, name: str) -> None:
-        self.name = name
-        self.local = local = name.rpartition(":")[2] if ":" in name else name
-        self.key = local.lower()
+        self.name, self.local, self.key = _spellings(name)
 
     @property
     def prefix(self) -> str:
@@ -260,7 +265,7 @@ class Attribute(Leaf):
 
     def __init__(self, owner: Document, name: str, namespace: str, value: str) -> None:
         self.owner = owner
-        self.rename(name)
+        self.name, self.local, self.key = _spellings(name)
         self.namespace = XMLNS_NAMESPACE if "xmlns" in name and name.partition(":")[0] == "xmlns" else namespace
         self.value = value
 
@@ -393,7 +398,7 @@ class Element(Container):
 
     def __init__(self, owner: Document, name: str, namespace: str) -> None:
         self.owner = owner
-        self.rename(name)
+        self.name, self.local, self.key = _spellings(name)
         self.namespace = namespace
         self.children = []
         self.attributes = []

@@ -41,7 +41,7 @@ def to_delegate(net_type: NetType, value: Any) -> Any:
 
 
 def is_function(value: Any) -> bool:
-    if isinstance(value, ScriptBlock | Delegate):
+    if isinstance(value, (ScriptBlock, Delegate)):
         return True
     return value is not None and type_of(value).name == "System.Management.Automation.PSMethod"
 

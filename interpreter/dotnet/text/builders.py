@@ -107,7 +107,7 @@ def _text(value: Any) -> str:
 
 @BUILDER.method("Append")
 def append(builder: StringBuilder, value: Any) -> StringBuilder:
-    return builder.append(value if type(value) is str else _text(value))
+    return builder.append(value if type(value) is str else f"{value}" if type(value) in (Char, int) else _text(value))
 
 
 @BUILDER.method("Append")

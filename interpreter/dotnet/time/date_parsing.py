@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import lru_cache
-from operator import itemgetter
 from typing import NamedTuple
 
 from interpreter import ambient
@@ -281,7 +280,7 @@ def _exact_field(token: str, culture: str) -> tuple[str, str] | None:
 
 
 @lru_cache(maxsize=256)
-def _exact_reader(pattern: str, loose: bool, culture: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
+def _exact_reader(pattern: str, loose: bool, culture: str) -> tuple[re.Pattern[str], list[str], tuple[int, ...]]:
     expression, keys = "", []
     marks = separators(facts_of(culture)["Dates"])
     # A bare GMT is read as the zone, though it would be written with the month in its middle.
@@ -295,22 +294,28 @@ def _exact_reader(pattern: str, loose: bool, culture: str) -> tuple[re.Pattern[s
             expression += "?"
         expression += r"\s*+" * loose + f"({field[1]})"
         keys.append(field[0])
-    return re.compile(expression, re.I), tuple(keys)
+    return re.compile(expression, re.I), keys, _plain_groups(keys)
 
 
-@lru_cache(maxsize=256)
-def _plain_fields(keys: tuple[str, ...]) -> Callable[[tuple[str, ...]], tuple[str, ...]] | None:
-    """For a pattern that has only the numbers of a date and perhaps of a time: what puts them in order."""
-    wanted = "yMdHms"[: len(keys)]
-    return itemgetter(*map(keys.index, wanted)) if len(keys) >= 3 and sorted(keys) == sorted(wanted) else None
+def _plain_groups(keys: list[str]) -> tuple[int, ...]:
+    """For a pattern that has only a date and perhaps the numbers of a time: its groups, from the year down."""
+    letters, wanted = ["M" if key == "month" else key for key in keys], "yMdHms"[: len(keys)]
+    is_plain = len(keys) >= 3 and sorted(letters) == sorted(wanted)
+    return tuple(letters.index(letter) + 1 for letter in wanted) if is_plain else ()
 
 
-def _read_plainly(fields: tuple[str, ...]) -> Reading | None:
+def _read_plainly(fields: tuple[str, ...], culture: str) -> Reading | None:
     """Whatever is wrong or unusual, the general way deals with."""
+    year, month, *rest = fields
     try:
-        return Reading(ticks_of(*map(int, fields)), "") if len(fields[0]) == 4 else None
+        number = int(month) if month.isdigit() else _month_number(month, culture)
+        return Reading(ticks_of(int(year), number, *map(int, rest)), "") if len(year) == 4 else None
     except PSError:
         return None
+
+
+def _month_number(name: str, culture: str) -> int:
+    return _MONTHS[_english_words(culture, "Month")[name.lower()]]
 
 
 def read_exact_date(text: str, patterns: Iterable[str], culture: str, styles: int, with_offset: bool) -> Reading:
@@ -318,9 +323,9 @@ def read_exact_date(text: str, patterns: Iterable[str], culture: str, styles: in
     trimmed = trimmed.rstrip() if styles & _TRAILING else trimmed
     for written in patterns:
         pattern, language = custom_pattern(written, culture)
-        reader, keys = _exact_reader(pattern, bool(styles & _INNER), language)
+        reader, keys, plain = _exact_reader(pattern, bool(styles & _INNER), language)
         if found := reader.fullmatch(trimmed):
-            if (pick := _plain_fields(keys)) and (reading := _read_plainly(pick(found.groups()))):
+            if plain and (reading := _read_plainly(found.group(*plain), language)):
                 return reading
             fields = dict(zip(keys, found.groups(), strict=True))
             if not _WORDED.isdisjoint(keys):
@@ -333,7 +338,7 @@ def read_exact_date(text: str, patterns: Iterable[str], culture: str, styles: in
 
 def _put_in_english(fields: dict[str, str], culture: str) -> None:
     if "month" in fields:
-        fields["M"] = str(_MONTHS[_english_words(culture, "Month")[fields["month"].lower()]])
+        fields["M"] = str(_month_number(fields["month"], culture))
     if "weekday" in fields:
         fields["weekday"] = _english_words(culture, "Day")[fields["weekday"].lower()]
     if "t" in fields:

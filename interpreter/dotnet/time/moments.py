@@ -7,10 +7,12 @@ from math import modf
 from typing import Annotated, Any, TypeVar
 
 from interpreter.conversion import to_str
+from interpreter.cultures import CURRENT_NAME
 from interpreter.dotnet.text.cultures import culture_name
 from interpreter.dotnet.text.faults import declare_parsing, out_of_range, try_into
 from interpreter.dotnet.text.ordering import declare_ordering
 from interpreter.dotnet.time.clocks import MAX_TICKS
+from interpreter.dotnet.time.date_formats import format_date
 from interpreter.dotnet.time.date_parsing import DATE_TIME_STYLES, Reading, read_date, read_exact_date
 from interpreter.dotnet.time.dates import DATE_TIME_OFFSET, DAY_OF_WEEK, Moment, ticks_of
 from interpreter.dotnet.time.span_members import UNITS
@@ -165,7 +167,7 @@ def declare_shared(net_type: NetType, least: Moment, finish: Callable[[Reading, 
 
     @net_type.method("ToString")
     def to_string(moment: Moment, pattern: str = "", provider: Any = None) -> str:
-        return moment.format(pattern, culture_name(provider))
+        return format_date(moment, pattern, CURRENT_NAME if provider is None else culture_name(provider))
 
     @net_type.method("ToString")
     def to_string_in_culture(moment: Moment, provider: Any) -> str:
