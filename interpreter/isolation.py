@@ -36,7 +36,7 @@ _COPIER = "<copier>"
 def inherit_preferences(scope: Scope, caller: Scope) -> None:
     outer: Scope | None = caller
     while outer is not None:
-        if not _INHERITED.isdisjoint(outer):
+        if not outer.keys().isdisjoint(_INHERITED):  # A view goes through the shorter of the two.
             for key in outer.keys() & _INHERITED:
                 scope.setdefault(key, outer[key])
         outer = outer.parent

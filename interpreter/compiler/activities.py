@@ -106,13 +106,13 @@ def value(node: nodes.Pipeline, g: Emitter) -> str:
     g.offset = node.start
     output = _Collected(node, "output", g)
     activity(node, g, output)
-    return f"collapse({output.name})"
+    return statements.collapsed(output.name)
 
 
 def assignment(node: nodes.Assignment, source: nodes.Pipeline, g: Emitter) -> None:
     """The checkpoint follows the assignment, so that it shows the new value and a repair can change it."""
     output = _Collected(source, "output", g)
-    result = f"collapse({output.name})"
+    result = statements.collapsed(output.name)
 
     def assign() -> None:
         if node.operator == "=" and any(_may_name(each, ("appendoutput",)) for each in source.commands[-1].elements):

@@ -75,7 +75,7 @@ def value(node: nodes.Statement, g: Emitter) -> str:
         collected = g.hold("[]")
         with g.setting(out=f"{collected}.append", collectors=(*g.collectors, collected), resumable=False):
             statement(node, g)
-        return f"({collected}[0] if len({collected}) == 1 else collapse({collected}))"
+        return collapsed(collected)
     if isinstance(node, nodes.Assignment):
         return assignments.as_expression(node, g, value(node.value, g))
     if isinstance(node, nodes.Pipeline):
@@ -84,6 +84,11 @@ def value(node: nodes.Statement, g: Emitter) -> str:
     with g.setting(out=f"{collected}.append", collectors=(*g.collectors, collected)):
         statement(node, g)
     return f"collapse({activities.taken(node)})"
+
+
+def collapsed(output: str) -> str:
+    """The value of a list of output, which has a name."""
+    return f"({output}[0] if len({output}) == 1 else collapse({output}))"
 
 
 def condition(node: nodes.Statement, g: Emitter) -> str:

@@ -30,7 +30,7 @@ _AS_PYTHON_DOES = {
 
 
 def format_number(value: Any, pattern: str = "", culture: NumberCulture = EN_US) -> str:
-    if pattern in _AS_PYTHON_DOES and not culture.marks and _rounds_as_python_does(value):
+    if pattern in _AS_PYTHON_DOES and not culture.marks and _rounds_as_python_does(value, int(pattern[1])):
         return format(value, _AS_PYTHON_DOES[pattern])
     if isinstance(value, float) and not math.isfinite(value):
         return culture.not_a_number if value != value else localize("-" * (value < 0), culture.marks) + culture.infinity
@@ -105,15 +105,18 @@ def is_negative(value: Any, shown: Decimal) -> bool:
     return isinstance(value, float) and math.copysign(1, value) < 0 and not ambient.dialect().formats_round_half_away
 
 
-def _rounds_as_python_does(value: Any) -> bool:
-    kind = type(value)
-    return kind is int or (kind is float and math.isfinite(value) and not ambient.dialect().formats_round_half_away)
+def _rounds_as_python_does(value: Any, places: int) -> bool:
+    if type(value) is not float:
+        return type(value) is int
+    if places < 10 and 0 < (scaled := value * 10**places) < 1e11 and not 0.499 < scaled % 1 < 0.501:
+        return True  # So far from a tie, the two editions agree.
+    return math.isfinite(value) and not ambient.dialect().formats_round_half_away
 
 
 def _fixed(value: Any, kind: str, precision: int | None, culture: NumberCulture) -> str:
     if precision is None:
         precision = culture.currency_places if kind == "C" else culture.places
-    if kind in "FN" and _rounds_as_python_does(value):
+    if kind in "FN" and _rounds_as_python_does(value, precision):
         return localize(f"{value:,.{precision}f}" if kind == "N" else f"{value:.{precision}f}", culture.marks)
     number, rounding = _digits(value)
     shown = to_places(number.scaleb(2, EXACT) if kind == "P" else number, precision, rounding).copy_abs()
