@@ -155,6 +155,7 @@ class Realm(Value, tag="realm"):
     """What `$script:` and `$global:` mean in a run of scopes. That never changes."""
 
     saved = ("script", "globals", "module", "outside", "is_body")
+    never_changes = True
 
     def __init__(
         self,

@@ -54,7 +54,9 @@ class Relay:
     def forward(self, source, target):
         with suppress(OSError):
             while data := source.recv(1 << 20):
-                is_commit = b"sign_receipt\0" in data  # Not every transaction ends with a COMMIT.
+                is_commit = (
+                    b"sign_receipt\0" in data or b"expect count_" in data
+                )  # Not every transaction ends with a COMMIT.
                 if self.cut == "request" and is_commit:
                     self.cut = None
                     self.delayed.append(partial(target.sendall, data))

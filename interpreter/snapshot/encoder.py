@@ -41,6 +41,10 @@ class Encoder:
         kind = type(value)
         if kind in _BY_REFERENCE:
             return self.reference(value)
+        if kind is list:
+            return self._collection(value)
+        if kind is dict:
+            return self._dict(value) if value else value.copy()
         if kind is str:
             if len(value) < _LONG:
                 return value if value.isascii() else _text(value)

@@ -27,11 +27,12 @@ _SMALLEST_BUDGET = 128 * 1024
 class Entry:
     """One object's place in a run of checkpoints. It refers to the object weakly, so as not to keep it alive."""
 
-    __slots__ = ("ledger", "number", "operations", "rewrites", "round", "stored", "subject")
+    __slots__ = ("ledger", "number", "operations", "reports_changes", "rewrites", "round", "stored", "subject")
 
     def __init__(self, ledger: Ledger, number: int, subject: Value) -> None:
         self.ledger = ledger
         self.number = number
+        self.reports_changes = isinstance(subject, Tracked)
         self.subject = ref(subject)
         self.operations: list[tuple[Any, ...]] | None = None
         """The calls since the last checkpoint; None while the object is clean."""
@@ -70,14 +71,13 @@ class Ledger(Encoder):
         self._round = 0
 
     def reference(self, value: Any) -> list[int]:
-        entry = value.entry
-        is_new = entry is None or entry.ledger is not self
-        if is_new:
+        entry: Entry | None = value.entry
+        if entry is None or entry.ledger is not self:
             self.count += 1
             entry = value.entry = Entry(self, self.count, value)
-        if isinstance(value, Tracked):
-            if is_new:
+            if entry.reports_changes:
                 self.pending.append((entry.number, value))
+        if entry.reports_changes:
             return [entry.number]
         if self._anchoring:
             self._anchored[entry.number] = entry
@@ -121,6 +121,11 @@ class Ledger(Encoder):
             entry.operations, entry.rewrites = None, False
 
     def _write_if_changed(self, entry: Entry, value: Value) -> None:
+        if value.never_changes and entry.stored:
+            for name in value.saved or ():
+                if isinstance(part := getattr(value, name), Value):
+                    self.reference(part)
+            return
         data = pack(self.record(entry.number, value))
         if data != entry.stored:
             entry.stored = data

@@ -54,6 +54,8 @@ class Value:
 
     is_shared: ClassVar[bool] = False
     """Whether a deep copy refers to the same object, as it does to code."""
+    never_changes: ClassVar[bool] = False
+    """Whether its `saved` attributes never change, though what they refer to may."""
     may_define_equality: ClassVar[bool] = False
     """Whether a script's own Equals and GetHashCode can say which keys are the same."""
     tag: ClassVar[str]

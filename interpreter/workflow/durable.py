@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from interpreter.automatic import WORKFLOW
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from interpreter.snapshot.writer import Writer
 
 _KEPT_OF_JOB = ("globals", "secrets", "environment", "types", "type_data", "statics")
+_kept_of = attrgetter(*_KEPT_OF_JOB)
 
 
 class CheckpointFailed(Abort):
@@ -63,7 +65,7 @@ class DurableRun:
         with distrusting():
             frame, was_suspending, display, session.errors, *kept = root
             known, objects = job.secrets.known, list(decoder.objects.values())
-            _check_shapes(frame, objects, zip(kept, (getattr(job, name) for name in _KEPT_OF_JOB), strict=True))
+            _check_shapes(frame, objects, zip(kept, _kept_of(job), strict=True))
             vars(job).update(zip(_KEPT_OF_JOB, kept, strict=True))
             for secret in known:
                 job.secrets.add(secret)
@@ -85,7 +87,7 @@ class DurableRun:
 
                     self._writer = Writer(self.runbook.programs)
                 job.settle(closing=False)
-                kept = [getattr(job, name) for name in _KEPT_OF_JOB]
+                kept = _kept_of(job)
                 snapshot = self._writer.snapshot(
                     [self.frame, suspending, job.display.state(), self.session.errors, *kept]
                 )

@@ -54,7 +54,7 @@ class Listener(Protocol):
 class Database(ABC):
     """One connection, which threads take in turns. `with database:` is a write transaction, and they nest.
 
-    A transaction that raises has changed nothing, and one that returns is on disk: there is no third outcome.
+    A transaction that raises has changed nothing, and one that returns is on disk. Only `expect` has a third outcome.
     """
 
     patience = float("inf")
@@ -100,7 +100,11 @@ class Database(ABC):
 
     @abstractmethod
     def expect(self, name: str, parameters: Parameters) -> None:
-        """Like `write`, but unless the statement changes a row, the whole transaction fails with Unexpected."""
+        """Like `write`, but unless the statement changes a row, the whole transaction fails with Unexpected.
+
+        It comes first, and must change no row when it is sent again. That stands in for the transaction's receipt:
+        after Interrupted it may be on disk or not, and trying again tells.
+        """
 
     @abstractmethod
     def change_each(self, name: str, parameter_sets: Sequence[Parameters]) -> list[int]:

@@ -70,6 +70,10 @@ _CONTROL = {
 }
 _BEGIN, _COMMIT = request("begin", "BEGIN", []), request("commit", "COMMIT", [])
 _BEGIN_READING = request("begin_reading", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", [])
+_EXPECT = (
+    "WITH changed AS ({} RETURNING 1) "
+    f"SELECT 1 / count(*) FROM changed WHERE (SELECT version_num FROM alembic_version) = '{SCHEMA_VERSION}'"
+)
 _DIVISION_BY_ZERO = "22012"
 _TRY_AGAIN = ("40", "08", "57P", "25P03", "55P03", "25006")
 """SQLSTATEs: a deadlock, a lost connection, a shutdown, our own pause or another's, and a server turned standby."""
@@ -94,7 +98,7 @@ class PostgreSQL(Database):
         self._held: list[Request] = []
         self._awaited: dict[int, list[PGresult]] = {}
         """Where to put the result of a held request, by its place."""
-        self._has_begun = self._has_written = False
+        self._has_begun = self._has_written = self._is_repeatable = False
         self._adopt(self._connect())
         try:
             self._prepare(settings)
@@ -118,9 +122,10 @@ class PostgreSQL(Database):
     def expect(self, name: str, parameters: Parameters) -> None:
         """Only an error makes the server pass over the rest of a pipeline, so no row means a division by zero."""
         if (strict := f"expect {name}") not in self._statements:
-            sql = f"WITH changed AS ({self._statements[name].sql} RETURNING 1) SELECT 1 / count(*) FROM changed"
-            self._statements[strict] = self._statements[name]._replace(sql=sql)
+            self._statements[strict] = self._statements[name]._replace(sql=_EXPECT.format(self._statements[name].sql))
+        assert self._depth == 1 and self._held == [_BEGIN], "nothing else may depend on its outcome"
         self.write(strict, parameters)
+        self._is_repeatable = True
 
     def change_each(self, name: str, parameter_sets: Sequence[Parameters]) -> list[int]:
         results = self._send([self._request(name, parameters) for parameters in parameter_sets])
@@ -173,10 +178,13 @@ class PostgreSQL(Database):
 
     def _end(self, commit: bool) -> None:
         try:
-            if commit and self._has_written:
+            if commit and self._is_repeatable and not self._has_begun and not self._connection.closed:
+                self._exchange(self._held[1:])
+            elif commit and self._has_written:
                 self._commit()
         finally:
-            self._held, self._awaited, self._has_begun, self._has_written = [], {}, False, False
+            self._held, self._awaited = [], {}
+            self._has_begun = self._has_written = self._is_repeatable = False
             self._roll_back()
 
     def _commit(self) -> None:
@@ -290,7 +298,9 @@ class PostgreSQL(Database):
         upgrader.execute("SELECT pg_advisory_xact_lock(%s)", (zlib.crc32(b"upgrade"),))
         if self._is_current(versions := _versions(upgrader)):
             return False
-        if versions:  # Every commit signs a receipt, so none can now slip in before the new version shows.
+        if (
+            versions
+        ):  # Every commit signs a receipt or changes a job, so none can now slip in before the new version shows.
             upgrader.execute("LOCK TABLE jobs, receipts IN EXCLUSIVE MODE")
         return True
 

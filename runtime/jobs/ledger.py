@@ -76,7 +76,7 @@ class Ledger:
                 with self._database:
                     self._database.expect(_counting(entry), entry._asdict())
                     self._add_parts(entry)
-            except Unexpected:  # Someone has asked something of the job, or taken it.
+            except Unexpected:  # Someone has asked something of the job or taken it, or this is stored already.
                 pass
             else:
                 return State(entry.state)
@@ -92,9 +92,9 @@ class Ledger:
             state: State | None = State(entry.state)
             if not changed or entry.suspension is not None:
                 state = self._heed((entry.number, entry.attempt), entry.suspension)
-            if state is not None:
-                if not changed:
-                    database.write(statement, entry._asdict() | {"state": state})
+            if state is not None and not changed:
+                [changed] = database.change_each(statement, [entry._asdict() | {"state": state}])
+            if state is not None and changed:  # Otherwise it has been stored, and the answer was lost.
                 self._add_parts(entry)
             states.append(state)
         return states

@@ -82,14 +82,17 @@ STATEMENTS: Statements = {
     "get_owned_state": select(jobs.c.state).where(*_fence, is_owned),
     "hold_owned_state": locking(select(jobs.c.state).where(*_fence, is_owned), jobs),
     "renew_lease": update(jobs, "waiting", lease_until=NOW + bindparam("seconds")).where(*_fence, is_owned),
-    # These two match only the state that the owner last saw, which is how it hears of a request at no cost.
-    "count_output": update(jobs, "records", "errors", "warnings").where(*_fence, *given(jobs, "state")),
+    # These two match only the state that the owner last saw, which is how it hears of a request at no cost, and only
+    # a count that is behind, so that each takes effect once however often it is sent.
+    "count_output": update(jobs, "records", "errors", "warnings").where(
+        *_fence, *given(jobs, "state"), jobs.c.records < bindparam("records")
+    ),
     "count_checkpoint": update(
         jobs,
         *("records", "errors", "warnings", "checkpoint", "checkpoint_base"),
         checkpointed_records=bindparam("records"),
         crashes=literal_column("0"),
-    ).where(*_fence, *given(jobs, "state")),
+    ).where(*_fence, *given(jobs, "state"), jobs.c.checkpoint < bindparam("checkpoint")),
     # Checkpoints
     "add_chunk": insert(chunks),
     "list_chunks": select(chunks.c.sealed_data).where(_to_end_of_job(chunks)).order_by(chunks.c.slot),

@@ -47,6 +47,22 @@ def test_a_checkpoint_is_stored_once_whichever_half_of_its_commit_is_lost(relaye
     assert [record.text for record in store.jobs.output(attempt.job)] == ["one", "two"]
 
 
+@pytest.mark.parametrize("snapshot", [Snapshot(b"base", True), None])
+def test_a_save_that_was_sent_again_changes_nothing_when_it_arrives_late(relayed, cluster, snapshot):
+    relay, store = relayed
+    attempt = store.start()
+    attempt.save([(1, 0, "zero")], snapshot)
+    relay.cut = "request"
+    attempt.save([(1, 0, "one")], snapshot)
+    attempt.save([(1, 0, "two")], snapshot)
+    stored, refusals = store.jobs.load(attempt.job), (cluster.folder / "log").read_text().count("division by zero")
+    relay.delayed[0]()
+    until(lambda: (cluster.folder / "log").read_text().count("division by zero") > refusals)
+    later = store.jobs.load(attempt.job)
+    assert (later.job.records, later.job.checkpoint, later.chunks) == (3, stored.job.checkpoint, stored.chunks)
+    assert [record.text for record in store.jobs.output(attempt.job)] == ["zero", "one", "two"]
+
+
 def test_a_commit_that_was_reported_lost_cannot_arrive_later(relayed, cluster):
     relay, store = relayed
     store.submit()

@@ -5,9 +5,12 @@ import json
 import pytest
 from sqlalchemy import text
 
+from interpreter.host import Snapshot
 from runtime.database import connection
 from runtime.errors import Outdated, Refused
 from runtime.installation import Installation
+from runtime.jobs.attempts import Attempt, Lease
+from runtime.jobs.ledger import Ledger
 from tests.service.driver import WAIT_FOR
 
 
@@ -24,6 +27,19 @@ def test_nothing_more_is_written(service):
     with pytest.raises(Outdated):  # This one's write is held back until its commit.
         variables.remove("Before", service.user)
     assert [variable.name for variable in variables.all()] == ["Before"]
+
+
+def test_no_checkpoint_is_stored(service):
+    service.publish("workflow Main { }")
+    service.queue()
+    installation = service.installation
+    with installation.database:
+        [saved] = installation.queue.take(installation.queue.next_for("w1", 1), service.user, "w1")
+    attempt = Attempt(Ledger(installation.database, service.user), saved, Lease(60))
+    upgrade(service)
+    with pytest.raises(Outdated):
+        attempt.save([], Snapshot(b"base", True))
+    assert service.jobs.refresh(saved.job).checkpoint == 0
 
 
 def test_a_worker_takes_no_more_and_says_why(service):
