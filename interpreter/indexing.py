@@ -82,8 +82,8 @@ def set_index(target: Any, index: Any, value: Any) -> None:
     if _has_keys_like(target, index):
         wanted = target.net_type.arguments[1]
         return target.put(index, value if wanted.python is type(value) else converter(wanted)(value))  # type: ignore[no-any-return]
-    if hasattr(target, "place_of") and (place := target.place_of(index)) is not None:
-        return set_index(target.cells, place, value)
+    if isinstance(target, Value) and target.put_element(index, value):
+        return None
     _refuse_null(target, index)
     indexes = elements(index)
     if indexes is not None:

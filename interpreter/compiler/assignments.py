@@ -68,7 +68,7 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
     elif isinstance(node.name, nodes.String) and not node.name.value.isdecimal():
         part = repr(node.name.value)
         read = members.read(on, node.name.value, g)
-        return Target(setup, read, lambda name: f"set_member({on}, {part}, {name})", f"{on}, {part}")
+        return Target(setup, read, partial(members.store_member, on, node.name.value, g), f"{on}, {part}")
     else:
         setup.append(f"({part} := {members.member_name(node.name, g)})")
         getter, setter = "get_keyed", "set_keyed"

@@ -107,8 +107,7 @@ def _subject(node: nodes.ForEach | nodes.Switch, start: int, unroll: str, item: 
 def _foreach(node: nodes.ForEach, g: Emitter) -> None:
     item, key = g.temp(), g.unit.key(node.variable.name)
     targets, items = _subject(node, node.body.start, "foreach_items", item, g)
-    if (head := expressions.sole_expression(node.subject)) and commands.as_range(head):
-        items = sprints.with_sprints(items, node, g) or items
+    items = sprints.with_sprints(items, node, g) or items
     # In a workflow the variable belongs to its loop.
     outer = g.owner.in_body and g.keep("outer variable", node.body.start, node.end, f"shadow_variable(s, {key!r})")
     own = g.setting(loop_variables=g.loop_variables | {key})

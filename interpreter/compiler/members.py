@@ -98,10 +98,14 @@ def _static_call(target: nodes.TypeLiteral, name: str, operands: list[Operand], 
     )
     listed = "{}, " * count
     general = f"{site}.call{count}({owner}, {listed})" if count in (1, 2) else f"{site}.call({owner}, ({listed}))"
-    type_name = target.type.name.title().removeprefix("System.")
-    if shortcut := shortcuts.STATICS.get((type_name, name.lower(), count)):  # A script's class may have that name too.
-        shortcut = shortcut._replace(test=f"{owner}.name == 'System.{type_name}'; {shortcut.test}")
-    return shortcuts.apply([shortcut], operands, general, g)
+    return shortcuts.apply([static_shortcut(target, name, count, g)], operands, general, g)
+
+
+def static_shortcut(owner: nodes.TypeLiteral, name: str, count: int, g: Emitter) -> shortcuts.Shortcut | None:
+    type_name = owner.type.name.title().removeprefix("System.")
+    shortcut = shortcuts.STATICS.get((type_name, name.lower(), count))
+    is_built_in = f"{expressions.value(owner, g)}.name == 'System.{type_name}'"  # A script's class may have the name.
+    return shortcut and shortcut._replace(test=f"{is_built_in}; {shortcut.test}")
 
 
 def _index(node: nodes.Index, g: Emitter) -> str:
@@ -123,6 +127,14 @@ def store(target: str, index: str, g: Emitter, value: str) -> str:
     in_array = f"type({target}) is Array and type({index}) is int and 0 <= {index} < len({target})"
     fits = f"{in_table} or {in_array} and {target}.net_type is OBJECT_ARRAY"
     return f"({target}.put({index}, {value}) if {fits} else {general})"
+
+
+def store_member(target: str, name: str, g: Emitter, value: str) -> str:
+    """`target` and `value` are names."""
+    general = f"set_member({target}, {name!r}, {value})"
+    is_plain = f"type({target}) is Hashtable and not {target}.extended"
+    is_note = f"type({target}) is PSObject and {name.lower()!r} in {target}.values"
+    return f"({target}.put({name!r}, {value}) if {is_plain} or {is_note} else {general})" if g.is_hot else general
 
 
 def is_cast_to_object(node: nodes.Expression) -> bool:

@@ -37,7 +37,7 @@ _NAMES = {
     "requirements": "import_for_using require",
     "scope": "not_writable",
     "scriptblock": "ScriptBlock",
-    "sprinting": "ENDLESS between_sprints give_up holds_integers",
+    "sprinting": "ENDLESS SURPRISES Sprinter can_sprint give_up",
     "support": "Decimal TypeRef background_block collect emptiness ends_loop exit_code file_lines foreach_items "
     "get_keyed interpolate_output make_private reference refuse refuse_parentheses "
     "restore_variable set_keyed set_preference shadow_variable spelled split_among succeed switch_matches "

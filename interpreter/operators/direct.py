@@ -66,6 +66,8 @@ def _calculation(operation: Operation, general: Binary, kind: Any, other: Any) -
         return None if divides else _in_decimals(_IN_DECIMALS[operation], general)
     if operation is operands.ADD and kind in (str, Char) and other in (str, Char):
         return lambda left, right: left + right if right.isascii() else general(left, right)
+    if operation is operands.ADD and kind is str and other is int:
+        return "{}{}".format
     return _declared(operation.method, general, kind, other)
 
 

@@ -107,6 +107,10 @@ class Value:
         """What `[index]` gives, where that needs no conversion and no error. Otherwise `MISSING`."""
         return MISSING
 
+    def put_element(self, index: Any, value: Any) -> bool:
+        """Likewise for `[index] = value`. Returns whether it was stored."""
+        return False
+
     def sort_key(self) -> Any:
         """What orders this among its own type (IComparable); `MISSING` if nothing does."""
         return MISSING
@@ -156,6 +160,8 @@ def elements(value: Any) -> Iterable[Any] | None:
 
 def each(value: Any) -> Iterable[Any]:
     """The objects that piping `value` sends. Accepts NOTHING."""
+    if type(value) is str:
+        return (value,)
     if isinstance(value, Value):
         items = value.elements()
         if items is not None:

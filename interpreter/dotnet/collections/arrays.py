@@ -52,7 +52,7 @@ class Grid(Tracked, tag="grid"):
             offset = offset * length + index % length
         return offset
 
-    def place_of(self, index: Any) -> int | None:
+    def _place_of(self, index: Any) -> int | None:
         """`offset`, for a row and a column that are Int32s within bounds."""
         if type(index) is Array and len(index) == len(self.lengths) == 2:
             (row, column), (height, width) = index, self.lengths
@@ -61,8 +61,13 @@ class Grid(Tracked, tag="grid"):
         return None
 
     def element_at(self, index: Any) -> Any:
-        place = self.place_of(index)
+        place = self._place_of(index)
         return MISSING if place is None else self.cells[place]
+
+    def put_element(self, index: Any, value: Any) -> bool:
+        if (place := self._place_of(index)) is not None:
+            self.cells.put(place, convert(value, element_type(self.net_type)))
+        return place is not None
 
 
 def cells_of(array: Array | Grid) -> Array:
