@@ -38,7 +38,7 @@ def synopses(source: str) -> dict[str, str]:
     """Those before or at the head of a file's functions, by lower-case name. The file need not compile."""
     between = _DEFINITION.split(source.replace("\r\n", "\n"))
     found = {}
-    for before, name, after in zip(between[::2], between[1::2], between[2::2], strict=False):
+    for before, name, after in zip(between[::2], between[1::2], between[2::2]):
         sections = _sections([*_leading(after.partition("{")[2]), *_trailing(before)])
         found[name.lower()] = next((section.text for section in sections if section.keyword == "synopsis"), "")
     return {name: text for name, text in found.items() if text}

@@ -104,7 +104,7 @@ def _object_maker(finish: Callable[[Any], Any], has_dates: bool) -> Callable[[di
         for name, value in members.items():
             if type(value) is list or (has_dates and type(value) is str and len(value) > 8):
                 members[name] = finish(value)
-        return PSObject(names, members if is_lower else dict(zip(names, members.values(), strict=False)))
+        return PSObject(names, members if is_lower else dict(zip(names, members.values())))
 
     return make
 

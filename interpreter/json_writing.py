@@ -6,12 +6,14 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from itertools import repeat
 from json.encoder import encode_basestring, encode_basestring_ascii
 from os import linesep
 from typing import Any
 
 from interpreter import ambient
 from interpreter.conversion import net_string, to_str
+from interpreter.dotnet.data.ordered import OrderedHashtable
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
 from interpreter.intrinsics.added import declared_first
@@ -28,7 +30,8 @@ _LINE_BREAKS = "\x85\u2028\u2029"
 _MARKUP = "<>&'"
 _ESCAPE = re.compile(r"\\.")
 _NULLS = ("System.DBNull", "System.Management.Automation.Language.NullString")
-_CONTAINERS = frozenset({Array, Hashtable, OrderedDictionary})
+_TABLES = frozenset({Hashtable, OrderedDictionary, OrderedHashtable})
+_CONTAINERS = _TABLES | {Array}
 _DATES = ("System.DateTime", "System.DateTimeOffset")
 
 
@@ -99,12 +102,12 @@ class JsonWriter:
         if depth < self.deep.below:
             self.deep.add()
         if type(value) is PSObject and depth >= 0 and not value.computed and not self.has_type_data:
-            return self._object(
-                zip(value.names.values(), map(value.values.get, value.names), strict=False), depth, margin
-            )
+            return self._object(zip(value.names.values(), map(value.values.get, value.names)), depth, margin)
         if plain := self.plain.get(type(value)):
             return plain(value)
         self.session.cancel.check()
+        if type(value) in _TABLES and depth >= 0 and value.extended is None:
+            return self._object(_entries(value), depth, margin)
         if type(value) not in _CONTAINERS and (scalar := self._scalar(value)) is not None:
             added = self._added(value)
             return self._object([("value", _Written(scalar)), *added], depth, margin) if added else scalar
@@ -180,7 +183,7 @@ class _Written(str):
 
 
 def _entries(table: Hashtable) -> Iterable[tuple[str, Any]]:
-    if not all(isinstance(key, str) for key in table.keys.values()):
+    if not all(map(isinstance, table.keys.values(), repeat(str))):
         message = (
             f"The type '{table.net_type}' is not supported for serialization or deserialization of a dictionary. "
             "Keys must be strings."

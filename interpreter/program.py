@@ -123,7 +123,7 @@ class BlockCode(Frozen):
     """Whether it is a workflow's plain code that names what smaflow lacks, as `hosted.needs` finds."""
     heading = ""
     """Parameters that are written after a function's name, as the `param` block with which its text begins."""
-    _signature: Signature | None = None
+    known_signature: Signature | None = None
 
     def __init__(self, program: Program, key: int, start: int, stop: int, /, **parts: Any) -> None:
         self.program = program
@@ -146,8 +146,8 @@ class BlockCode(Frozen):
 
     def signature(self, session: Session, scope: Scope) -> Signature:
         """Worked out at the first call, by when the types that it names have been defined."""
-        if self._signature is None:
+        if self.known_signature is None:
             from interpreter.commands.attributes import signature_of
 
-            self._signature = self.declare(session, scope) if self.declare else signature_of([], [])
-        return self._signature
+            self.known_signature = self.declare(session, scope) if self.declare else signature_of([], [])
+        return self.known_signature

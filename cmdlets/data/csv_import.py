@@ -47,7 +47,7 @@ class Table:
             fields = split(line, lines)
             if len(fields) > 1 or (fields and fields[0]):
                 names = self.names or self._name_columns()
-                pairs = zip(names, fields, strict=False) if len(fields) >= len(names) else zip_longest(names, fields)
+                pairs = zip(names, fields) if len(fields) >= len(names) else zip_longest(names, fields)
                 row = PSObject(names, dict(pairs))
                 if self.type_name:
                     row.type_names = Array([self.type_name, f"CSV:{self.type_name}"])

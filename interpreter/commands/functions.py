@@ -53,7 +53,7 @@ class Function(Command, tag="function"):
         code, is_activity = self.block.code, call.scope.realm.is_body
         if code.needs_sink or (is_activity and (code.has_needs or code.begin or self.kind == "Script")):
             return super().run(call, shape, values)
-        signature = code.signature(call.session, call.scope)
+        signature = code.known_signature or code.signature(call.session, call.scope)
         plan = bind(call, signature, shape, values)
         if call.streams is not None:
             return call.routed(self._open_bound(call, signature, plan)).run()
@@ -280,7 +280,7 @@ def run_block(
     run_prelude(code, session, scope)
     signature = code.signature(session, scope)
     declared = signature.declared
-    call.bound = {p.key: convert(value, p.type) for p, value in zip(declared, arguments, strict=False)}
+    call.bound = {p.key: convert(value, p.type) for p, value in zip(declared, arguments)}
     call.arguments = Array(arguments[len(declared) :])
     take_arguments(call, code, signature, scope)
     if code.hoisted:

@@ -101,10 +101,10 @@ class Layout:
             wanted = start.widths
             if self.measures:
                 rows = [entry.cells for entry in entries if not entry.apart]
-                wanted = [max(1, *map(span, column)) for column in zip(labels, *rows, strict=False)]
+                wanted = [max(1, *map(span, column)) for column in zip(labels, *rows)]
             self.widths = share_out(wanted, self.width)
             if start.headers and self.widths:
-                dashes = ["-" * min(span(label), width) for label, width in zip(labels, self.widths, strict=False)]
+                dashes = ["-" * min(span(label), width) for label, width in zip(labels, self.widths)]
                 header = _wrapped_row(labels, self.widths, start.aligns) + _row(dashes, self.widths, start.aligns)
         row = _wrapped_row if start.wrap else _row
         for entry in entries:
@@ -118,7 +118,7 @@ class Layout:
 
     def _widened(self, widths: list[int], cells: list[str]) -> list[int]:
         """A row that came too late to be measured pushes its columns aside, so that it loses no text."""
-        wider = [max(width, span(cell)) for width, cell in zip(widths, cells, strict=False)]
+        wider = [max(width, span(cell)) for width, cell in zip(widths, cells)]
         fills_line = sum(widths) + len(widths) - 1 >= self.width
         return wider[:-1] + widths[-1:] if fills_line else wider
 

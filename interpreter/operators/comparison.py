@@ -13,7 +13,7 @@ from interpreter.conversion.costs import is_assignable
 from interpreter.conversion.numbers import change_type, numeric_value
 from interpreter.conversion.text import script_method
 from interpreter.dotnet import core
-from interpreter.dotnet.types import NetType, type_of
+from interpreter.dotnet.types import TYPES_BY_CLASS, NetType, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
 from interpreter.operators.collation import same_text
 from interpreter.operators.collation import text_key as text_key
@@ -323,6 +323,8 @@ def op_cnotin(left: Any, right: Any) -> bool:
 
 def op_is(left: Any, right: Any) -> bool:
     net_type = right if isinstance(right, NetType) else _type_operand(right, "is")
+    if type(left) is net_type.python and type(left) in TYPES_BY_CLASS:
+        return True
     if left is None:
         return False
     if net_type is core.PSOBJECT:

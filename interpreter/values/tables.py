@@ -92,7 +92,7 @@ class Hashtable(Tracked):
         return self.values.get(self.fold(key), default)
 
     def items(self) -> Iterator[tuple[Any, Any]]:
-        return zip(self.keys.values(), self.values.values(), strict=False)
+        return zip(self.keys.values(), self.values.values())
 
     def order(self) -> Sequence[Any]:
         """The folded keys, for going by position. It is kept, since a loop over the positions asks each time."""

@@ -144,7 +144,7 @@ def _stack_trace(record: ErrorRecord) -> str | None:
     places = [record.place, *(place for _, place in callers)]
     return "\n".join(
         f"at {name}, {place.program.path or '<No file>'}: line {place.position.line}"
-        for (name, _), place in zip(callers, places, strict=False)
+        for (name, _), place in zip(callers, places)
         if place
     )
 

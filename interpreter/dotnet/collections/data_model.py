@@ -237,7 +237,7 @@ class Row(Tracked):
         """Set the cells in order. A null leaves its cell as it is."""
         if len(values) > len(self.table.columns):
             raise invalid_argument("Input array is longer than the number of columns in this table.")
-        self.set((c, v) for c, v in zip(self.table.columns, values, strict=False) if v is not None and not c.expression)
+        self.set((c, v) for c, v in zip(self.table.columns, values) if v is not None and not c.expression)
 
     def dynamic_names(self) -> Iterable[str]:
         return [column.name for column in self.table.columns]

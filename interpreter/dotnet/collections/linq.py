@@ -283,7 +283,7 @@ def repeat(item: Any, count: int) -> Array:
 def zip_with(first: Any, second: Any, combine: Any = None) -> Array:
     if combine is None:
         pair = VALUE_TUPLE_TYPES[1].of_arguments(_element(first), _element(second))
-        return Array(new_tuple(pair, *items) for items in zip(_items(first), _items(second), strict=False))
+        return Array(new_tuple(pair, *items) for items in zip(_items(first), _items(second)))
     return Array.of(result_type(combine), map(as_function(combine), _items(first), _items(second)))
 
 

@@ -144,7 +144,7 @@ class _Compiler:
         compared = ("=", "!=", "<", "<=", ">", ">=")
         return any(
             token in _NUMERIC or (re.match(r"\.?\d", token) and before not in compared)
-            for before, token in zip(tokens, tokens[1:], strict=False)  # noqa: RUF007
+            for before, token in zip(tokens, tokens[1:])  # noqa: RUF007
         )
 
     def _filter(self) -> Expression | None:
@@ -182,7 +182,7 @@ class _Compiler:
         apply, parameters, optional = FUNCTIONS[name]
         if not len(parameters) - optional <= len(arguments) <= len(parameters):
             raise xpath_error(f"Function '{name}' in '{self.text}' has an invalid number of arguments.")
-        pairs = list(zip(parameters, arguments or [_here], strict=False))
+        pairs = list(zip(parameters, arguments or [_here]))
         return lambda *context: apply(*[convert(argument(*context)) for convert, argument in pairs])
 
     def _needs_context(self) -> PSError:

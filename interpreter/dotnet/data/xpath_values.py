@@ -36,10 +36,10 @@ def string(value: Any) -> str:
 
 
 def number(value: Any) -> float:
-    if type(value) in (float, bool):
+    if type(value) is float or type(value) is bool:
         return float(value)
-    text = string(value)
-    return float(text) if _NUMBER.fullmatch(text) else math.nan
+    text = value if type(value) is str else string(value)
+    return float(text) if (text.isdigit() and text.isascii()) or _NUMBER.fullmatch(text) else math.nan
 
 
 def boolean(value: Any) -> bool:

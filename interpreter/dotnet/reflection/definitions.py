@@ -31,7 +31,7 @@ def signatures(method: Method, owner: NetType | None = None) -> list[str]:
     lines = []
     for overload in method.overloads.all:
         names = getattr(overload.function, "parameter_names", overload.function.__code__.co_varnames[method.receiver :])
-        parameters = [f"{abbreviate(slot.type)} {name}" for slot, name in zip(overload.slots, names, strict=False)]
+        parameters = [f"{abbreviate(slot.type)} {name}" for slot, name in zip(overload.slots, names)]
         result = abbreviate(owner or (core.VOID if overload.void else result_of(overload.function)))
         head = f"{result} new" if owner else f"{'' if method.receiver else 'static '}{result} {method.name}"
         rest = [f"Params {abbreviate(overload.rest.type)}[] args"] if overload.rest else []

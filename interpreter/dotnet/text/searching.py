@@ -165,7 +165,7 @@ def _order(left: str, right: str, comparison: EnumValue) -> int:
     left, right = _folded(left, comparison), _folded(right, comparison)
     if left == right:
         return 0
-    differences = (ord(first) - ord(second) for first, second in zip(left, right, strict=False) if first != second)
+    differences = (ord(first) - ord(second) for first, second in zip(left, right) if first != second)
     return next(differences, len(left) - len(right))
 
 

@@ -34,7 +34,7 @@ class Version(Frozen):
     def __init__(self, *parts: int) -> None:
         """Two to four of them."""
         self.parts = parts
-        for part, name in zip(parts, _FIELDS, strict=False) if min(parts) < 0 else ():
+        for part, name in zip(parts, _FIELDS) if min(parts) < 0 else ():
             not_negative(part, name.lower())
 
     @classmethod

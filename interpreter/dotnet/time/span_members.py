@@ -64,7 +64,7 @@ def _declare_unit(name: str, unit: int) -> None:
     def from_parts(amount: Int64, second: Int64, *more: Int64) -> TimeSpan:
         if len(more) >= len(smaller):
             raise bad_argument(f"From{name}s takes at most {len(smaller) + 1} numbers.")
-        return TimeSpan(amount * unit + sum(part * size for part, size in zip((second, *more), smaller, strict=False)))
+        return TimeSpan(amount * unit + sum(part * size for part, size in zip((second, *more), smaller)))
 
 
 TIME_SPAN.prop("Ticks")(lambda span: Int64(span.ticks))

@@ -81,7 +81,7 @@ def _compose(message: MailMessage, sender: MailAddress) -> bytes:
         ("Subject", _header(message.subject)),
         ("Date", utils.formatdate(localtime=True)),
         ("Message-ID", utils.make_msgid(domain=_mailbox(sender).rpartition("@")[2])),
-        *zip(("X-Priority", "Priority", "Importance"), _PRIORITIES.get(message.priority.name, ()), strict=False),
+        *zip(("X-Priority", "Priority", "Importance"), _PRIORITIES.get(message.priority.name, ())),
         *((name, _header(value)) for name, values in message.headers.entries.values() for value in values),
     ]
     for name, value in headers:
