@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 TITLES = ("Never profiled", "Profiled")
-WIDTH, ROW, EVEN_AT, DOUBLING = 720, 15, 260, 95
+WIDTH, ROW, EVEN_AT, DOUBLING = 800, 15, 420, 75
 """In pixels. The scale is logarithmic, so half as fast and twice as fast are equally long."""
 STYLE = """text { font: 11px sans-serif; fill: #222 } .title { font-weight: bold } line { stroke: #ddd }
 .ahead { fill: #2b6cb0 } .behind { fill: #c05621 }"""
@@ -25,7 +25,7 @@ def place(ratio):
 def panel(title, ratios, top):
     mean = geometric_mean(ratio for ratio, _ in ratios)
     yield f'<text class="title" x="10" y="{top}">{title}: {len(ratios)} scripts, geometric mean {mean:.2f}</text>'
-    for ratio in (0.5, 1, 2, 4, 8, 16):
+    for ratio in (0.25, 0.5, 1, 2, 4, 8, 16):
         x, bottom = place(ratio), top + ROW * (len(ratios) + 1)
         yield f'<line x1="{x}" x2="{x}" y1="{top + 6}" y2="{bottom - 8}"/>'
         yield f'<text x="{x}" y="{bottom + 4}" text-anchor="middle">{ratio}&#215;</text>'

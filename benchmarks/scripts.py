@@ -1,4 +1,6 @@
-"""Each script of a folder beside PowerShell 7: `python benchmarks/scripts.py [--untuned] [--body] [--cpu] [NAME...]`.
+"""Each script of a folder beside PowerShell 7.
+
+    python benchmarks/scripts.py [--untuned|--worst] [--body] [--cpu] [NAME...]
 
 Both engines call the file with `&`, so PowerShell gives its variables local slots. The time is taken
 inside the engine, around that call, so it includes compiling and loading but not process start-up.
@@ -50,19 +52,22 @@ def compare(script, options, folder):
     (other, expected), (plain, output) = map(min, zip(*turns, strict=True))
     if output != expected:
         sys.exit(f"{script.name}: sma printed {output} for the script, and the other run {expected}")
-    print(f"{script.stem:<22}{other:>7.2f}s{plain:>7.2f}s{other / plain:>8.2f}", flush=True)
+    print(f"{script.stem:<30}{other:>7.2f}s{plain:>7.2f}s{other / plain:>8.2f}", flush=True)
     return other / plain
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME")
-    parser.add_argument("--untuned", action="store_true", help="the scripts that have never been profiled")
+    for folder, which in [("untuned", "that have never been profiled"), ("worst", "that are furthest behind")]:
+        parser.add_argument(
+            f"--{folder}", dest="folder", action="store_const", const=folder, help=f"the scripts {which}"
+        )
     parser.add_argument("--body", action="store_true", help="compare with the same code as a workflow's body")
     parser.add_argument("--cpu", action="store_true", help="count the thread's CPU time, for a busy Linux machine")
     options = parser.parse_args()
-    scripts = sorted((SCRIPTS / "untuned" if options.untuned else SCRIPTS).glob("*.ps1"))
-    print(f"{'script':<22}{'body' if options.body else 'pwsh':>8}{'sma':>8}{'ratio':>8}")
+    scripts = sorted((SCRIPTS / (options.folder or "")).glob("*.ps1"))
+    print(f"{'script':<30}{'body' if options.body else 'pwsh':>8}{'sma':>8}{'ratio':>8}")
     with tempfile.TemporaryDirectory() as scratch:
         chosen = (script for script in scripts if not options.names or script.stem in options.names)
         ratios = [compare(script, options, Path(scratch)) for script in chosen]

@@ -62,7 +62,7 @@ def tables_of(installation: Installation, *, writing: bool) -> AbstractContextMa
 @contextmanager
 def sqlite_tables(path: Path, name: str, *, writing: bool) -> Iterator[Tables]:
     try:
-        with closing(sqlite3.connect(path, 60, isolation_level=None)) as connection, connection:
+        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection, connection:
             connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield _SQLite(connection, name)

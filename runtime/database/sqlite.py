@@ -34,7 +34,7 @@ class SQLite(Database):
         try:
             # With no timeout: SQLite's shortest wait for a lock is several commits long, and deaf to signals.
             self._connection = sqlite3.connect(
-                path, 0, isolation_level=None, check_same_thread=False, cached_statements=512
+                path, timeout=0, isolation_level=None, check_same_thread=False, cached_statements=512
             )
         except sqlite3.Error as error:
             raise self._failure(error) from error
