@@ -115,6 +115,8 @@ class _Supervisor:
         return self._drain_until is not None and (time.monotonic() >= self._drain_until or self._signals > 1)
 
     def _take_turn(self) -> None:
+        if (gathering := self._commit_at - time.monotonic()) > 0:
+            time.sleep(gathering)  # Not in `select`, where each message would wake it and put its sender aside.
         for key, events in self._selector.select(self._time_to_spare()):
             if not isinstance(key.data, Sandbox):
                 self._try(key.data)
@@ -129,16 +131,15 @@ class _Supervisor:
             self._try(self._begin_to_drain)
         if self._pool.busy and now >= self._watch_at:
             self._watch(now)
-        if now >= self._commit_at:
-            self._try(self._commit)
+        self._try(self._commit)
         if now >= self._tick_at:
             self._tick_at = now + min(_TICK_SECONDS, self._lease.seconds * RENEW_AFTER / 2)
             for duty in (self._database.require_current, self._keep_lease, self._review, self._do_chores, self._plan):
                 self._try(duty)
 
     def _time_to_spare(self) -> float:
-        if (gathering := self._commit_at - time.monotonic()) > 0 or self._desk.has_work:
-            return max(0, gathering)
+        if self._desk.has_work:
+            return 0
         due = min(self._tick_at, self._watch_at) if self._pool.busy else self._tick_at
         return max(0, min(due - time.monotonic(), self._slots.patience if self._drain_until is None else _TICK_SECONDS))
 
