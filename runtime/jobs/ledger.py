@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from runtime.database import Database, Unexpected
@@ -57,7 +57,7 @@ class Parting(NamedTuple):
 
 
 class Ledger:
-    """The methods for one job raise NotOwner. Those for many belong inside a transaction, and give None instead."""
+    """Its methods raise NotOwner, but for `save_each` and `finish_later`, which need a transaction and give None."""
 
     def __init__(self, database: Database, actor: Actor) -> None:
         self._database = database
@@ -113,7 +113,7 @@ class Ledger:
             database.write("add_chunk", {"slot": slot + place, "sealed_data": entry.sealed_chunk})
 
     def _heed(self, token: Token, suspension: str | None) -> State | None:
-        [job] = self._lock_each([token])
+        job = self._lock_later(token)()
         if job is not None and suspension is not None and job.state is State.RUNNING:
             job = move(self._database, job, State.SUSPENDING, self._actor, suspension)
         elif job is not None and suspension == AT_GATE and job.state is State.SUSPENDING:
@@ -139,15 +139,16 @@ class Ledger:
     def finish(self, parting: Parting) -> Job:
         def finish() -> Job:
             with self._database:
-                if (job := self.finish_each([parting])[0]) is None:
+                if (job := self.finish_later(parting)()) is None:
                     raise NotOwner(LOST)
                 return job
 
         return self._database.insist(finish)
 
-    def finish_each(self, partings: Sequence[Parting]) -> list[Job | None]:
-        jobs = self._lock_each([parting.token for parting in partings])
-        return [job and self._finish(job, parting) for job, parting in zip(jobs, partings, strict=True)]
+    def finish_later(self, parting: Parting) -> Callable[[], Job | None]:
+        """The job is locked in the same exchange as the transaction's next read."""
+        locked = self._lock_later(parting.token)
+        return lambda: (job := locked()) and self._finish(job, parting)
 
     def _finish(self, job: Job, parting: Parting) -> Job:
         """A request to stop beats any other ending, and one to suspend beats going back to the queue."""
@@ -174,13 +175,11 @@ class Ledger:
             job = job._replace(queued_at=job.read_at)
         return move(database, job._replace(crashes=0, cause=cause, exit_code=exit_code), state, actor, reason)
 
-    def _lock_each(self, tokens: Sequence[Token]) -> list[Job | None]:
-        found = self._database.rows_each("lock_job", [{"number": number} for number, _ in tokens])
-        jobs = [Job.from_row(rows[0]) if rows else None for rows in found]
-        return [
-            job if job and job.token == token and job.state in OWNED else None
-            for job, token in zip(jobs, tokens, strict=True)
-        ]
+    def _lock_later(self, token: Token) -> Callable[[], Job | None]:
+        rows = self._database.rows_later("lock_job", number=token[0])
+        return lambda: next(
+            (job for job in map(Job.from_row, rows()) if job.token == token and job.state in OWNED), None
+        )
 
 
 def _counting(entry: Entry) -> str:

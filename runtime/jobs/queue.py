@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from interpreter.host import Stream
@@ -29,20 +29,27 @@ class Queue:
 
     def next_for(self, worker: str, count: int, *, only_children: bool = False) -> list[Job]:
         """Lock the jobs that the worker may take next. Those that another is taking are passed over."""
-        worker, room = worker.lower(), {"": count}
-        if limits := self._database.rows("lock_limited_lanes"):
+        database, worker, room = self._database, worker.lower(), {"": count}
+
+        def lock_in(lanes: Iterable[str]) -> list[Job]:
+            asked = [
+                {"worker": worker, "lane": lane, "pinned_to": pin, "count": places, "state": State.QUEUED}
+                for lane in lanes
+                if (places := min(room[lane], count)) > 0
+                for pin in ("", worker)
+            ]
+            found = database.rows_each("lock_queued_children" if only_children else "lock_queued_jobs", asked)
+            return [Job.from_row(row) for rows in found for row in rows]
+
+        limited = database.rows_later("lock_limited_lanes")
+        jobs = lock_in([""])
+        if limits := dict(limited()):
             # Only a statement that begins after the locks are held sees every claim made before.
-            running = dict(self._database.rows("count_running_by_lane"))
-            room |= {lane: limit - running.get(lane, 0) for lane, limit in limits}
-        asked = [
-            {"worker": worker, "lane": lane, "pinned_to": pin, "count": min(places, count), "state": State.QUEUED}
-            for lane, places in room.items()
-            if places > 0
-            for pin in ("", worker)
-        ]
-        found = self._database.rows_each("lock_queued_children" if only_children else "lock_queued_jobs", asked)
+            running = dict(database.rows("count_running_by_lane"))
+            room |= {lane: limit - running.get(lane, 0) for lane, limit in limits.items()}
+            jobs += lock_in(limits)
         chosen = []
-        for job in sorted((Job.from_row(row) for rows in found for row in rows), key=lambda job: job.queued_at):
+        for job in sorted(jobs, key=lambda job: job.queued_at):
             room[job.lane] -= 1
             if room[job.lane] >= 0:
                 chosen.append(job)

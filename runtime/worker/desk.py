@@ -126,9 +126,10 @@ class Desk:
             if len(saves) == 1 and not (partings or claim):
                 return [self._ledger.save_alone(saves[0][1])], [], [], lease
             with self._database:
+                endings = list(map(self._ledger.finish_later, partings))
                 for kind in filter(None, (checkpoints, outputs)):
                     states += self._ledger.save_each([entry for _, entry in kind])
-                return states, self._ledger.finish_each(partings) if partings else [], claim() if claim else [], lease
+                return states, [end() for end in endings], claim() if claim else [], lease
 
         began = time.perf_counter()
         states, ended, claimed, lease = self._database.insist(write)
