@@ -34,7 +34,7 @@ def get_workflow_data(
 ) -> None:
     """Reads one of the workflow's settings or runtime variables, or All of them as a table."""
     scope = _workflow_scope(call)
-    names = [*(parameter.name for parameter in workflow_parameters()), *_COMMON, *IN_WORKFLOW]
+    names = [*(parameter.name for parameter in workflow_parameters().values()), *_COMMON, *IN_WORKFLOW]
     wanted = variable_to_retrieve.lower()
     if wanted == "all":
         value = Hashtable((name, found) for name in names if (found := scope.find(name.lower())) is not MISSING)

@@ -108,7 +108,7 @@ def signature_of(attributes: Sequence[Attribute], declared: Sequence[Declared], 
         positional = [p for p in parameters if not p.is_switch and not p.sets[ALL_SETS].remaining]
         for position, parameter in enumerate(positional):
             parameter.sets = {ALL_SETS: parameter.sets[ALL_SETS]._replace(position=position)}
-    extra: Sequence[Parameter] = ()
+    extra: dict[str, Parameter] = {}
     if workflow:
         from interpreter.workflow.options import workflow_parameters
 

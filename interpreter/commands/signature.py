@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -79,7 +79,7 @@ class Signature:
         default_set: str = "",
         should_process: bool = False,
         confirm_impact: str = "Medium",
-        extra: Iterable[Parameter] = (),
+        extra: Mapping[str, Parameter] = {},
     ) -> None:
         """`advanced` adds the common parameters and refuses unknown arguments. `extra` are further common ones."""
         self.declared = list(parameters)
@@ -90,10 +90,8 @@ class Signature:
         self.should_process = should_process
         self.confirm_impact = confirm_impact
         self.output_types: list[str] = []
-        common = [*(common_parameters(should_process) if advanced else ()), *extra]
-        self.parameters = {parameter.key: parameter for parameter in self.declared}
-        for parameter in common:
-            self.parameters.setdefault(parameter.key, parameter)
+        own = by_key(self.declared)
+        self.parameters = {**own, **(_common_by_key(should_process) if advanced else {}), **extra, **own}
         named_sets = (name for parameter in self.declared for name in parameter.sets if name != ALL_SETS)
         self.sets = tuple(dict.fromkeys(filter(None, (default_set, *named_sets)))) or (ALL_SETS,)
         self.piped = [p for p in self.declared if any(use.pipeline or use.by_name for use in p.sets.values())]
@@ -113,6 +111,15 @@ def common(name: str, type: NetType, *aliases: str) -> Parameter:
     parameter = Parameter(name, type, aliases=aliases)
     parameter.is_common = True
     return parameter
+
+
+def by_key(parameters: Iterable[Parameter]) -> dict[str, Parameter]:
+    return {parameter.key: parameter for parameter in parameters}
+
+
+@cache
+def _common_by_key(should_process: bool) -> dict[str, Parameter]:
+    return by_key(common_parameters(should_process))
 
 
 @cache

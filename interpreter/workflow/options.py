@@ -11,7 +11,7 @@ from interpreter.commands.arguments import accept
 from interpreter.commands.binder import find_parameter, match_names
 from interpreter.commands.call import Call
 from interpreter.commands.model import Shape
-from interpreter.commands.signature import Parameter, Signature, common
+from interpreter.commands.signature import Parameter, Signature, by_key, common
 from interpreter.commands.validation import Validator
 from interpreter.conversion import to_str
 from interpreter.dotnet.core import BOOLEAN, INT32, NULLABLE, OBJECT, STRING, SWITCH
@@ -52,9 +52,8 @@ def _shared() -> list[Parameter]:
 
 
 @cache
-def workflow_parameters() -> list[Parameter]:
-    return [
-        *_shared(),
+def workflow_parameters() -> dict[str, Parameter]:
+    own = [
         _count("PSRunningTimeoutSec"),
         _count("PSElapsedTimeoutSec"),
         common("AsJob", SWITCH),
@@ -62,6 +61,7 @@ def workflow_parameters() -> list[Parameter]:
         *(common(name, OBJECT) for name in ("InputObject", "PSPrivateMetadata", "PSAuthenticationLevel")),
         common("PSParameterCollection", OBJECT),
     ]
+    return by_key([*_shared(), *own])
 
 
 @cache
@@ -75,7 +75,7 @@ def _activity_signature() -> Signature:
         *(common(name, STRING) for name in ("DisplayName", "PSProgressMessage")),
         common("PSRequiredModules", STRING.array()),
     ]
-    return Signature([], advanced=True, extra=own)
+    return Signature([], advanced=True, extra=by_key(own))
 
 
 def take_options(call: Call, shape: Shape, values: Sequence[Any]) -> tuple[dict[str, Any], Shape, Sequence[Any]]:

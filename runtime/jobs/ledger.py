@@ -50,6 +50,9 @@ class Answer(NamedTuple):
     """Given by a worker that wants the job to leave at this checkpoint."""
 
 
+GO_ON = Answer(State.RUNNING)
+
+
 class Parting(NamedTuple):
     token: Token
     conclusion: Conclusion

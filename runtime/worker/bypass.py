@@ -10,12 +10,10 @@ from __future__ import annotations
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
-from functools import partial
 
 from runtime.database import Database, connect
 from runtime.errors import StoreError
-from runtime.jobs.ledger import Answer, Entry, Ledger
+from runtime.jobs.ledger import GO_ON, Answer, Entry, Ledger
 from runtime.jobs.moves import SERVICE
 from runtime.settings import Settings
 from runtime.worker.remote import Ask, Link, RemoteStore
@@ -50,7 +48,6 @@ class BypassingLedger(RemoteStore):
     def __init__(self, link: Link, settings: Settings) -> None:
         super().__init__(link, "ledger")
         self._link = link
-        self._send: Callable[[Entry], Answer] = partial(link.ask, Ask.SAVE)
         self._settings = settings
         self._lock = threading.Lock()
         self._database: Database | None = None
@@ -82,6 +79,9 @@ class BypassingLedger(RemoteStore):
                     self._database.close()
                     self._database = None
                     self._report()
+
+    def _send(self, entry: Entry) -> Answer:
+        return self._link.ask(Ask.SAVE, *entry) or GO_ON
 
     def _seek_pass(self) -> None:
         self._recent.clear()

@@ -15,7 +15,7 @@ from runtime.errors import NotOwner, ServiceError, StoreError
 from runtime.fencing import LOST
 from runtime.installation import Installation
 from runtime.jobs.attempts import Lease
-from runtime.jobs.ledger import Answer, Conclusion, Entry, Ledger, Parting
+from runtime.jobs.ledger import GO_ON, Answer, Conclusion, Entry, Ledger, Parting
 from runtime.jobs.saved import Saved
 from runtime.model import Actor, Job
 from runtime.states import FINAL, Cause, State
@@ -66,8 +66,8 @@ class Desk:
         except EOFError:
             return self.kill(sandbox)
         match request:
-            case (Ask.SAVE, entry):
-                self._saves.append((sandbox, entry))
+            case (Ask.SAVE, *fields):
+                self._saves.append((sandbox, Entry(*fields)))
                 self._passes.note_save(sandbox)
             case (Ask.PASS, commits, seconds):
                 self._count_checkpoints(commits, seconds)
@@ -139,7 +139,7 @@ class Desk:
         for (sandbox, entry), state in zip(checkpoints + outputs, states, strict=True):
             can_leave = state is State.RUNNING and entry.movable and entry.sealed_chunk is not None
             answer = NotOwner(LOST) if state is None else Answer(state, self._handover(sandbox) if can_leave else None)
-            self._pool.answer(sandbox, answer)
+            self._pool.answer(sandbox, None if answer == GO_ON else answer)
         for job in filter(None, ended):
             self._log.job("job.ended" if job.state in FINAL else "job.released", job)
         for saved in claimed:

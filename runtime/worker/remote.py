@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator
-from enum import Enum
 from functools import partial
 from itertools import count, islice
 from typing import Any, NamedTuple
@@ -20,11 +19,11 @@ from runtime.worker.channel import Channel
 _FIRST_PAGE, _LARGEST_PAGE = 64, 1024
 
 
-class Ask(Enum):
-    """What a job's process sends, one at a time."""
+class Ask:
+    """What a job's process sends, one at a time. It is no Enum: each class in a message adds to its cost."""
 
     SAVE = 1
-    """An Entry, which is committed together with other jobs'."""
+    """An Entry's fields, to be committed with other jobs'. The answer is an Answer, or None for GO_ON."""
     PART = 2
     """A Parting, and whether the process is fit for another job. The answer is that job."""
     CALL = 3
