@@ -100,7 +100,7 @@ def add(group: Set, item: Any) -> bool:
     table = group.table
     if type(item) is not group.net_type.arguments[0].python:
         item = fit(group.net_type, item)
-    is_new = table.fold(item) not in table.values
+    is_new = item not in table
     if is_new:
         table.put(item, None)
     return is_new
@@ -108,7 +108,7 @@ def add(group: Set, item: Any) -> bool:
 
 @SETS.method("Contains")
 def contains(group: Set, item: Any) -> bool:
-    return group.table.fold(fit(group.net_type, item)) in group.table.values
+    return fit(group.net_type, item) in group.table
 
 
 @SETS.method("Remove")
