@@ -27,10 +27,17 @@ class Copier(Tracked, tag="copier"):
     def __init__(self) -> None:
         self._copies: dict[int, tuple[Value, Value]] = {}
         self._blank: list[tuple[Value, Any, Value]] = []
+        self._shallow: list[dict[Any, Any]] = []
+        """The values of copied records, which are still the originals'."""
 
     def copy(self, value: Any) -> Any:
         result = self._copy(value)
-        while self._blank:
+        while self._shallow or self._blank:
+            if self._shallow:
+                for key, item in (values := self._shallow.pop()).items():
+                    if type(item) not in AS_THEY_ARE:
+                        values[key] = self._copy(item)
+                continue
             original, state, blank = self._blank.pop()
             blank.load(self._copy(state))
             if original.extended is not None:
@@ -48,8 +55,10 @@ class Copier(Tracked, tag="copier"):
         if not isinstance(value, Value) or isinstance(value, Frozen) or value.is_shared:
             return bytearray(value) if kind is bytearray else value
         if id(value) not in self._copies:
-            twin = _flat_copy(value) if kind in _RECORDS else None
-            if twin is None:
+            twin: Any = _shallow_copy(value) if kind in _RECORDS else None
+            if twin is not None:
+                self._shallow.append(twin.values)
+            else:
                 state = Reference(boxed=value.get()).state() if isinstance(value, Reference) else value.state()
                 if state is MISSING:
                     return value
@@ -59,9 +68,9 @@ class Copier(Tracked, tag="copier"):
         return self._copies[id(value)][1]
 
 
-def _flat_copy(record: Any) -> Value | None:
-    """Of an object or a table that holds only simple values, as most arguments do."""
-    if record.empty or record.extended is not None or not AS_THEY_ARE.issuperset(map(type, record.values.values())):
+def _shallow_copy(record: Any) -> Value | None:
+    """Of an object or a table that has nothing to it but its values, as most arguments do."""
+    if record.empty or record.extended is not None:
         return None
     if type(record) is PSObject:
         has_only_notes = not record.computed and record.type_names is None
