@@ -70,6 +70,8 @@ STATICS = {
     ("Math", "max", 2): Shortcut("int int", "", "({0} if {0} > {1} else {1})"),
     ("Math", "floor", 1): Shortcut("float", "0.0 < {0} < 1e15", "({0} // 1.0)"),
     ("Math", "ceiling", 1): Shortcut("float", "0.0 < {0} < 1e15", "(-(-{0} // 1.0))"),
+    ("Math", "abs", 1): Shortcut("int", "{0} > -2147483648", "abs({0})"),
+    ("Math", "pow", 2): Shortcut("int int", "0 < {0} <= 1024; -99 <= {1} <= 99", "(float({0}) ** {1})"),
     ("String", "isnullorempty", 1): Shortcut("str", "", "(not {0})"),
     ("String", "isnullorwhitespace", 1): Shortcut("str", "len({0}) < 200", "(not {0}.strip(WHITESPACE))"),
 }

@@ -39,17 +39,17 @@ class Encoder:
 
     def encode(self, value: Any) -> Any:
         kind = type(value)
-        if kind in _BY_REFERENCE:
-            return self.reference(value)
-        if kind is list:
-            return self._collection(value)
-        if kind is dict:
-            return self._dict(value) if value else value.copy()
         if kind is str:
             if len(value) < _LONG:
                 return value if value.isascii() else _text(value)
-        elif kind in _AS_THEY_ARE or (kind is int and -(2**63) <= value < 2**63):
+        elif kind is list:
+            return self._collection(value)
+        elif kind is dict:
+            return self._dict(value) if value else {}
+        elif (kind is int and -(2**63) <= value < 2**63) or kind in _AS_THEY_ARE:
             return value
+        elif kind in _BY_REFERENCE:
+            return self.reference(value)
         return (_WAYS.get(kind) or _way_for(kind))(self, value)
 
     def reference(self, value: Any) -> list[int]:
@@ -78,18 +78,20 @@ class Encoder:
 
     def _collection(self, items: Any) -> list[Any]:
         encoded: list[Any] = [forms.COLLECTIONS[type(items)]]
-        encode, reference = self.encode, self.reference
         for item in items:
             kind = type(item)
-            encoded.append(item if kind in _AS_THEY_ARE else reference(item) if kind in _BY_REFERENCE else encode(item))
+            if kind in _BY_REFERENCE:
+                encoded.append(self.reference(item))
+            else:
+                encoded.append(item if kind in _AS_THEY_ARE else self.encode(item))
         return encoded
 
     def _dict(self, table: dict[Any, Any]) -> Any:
-        encoded, encode = {}, self.encode
+        encoded = {}
         for key, item in table.items():
             if type(key) is not str or not key.isascii():
                 break
-            encoded[key] = item if type(item) in _AS_THEY_ARE else encode(item)
+            encoded[key] = item if type(item) in _AS_THEY_ARE else self.encode(item)
         else:
             return encoded
         return ["dict", *map(self.encode, table), *map(self.encode, table.values())]

@@ -59,7 +59,21 @@ def test_operators_and_members():
 
 @pytest.mark.parametrize(("owner", "name", "count"), STATICS)
 def test_a_static_method(owner, name, count):
-    numbers = ["0", "7", "-7", "2.5", "-2.5", "3.0", "1e300", "-0.0", "7l", "' '", '"`t`u{1c}"', "''"]
+    numbers = [
+        "0",
+        "7",
+        "-7",
+        "2.5",
+        "-2.5",
+        "3.0",
+        "1e300",
+        "-0.0",
+        "7l",
+        "[int]::MinValue",
+        "' '",
+        '"`t`u{1c}"',
+        "''",
+    ]
     call = f"[{owner}]::{name}({', '.join(['$a', '$b'][:count])})"
     assert_same_when_hot([call], list(product(numbers, repeat=count))[:: count**3 - count + 1])
 

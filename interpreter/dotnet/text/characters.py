@@ -9,6 +9,7 @@ from typing import Any
 from interpreter.dotnet.core import CHAR
 from interpreter.dotnet.text.faults import bad_argument, bad_format, declare_parsing, out_of_range
 from interpreter.dotnet.types import define_type
+from interpreter.lazy import Memo
 from interpreter.utf16 import WHITESPACE, length, lower, rejoin, units, upper
 from interpreter.values.enums import EnumValue, define_enum
 from interpreter.values.scalars import Char
@@ -74,8 +75,10 @@ def _from(text: str, index: int) -> str:
 
 
 def _declare_question(name: str, answer: Callable[[str], Any]) -> None:
+    known = Memo(answer)
+
     def of_character(character: Char) -> Any:
-        return answer(character)
+        return known[character]
 
     def at_index(text: str, index: int) -> Any:
         return answer(_from(text, index)[0])
