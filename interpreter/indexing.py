@@ -54,7 +54,18 @@ def get_index(target: Any, index: Any) -> Any:
             size = len(target)
             return Array([target[position] for position in several if -size <= position < size])
         size = len(text := units(target))
-        return Array([CHARS[text[position]] if -size <= position < size else None for position in several])
+        return Array([CHARS[text[position]] for position in several if -size <= position < size])
+    return _get_several(target, several, padded=False)
+
+
+def get_listed(target: Any, indexes: Array) -> Any:
+    """`$target[a, b]`, with the commas written there. Only an array then leaves out what it lacks."""
+    if target is None or type_of(target).element:
+        return get_index(target, indexes)
+    return _get_several(target, list(indexes), padded=True)
+
+
+def _get_several(target: Any, several: list[Any], *, padded: bool) -> Any:
     if _takes_coordinates(target, "get_item", len(several)):
         if any(elements(each) is not None for each in several):
             return Array([get_index(target, each) for each in several])
@@ -63,9 +74,7 @@ def get_index(target: Any, index: Any) -> Any:
     if not isinstance(target, (Array, Hashtable, str)) and _indexer(target, "get_item") is None:
         return None
     picked = [_get_one(target, each) for each in several]
-    if isinstance(target, str):
-        return Array([None if found is MISSING else found for found in picked])
-    return Array([found for found in picked if found is not MISSING])
+    return Array([None if found is MISSING else found for found in picked if padded or found is not MISSING])
 
 
 def set_index(target: Any, index: Any, value: Any) -> None:
@@ -109,6 +118,16 @@ def set_index(target: Any, index: Any, value: Any) -> None:
         if kind is OrderedDictionary or _indexer(target, "set_item") is None:
             return target.put(index, value)
     return _call_setter(target, [index, value])
+
+
+def set_to_nothing(target: Any, index: Any) -> None:
+    """`$target[index] = <a command with no output>`"""
+    if (type(target) is Hashtable and type(index) in (str, int)) or (
+        type(target) is OrderedDictionary and type(index) is str
+    ):
+        target.put_nothing(index)
+    else:
+        set_index(target, index, None)
 
 
 def get_by_key(target: Any, key: Any) -> Any:
@@ -171,7 +190,7 @@ def _look_up(table: Hashtable, key: Any) -> Any:
     if kind is OrderedDictionary and type(key) is int:
         return MISSING if _at(table, table.order(), key) is MISSING else table.value_at(key)
     if table.net_type.arguments:
-        return table.get(converter(table.net_type.arguments[0])(key))
+        return table.get(converter(table.net_type.arguments[0])(key), MISSING)
     if kind is Hashtable or kind is OrderedDictionary or _indexer(table, "get_item") is None:
         return table.get(key)
     found = _call_getter(table, [key])
@@ -223,7 +242,8 @@ def _coordinates(target: Any, indexes: list[Any]) -> list[Any]:
 def _call_getter(target: Any, indexes: list[Any]) -> Any:
     method = type_of(target).instance.methods["get_item"]
     if type(indexes[0]) is int and indexes[0] < 0 and len(indexes) == 1 and not isinstance(target, Hashtable):
-        count = type_of(target).instance.properties.get("count")
+        properties = type_of(target).instance.properties
+        count = properties.get("count") or properties.get("length")
         indexes = [indexes[0] + count.get(target)] if count else indexes
     try:
         return method.overloads.call((target,), indexes)

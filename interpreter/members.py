@@ -35,10 +35,10 @@ def read(target: Any, key: str, name: str) -> Any:
     if kind is PSObject:
         if key in target.values:
             return target.values[key]
-    elif kind is Hashtable and not target.case_sensitive:
+    elif kind is Hashtable and not (target.case_sensitive or target.extended):
         if key in target.values:
             return target.values[key]
-        if not target.extended and (prop := target.net_type.instance.properties.get(key)):
+        if prop := target.net_type.instance.properties.get(key):
             return prop.get(target)
     elif kind is str or (kind is Array and not target.extended):
         prop = (STRING if kind is str else ARRAY).instance.properties.get(key)
@@ -173,6 +173,8 @@ def _gather(items: Any, key: str, name: str, found: list[Any]) -> bool:
         elif value is not MISSING:
             any_had_it = True
             write(found.append, value)
+        elif key == "length" and not _is_strict():
+            found.append(1 if elements(item) is not None else _fall_back(item, key, name))
         elif (inner := elements(item)) is not None:
             any_had_it |= _gather(inner, key, name, found)
         elif type(item) is PSObject or hasattr(item, "default_properties"):  # the second is an XML node
@@ -277,11 +279,11 @@ def _call(target: Any, key: str, name: str, arguments: Sequence[Any]) -> Any:
         return _run_method(member, target, name, arguments)
     members = (TYPES_BY_CLASS.get(type(target)) or target.net_type).instance
     method = members.methods.get(key)
-    if method is not None:
-        return method.overloads.call((target,), arguments)
-    for bag in _type_data(target):
+    for bag in _type_data(target) if method is None or type(target) is PSObject else ():
         if (member := (bag.computed or {}).get(key)) and member.kind == "ScriptMethod":
             return _run_method(member, target, name, arguments)
+    if method is not None:
+        return method.overloads.call((target,), arguments)
     if key == "item" and "get_item" in members.methods:
         return members.methods["get_item"].overloads.call((target,), arguments)
     result = _call_accessor(members, (target,), key, arguments)

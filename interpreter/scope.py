@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter import ambient
 from interpreter.automatic import automatic_variable
 from interpreter.conversion import convert, to_str
-from interpreter.dotnet.core import BOOLEAN, SWITCH
+from interpreter.dotnet.core import BOOLEAN, OBJECT, SWITCH
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error, runtime_error
 from interpreter.lazy import lazy
@@ -291,6 +291,12 @@ class Scope(dict[str, Any], Value, tag="scope"):
             return None
         self[key] = value
         return value
+
+    def assign_and_give(self, key: str, value: Any) -> Any:
+        """The value of `($key = value)`. It is the converted one only for a typed variable of a function's own."""
+        stored, rule = self.assign(key, value), self.rules.get(key)
+        is_typed = rule is not None and rule.type not in (None, OBJECT) and not rule.validators
+        return stored if is_typed and self._has_locals else value
 
     @property
     def _has_locals(self) -> bool:

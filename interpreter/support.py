@@ -150,9 +150,10 @@ def table_of(kind: type[Hashtable], pairs: Iterable[tuple[Any, Any]]) -> Hashtab
 
 
 def emptiness(holder: Any, key: Any) -> Any:
-    """For a null that was read from `holder`: NOTHING if a literal got it from a command with no output."""
-    if isinstance(holder, (Hashtable, PSObject)) and holder.empty and type(key) is str and key.lower() in holder.empty:
-        return NOTHING
+    """For a null that was read from `holder`: NOTHING if it came from a command with no output."""
+    if isinstance(holder, (Hashtable, PSObject)) and holder.empty and type(key) in (str, int):
+        folded = holder.fold(key) if isinstance(holder, Hashtable) else str(key).lower()
+        return NOTHING if folded in holder.empty else None
     return None
 
 
@@ -161,7 +162,7 @@ def emptiness(holder: Any, key: Any) -> Any:
 
 def get_keyed(target: Any, name: Any) -> Any:
     if isinstance(target, Hashtable) and name is not None and name in target:
-        return target.get(name)
+        return get_member(target, name) if target.extended and type(name) is str else target.get(name)
     return get_member(target, to_str(name))
 
 

@@ -154,6 +154,7 @@ def update_type_data(
     name, type_data = _full_name(type_name), call.session.job.type_data
     if bool(member_name) != (member_type is not None):
         raise operation_error("Specify both the MemberType and the MemberName parameter.", "ShouldBeSpecified")
+    _refuse_to_replace(name, member_name)
     if not call.should_process(f"Type: {name}", "Update TypeData"):
         return
     bag = type_data.get(name) or PSObject({}, {})
@@ -172,6 +173,13 @@ def update_type_data(
     if default_display_property_set is not None:
         add(_settings(bag), "DefaultDisplayPropertySet", _member("PropertySet", default_display_property_set, None))
     type_data.put(name, bag)
+
+
+def _refuse_to_replace(type_name: str, member: str) -> None:
+    """Compiled code goes straight to a type's own members. Only text that is made of a value heeds a new ToString."""
+    net_type, key = find_type(type_name), member.lower()
+    if net_type and key != "tostring" and (key in net_type.instance.properties or key in net_type.instance.methods):
+        raise unsupported(f"replacing the member '{member}' of [{net_type}]", "Give the new member another name.")
 
 
 def _settings(bag: PSObject) -> PSObject:

@@ -30,6 +30,8 @@ class Target(NamedTuple):
     key: str = ""
     read_own: str | None = None
     """What `+=` and its kin read, where that differs: in a function, never a caller's variable."""
+    write_nothing: str | None = None
+    """For an element, which can hold the lack of output."""
 
 
 def _scope_of(node: nodes.Variable, key: str, g: Emitter) -> str:
@@ -60,7 +62,8 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
         setup.append(f"({part} := {expressions.value(node.index, g)})")
         if not members.is_cast_to_object(node.index):
             read = members.element(Operand(on), Operand(part), g)
-            return Target(setup, read, partial(members.store, on, part, g), f"{on}, {part}")
+            write = partial(members.store, on, part, g)
+            return Target(setup, read, write, f"{on}, {part}", write_nothing=f"set_to_nothing({on}, {part})")
         getter, setter = "get_by_key", "set_by_key"
     elif node.static:
         setup.append(f"({part} := {expressions.text(node.name, g)})")
@@ -111,7 +114,9 @@ def _declaration(node: nodes.Cast | nodes.Attributed, g: Emitter) -> Target:
     types = [expressions.type_ref(note, g) for note in notes if isinstance(note, nodes.TypeName)]
     if inner.scope is None:
         converting = f"{types[0]}.convert" if types else ""
-        return inner._replace(write=lambda name: f"({name} := {converting}({name}), {inner.write(name)})")
+        return inner._replace(
+            write=lambda name: f"({name} := {converting}({name}), {inner.write(name)})", write_nothing=None
+        )
     rule = f"{types[0]}.rule" if len(notes) == len(types) == 1 else f"rule_of({definitions.notes(notes, g)})"
     read = inner.read_own or inner.read
     if types:  # `[array]$a += 1` converts the old value first.
@@ -136,7 +141,7 @@ def _distribute(targets: list[nodes.Expression], name: str, g: Emitter) -> str:
 def _steps(node: nodes.Assignment, target: Target, source: str, unsure: bool, g: Emitter) -> tuple[list[str], str]:
     """The steps up to the store, and the name of the value to store. `source` may be NOTHING if `unsure`."""
     t, operator = g.temp(), node.operator[:-1]
-    if unsure and operator != "+" and (operator or target.scope is None):
+    if unsure and operator != "+" and (operator or not (target.scope or target.write_nothing)):
         source = expressions.without_nothing(source, g)
     if not operator:
         return [f"({t} := {source})", *target.setup], t
@@ -164,13 +169,30 @@ def _may_be_nothing(node: nodes.Assignment) -> bool:
 
 
 def as_expression(node: nodes.Assignment, g: Emitter, source: str | None = None) -> str:
-    target = _target(node.target, g)
+    target = _target(node.target, g)._replace(write_nothing=None)
     steps, t = _steps(node, target, source or expressions.output(node.value, g), _may_be_nothing(node), g)
-    return f"{tuple_of([*steps, target.write(t), t])}[-1]"
+    ending = [f"s.assign_and_give({target.key!r}, {t})"] if target.scope == "s" else [target.write(t), t]
+    return f"{tuple_of([*steps, *ending])}[-1]"
+
+
+def update_by_statement(node: nodes.Assignment, g: Emitter, run_source: Callable[[], str]) -> None:
+    """`$a += if (...) {...}` and its kin, whose target is read before the statement runs."""
+    target = _target(node.target, g)
+    for step in target.setup:
+        g.line(step)
+    old = g.temp()
+    g.line(f"{old} = {target.read_own or target.read}")
+    taken = f"({old}, {old} := None)[0]"  # or `+=` would find the array shared
+    with g.block(f"if {old} is None" if node.operator == "??=" else None):
+        _assign(node, target._replace(setup=[], read=taken, read_own=None), run_source(), g)
 
 
 def as_statement(node: nodes.Assignment, g: Emitter, source: str) -> None:
-    target, unsure = _target(node.target, g), _may_be_nothing(node)
+    _assign(node, _target(node.target, g), source, g)
+
+
+def _assign(node: nodes.Assignment, target: Target, source: str, g: Emitter) -> None:
+    g.offset, unsure = node.start, _may_be_nothing(node)
     steps, t = _steps(node, target, source, unsure, g)
     if node.operator == "+=" and target.scope and g.is_hot:
         g.line(f"{g.unit.holder(target.key)} = None")
@@ -182,6 +204,8 @@ def as_statement(node: nodes.Assignment, g: Emitter, source: str) -> None:
 
 
 def _store(target: Target, name: str, unsure: bool, g: Emitter) -> None:
+    if unsure and target.write_nothing:
+        return g.line(f"{target.write_nothing} if {name} is NOTHING else {target.write(name)}")
     if target.scope is None:
         return g.line(target.write(name))
     is_nothing = f"{name} is NOTHING or " if unsure else ""

@@ -47,8 +47,10 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             t, target = g.temp(), members.holder(node.target, g)
             read = members.read(value(node.target, g), name, g, target)
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {name!r}))"
+        case nodes.Index(index=nodes.ArrayLiteral()):
+            pass
         case nodes.Index(null_conditional=False) if not members.is_cast_to_object(node.index):
-            t, target, held = g.temp(), g.temp(), g.temp()
+            t, target, held = g.temp(), members.holder_for_index(node, g), g.temp()
             on, index = shortcuts.Operand(value(node.target, g), held=target), shortcuts.operand(node.index, g)
             read = members.element(on, index if index.known else index._replace(held=held), g)
             return (

@@ -11,6 +11,7 @@ from interpreter.compiler.shortcuts import Operand
 
 _SIZED = {"length": "type({}) is str and {}.isascii()", "count": "type({}) is Array and not {}.extended"}
 """When each of these properties is Python's `len`."""
+_PLAIN_READS = nodes.Variable | nodes.Number | nodes.String | nodes.Member | nodes.Index | nodes.Unary | nodes.Binary
 
 
 def lower(node: nodes.Member | nodes.MethodCall | nodes.Index, g: Emitter) -> str:
@@ -49,6 +50,15 @@ def read(target: str, name: str, g: Emitter, held: str | None = None) -> str:
 def holder(node: nodes.Expression, g: Emitter) -> str:
     """A name for the target of a read. A variable has one of its own, which `+=` clears to find an array unshared."""
     return g.unit.holder(g.unit.key(node.name)) if isinstance(node, nodes.Variable) else g.temp()
+
+
+def holder_for_index(node: nodes.Index, g: Emitter) -> str:
+    """The index is evaluated in between, so it must be unable to put anything else in that name."""
+    is_harmless = all(
+        isinstance(part, _PLAIN_READS) and getattr(part, "qualifier", None) is None
+        for part in (node.target, *node.index.walk())
+    )
+    return holder(node.target, g) if is_harmless else g.temp()
 
 
 def _member(node: nodes.Member, g: Emitter) -> str:
@@ -111,7 +121,10 @@ def static_shortcut(owner: nodes.TypeLiteral, name: str, count: int, g: Emitter)
 def _index(node: nodes.Index, g: Emitter) -> str:
     if is_cast_to_object(node.index):
         return _conditional(node, g, lambda target: f"get_by_key({target}, {expressions.value(node.index, g)})")
-    return _conditional(node, g, lambda target: element(Operand(target), shortcuts.operand(node.index, g), g))
+    if isinstance(node.index, nodes.ArrayLiteral):
+        return _conditional(node, g, lambda target: f"get_listed({target}, {expressions.value(node.index, g)})")
+    held = holder_for_index(node, g) if g.is_hot else None
+    return _conditional(node, g, lambda on: element(Operand(on, held=held), shortcuts.operand(node.index, g), g))
 
 
 def element(target: Operand, index: Operand, g: Emitter) -> str:

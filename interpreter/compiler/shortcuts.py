@@ -51,7 +51,7 @@ METHODS = {
     ("lastindexof", 1): Shortcut("str str", _ASCII, "{0}.rfind({1})"),
     ("substring", 1): Shortcut("str int", _FROM + "; {1} <= len({0})", "{0}[{1}:]"),
     ("substring", 2): Shortcut("str int int", _FROM + "; {2} >= 0; {1} + {2} <= len({0})", "{0}[{1}:{1} + {2}]"),
-    ("replace", 2): Shortcut("str str str", "{1}; len({2}) < 99; " + _NO_HALVES, "{0}.replace({1}, {2})"),
+    ("replace", 2): Shortcut("str str str", "0 < len({1}) < 99; len({2}) < 99; " + _NO_HALVES, "{0}.replace({1}, {2})"),
     ("split", 1): Shortcut("str str", "len({1}) == 1; {1}.isascii()", "string_array({0}.split({1}))"),
     ("padleft", 1): Shortcut("str int", _WIDTH, "{0}.rjust({1})"),
     ("padright", 1): Shortcut("str int", _WIDTH, "{0}.ljust({1})"),

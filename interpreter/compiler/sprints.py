@@ -174,7 +174,7 @@ class _Sprint:
                 kind = f"type({t} := {self._part(target)})"
                 if name.lower() in ("count", "length"):
                     return f"(len({t}) if {kind} is Array and not {t}.extended else {_GIVE_UP})"
-                is_record = f"{kind} is PSObject or type({t}) is Hashtable and not {t}.case_sensitive"
+                is_record = f"{kind} is PSObject or type({t}) is Hashtable and not ({t}.case_sensitive or {t}.extended)"
                 return f"({t}.values[{name.lower()!r}] if {is_record} else {_GIVE_UP})"
         raise _NotArithmeticError
 

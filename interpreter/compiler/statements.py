@@ -168,9 +168,11 @@ def _assignment(node: nodes.Assignment, g: Emitter) -> None:
     if g.resumable and isinstance(source, nodes.Pipeline):
         activities.assignment(node, source, g)
         return
-    output = value(source, g)
-    g.offset = node.start
-    assignments.as_statement(node, g, output)
+    # In a workflow the target is read last, as it is after an activity: a branch may have changed it meanwhile.
+    if node.operator == "=" or g.resumable or g.owner.in_body or isinstance(source, nodes.Pipeline | nodes.Assignment):
+        assignments.as_statement(node, g, value(source, g))
+    else:
+        assignments.update_by_statement(node, g, lambda: value(source, g))
     _note_success(node, g)
 
 

@@ -33,7 +33,7 @@ class PSObject(Tracked):
     computed: dict[str, Computed] | None = None
     type_names: Array | None = None
     """The whole `pstypenames` list, once it differs from the type's own or the script has asked for it."""
-    empty: frozenset[str] = frozenset()
+    empty: set[str] | frozenset[str] = frozenset()
     """Properties whose null came from a command with no output, in a literal."""
 
     def __init__(self, names: dict[str, str], values: dict[str, Any]) -> None:

@@ -25,10 +25,10 @@ class Hashtable(Tracked):
     `values` and `keys` are both indexed by the folded key. Read them freely; write through the methods.
     """
 
-    replayable = frozenset({"put", "remove"})
+    replayable = frozenset({"put", "put_nothing", "remove"})
     case_sensitive = False
-    empty: frozenset[Any] = frozenset()
-    """Folded keys whose null came from a command with no output, in a literal."""
+    empty: set[Any] | frozenset[Any] = frozenset()
+    """Folded keys whose null came from a command with no output. One that has any is a set of the table's own."""
     _equals: dict[Any, Any] | None = None
     _order: list[Any] | None = None
 
@@ -123,11 +123,20 @@ class Hashtable(Tracked):
         if self.entry is not None:
             self._log(self.entry, "put", key, value)
 
+    def put_nothing(self, key: Any) -> None:
+        self.put(key, None)
+        self.empty = self.empty or set()
+        self.empty |= {self.fold(key)}
+        if self.entry is not None:
+            self._log(self.entry, "put_nothing", key)
+
     def remove(self, key: Any) -> bool:
         folded = self.fold(key)
         if folded not in self.values:
             return False
         del self.keys[folded], self.values[folded]
+        if self.empty:
+            self.empty -= {folded}
         if self._order:
             if self._order[0] == folded:
                 del self._order[0]
@@ -142,7 +151,7 @@ class Hashtable(Tracked):
     def clear(self) -> None:
         self.keys.clear()
         self.values.clear()
-        self._order = None
+        self._order, self.empty = None, frozenset()
         self.touch()
 
     def get_dynamic(self, name: str) -> Any:
@@ -153,7 +162,7 @@ class Hashtable(Tracked):
         return True
 
     def state(self) -> Any:
-        empty = [self.keys[folded] for folded in self.empty if folded in self.keys]
+        empty = [self.keys[folded] for folded in self.empty]
         return [self.net_type, self.case_sensitive, list(self.keys.values()), list(self.values.values()), empty]
 
     def load(self, state: Any) -> None:
@@ -161,7 +170,7 @@ class Hashtable(Tracked):
         folded = [(type(key), key) if _may_define_equality(key) else self.fold(key) for key in keys]
         self.keys = dict(zip(folded, keys, strict=True))
         self.values = dict(zip(folded, values, strict=True))
-        self.empty = frozenset(map(self.fold, empty))
+        self.empty = set(map(self.fold, empty))
 
 
 class OrderedDictionary(Hashtable):
@@ -177,8 +186,8 @@ def added_since(table: dict[Any, Any], count: int) -> list[Any]:
     return list(islice(reversed(table), len(table) - count))[::-1]
 
 
-def take_empty(values: dict[Any, Any]) -> frozenset[Any]:
+def take_empty(values: dict[Any, Any]) -> set[Any]:
     """Replace each NOTHING in a literal's values with null, and return the keys that had one."""
-    empty = frozenset(key for key, value in values.items() if value is NOTHING)
+    empty = {key for key, value in values.items() if value is NOTHING}
     values.update(dict.fromkeys(empty))
     return empty

@@ -272,7 +272,7 @@ def clear(table: Hashtable) -> None:
 @Family(HASHTABLE, SORTED_LIST).method("Clone")
 def clone(table: Hashtable) -> Hashtable:
     copy = _empty(table.net_type, table.case_sensitive, getattr(table, "comparer", None))
-    copy.keys, copy.values, copy.empty = dict(table.keys), dict(table.values), table.empty
+    copy.keys, copy.values, copy.empty = dict(table.keys), dict(table.values), set(table.empty)
     return copy
 
 

@@ -131,7 +131,7 @@ def copy_object(view: View) -> Any:
 
 def _copy_bag(bag: PSObject) -> PSObject:
     made = PSObject(bag.names, dict(bag.values))
-    made.computed, made.empty = copy.copy(bag.computed), bag.empty
+    made.computed, made.empty = copy.copy(bag.computed), set(bag.empty)
     made.type_names = None if bag.type_names is None else Array(bag.type_names)
     return made
 
