@@ -53,7 +53,9 @@ def _takes_in(old: Hashtable, addition: Any, holder: Any, key: Any) -> bool:
         return False
     if old.net_type not in (HASHTABLE, ORDERED) or type(old) not in (Hashtable, OrderedDictionary):
         return False
-    if old.case_sensitive or old.extended or old.empty or type(addition) is not Hashtable or addition.case_sensitive:
+    if old.case_sensitive or old.extended or type(addition) is not Hashtable:
+        return False
+    if addition.case_sensitive or addition.empty:
         return False
     return all(type(name) in (str, int) and name not in old for name in addition.keys.values())
 

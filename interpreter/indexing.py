@@ -12,7 +12,8 @@ from interpreter.dotnet.types import Method, type_of
 from interpreter.errors import ErrorRecord, PSError, net_error, runtime_error
 from interpreter.utf16 import units
 from interpreter.values.arrays import Array
-from interpreter.values.base import MISSING, Value, elements
+from interpreter.values.base import MISSING, NOTHING, Value, elements
+from interpreter.values.emptiness import emptiness
 from interpreter.values.scalars import CHARS, Char, Integer
 from interpreter.values.tables import Hashtable, OrderedDictionary
 
@@ -56,6 +57,13 @@ def get_index(target: Any, index: Any) -> Any:
         size = len(text := units(target))
         return Array([CHARS[text[position]] for position in several if -size <= position < size])
     return _get_several(target, several, padded=False)
+
+
+def index_emptiness(target: Any, index: Any) -> Any:
+    """For a null that `get_index` gave: NOTHING if it stands for no output, as it does for what has no elements."""
+    if isinstance(target, Hashtable):
+        return emptiness(target, index)
+    return None if isinstance(target, (Array, str)) or _indexer(target, "get_item") else NOTHING
 
 
 def get_listed(target: Any, indexes: Array) -> Any:

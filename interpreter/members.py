@@ -17,6 +17,7 @@ from interpreter.errors import AUTOMATION, PSError, nearest, net_error, runtime_
 from interpreter.intrinsics import intrinsic_method, intrinsic_property, method_reference
 from interpreter.values.arrays import Array, collapse, value_of
 from interpreter.values.base import MISSING, NOTHING, Tracked, Value, elements, write
+from interpreter.values.emptiness import emptiness
 from interpreter.values.objects import Computed, PSObject
 from interpreter.values.tables import Hashtable
 
@@ -172,8 +173,8 @@ def _gather(items: Any, key: str, name: str, found: list[Any]) -> bool:
             found.append(value)
         elif value is not MISSING:
             any_had_it = True
-            write(found.append, value)
-        elif key == "length" and not _is_strict():
+            write(found.append, emptiness(item, key) if value is None else value)
+        elif (key == "length" or key == "count") and not _is_strict():
             found.append(1 if elements(item) is not None else _fall_back(item, key, name))
         elif (inner := elements(item)) is not None:
             any_had_it |= _gather(inner, key, name, found)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter import ambient
 from interpreter.automatic import automatic_variable
 from interpreter.conversion import convert, to_str
-from interpreter.dotnet.core import BOOLEAN, OBJECT, SWITCH
+from interpreter.dotnet.core import BOOLEAN, OBJECT, STRING, SWITCH
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error, runtime_error
 from interpreter.lazy import lazy
@@ -45,9 +45,13 @@ class Rule(Tracked, tag="variable rule"):
         return None if self.validators or self.options or self.type is None else self.type.python
 
     def admit(self, key: str, value: Any, is_local: bool = False) -> Any:
-        """The value to store. A function's own variable is converted as by a cast, and others as a parameter is."""
+        """Accepts NOTHING. A function's own variable is converted as by a cast, and others as a parameter is."""
         if self.options and not self.options.isdisjoint(("ReadOnly", "Constant")):
             raise not_writable(spelling_of(key))
+        if value is NOTHING:
+            if is_local and self.type is STRING and not self.validators:
+                return None
+            value = None
         for validator in self.validators:
             value = validator.transform(value)
         if self.type is not None and self.type.python is not type(value):
@@ -71,6 +75,7 @@ class Rule(Tracked, tag="variable rule"):
 
 
 NO_RULES: dict[str, Rule] = {}
+_NO_RULE = Rule()
 
 
 def spelling_of(key: str) -> str:
@@ -284,7 +289,7 @@ class Scope(dict[str, Any], Value, tag="scope"):
         if rule is not None and rule.takes is not type(value):
             if rule.options and (holder := self._sharing(key)):
                 return holder.assign(key, value)
-            value = rule.admit(key, None if value is NOTHING else value, self._has_locals)
+            value = rule.admit(key, value, self._has_locals)
         elif value is NOTHING:
             self.pop(key, None)
             self.empty = {key, *(self.empty or ())}
@@ -320,8 +325,7 @@ class Scope(dict[str, Any], Value, tag="scope"):
                 return holder.declare(key, rule, value)
             Rule(options=old.options).admit(key, value)
             rule = Rule(rule.type, rule.validators, old.options) if rule else Rule(options=old.options)
-        value = None if value is NOTHING else value
-        self[key] = value = rule.admit(key, value, self._has_locals) if rule else value
+        self[key] = value = (rule or _NO_RULE).admit(key, value, self._has_locals)
         if old is not rule:
             self.set_rule(key, rule)
         return value

@@ -109,11 +109,11 @@ class ScriptBlock(Tracked):
 
         return run
 
-    def function(self, session: Session, scope: Scope, child: bool = False) -> Callable[[Any], Any]:
-        """Like `each`, returning the output as one value. With `child`, each run has a scope of its own."""
+    def function(self, session: Session, scope: Scope, child: bool = False, blank: Any = None) -> Callable[[Any], Any]:
+        """Like `each`, returning the output as one value, or else `blank`. With `child`, each run has its own scope."""
         expression = self.code.value
         if expression is None:
-            return self._collecting(session, scope, child)
+            return self._collecting(session, scope, child, blank)
         # An expression assigns nothing but $Matches, so only that needs the caller's own scope.
         home = self.new_scope(scope) if child else self.home(scope)
         cancel = session.cancel
@@ -137,17 +137,18 @@ class ScriptBlock(Tracked):
             kind = type(value)
             if kind is bool or kind is str or kind is int or (items := elements(value)) is None:
                 return value
-            return value_of(Array(items))
+            output = Array(items)
+            return value_of(output) if output else blank
 
         return evaluate
 
-    def _collecting(self, session: Session, scope: Scope, child: bool) -> Callable[[Any], Any]:
+    def _collecting(self, session: Session, scope: Scope, child: bool, blank: Any) -> Callable[[Any], Any]:
         dotted = self.each(session, scope)
 
         def collect(item: Any) -> Any:
             output: list[Any] = []
             (self.each(session, self.new_scope(scope)) if child else dotted)(item, output.append)
-            return value_of(output)
+            return value_of(output) if output else blank
 
         return collect
 

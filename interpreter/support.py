@@ -23,7 +23,7 @@ from interpreter.values.arrays import Array, collapse
 from interpreter.values.base import MISSING, NOTHING, Value, each, elements
 from interpreter.values.objects import PSObject, Reference
 from interpreter.values.scalars import SpelledDouble, SpelledInt
-from interpreter.values.tables import Hashtable, take_empty
+from interpreter.values.tables import Hashtable
 
 T = TypeVar("T")
 _STRING_ARRAY = core.STRING.array()
@@ -113,21 +113,14 @@ def background_block(scope: Scope, text: str, keys: Iterable[str]) -> ScriptBloc
     return create_block("".join(copies) + text)
 
 
-def spelled(number: int | float, spelling: str) -> SpelledInt | SpelledDouble:
+def spelled(number: int | float, spelling: str, *, in_list: bool) -> SpelledInt | SpelledDouble:
+    """Only a program sees how the numbers of a list were written."""
     made = SpelledInt(number) if type(number) is int else SpelledDouble(number)
-    made.spelling = spelling
+    made.spelling, made.for_programs = to_str(number) if in_list else spelling, spelling
     return made
 
 
 # Literals
-
-
-def table_literal(made: Hashtable | PSObject) -> Hashtable | PSObject:
-    for value in made.values.values():
-        if value is NOTHING:
-            made.empty = take_empty(made.values)
-            break
-    return made
 
 
 def string_array(texts: list[str]) -> Array:
@@ -147,14 +140,6 @@ def table_of(kind: type[Hashtable], pairs: Iterable[tuple[Any, Any]]) -> Hashtab
             )
         table.put(key, value)
     return table
-
-
-def emptiness(holder: Any, key: Any) -> Any:
-    """For a null that was read from `holder`: NOTHING if it came from a command with no output."""
-    if isinstance(holder, (Hashtable, PSObject)) and holder.empty and type(key) in (str, int):
-        folded = holder.fold(key) if isinstance(holder, Hashtable) else str(key).lower()
-        return NOTHING if folded in holder.empty else None
-    return None
 
 
 # Members with a computed name, which to a dictionary is a key of any type

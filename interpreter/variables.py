@@ -7,6 +7,7 @@ from typing import Any
 from interpreter.automatic import COMPUTED, CONSTANTS
 from interpreter.commands.model import Alias
 from interpreter.conversion import convert, to_str
+from interpreter.conversion.text import dates_in_culture
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, net_error, unsupported
 from interpreter.scope import Scope
@@ -111,7 +112,7 @@ def write_drive(session: Session, scope: Scope, drive: str, name: str, value: An
     from interpreter.commands.lookup import define_function
 
     if drive == "env":
-        text = None if value is None else to_str(value)
+        text = None if value is None else to_str(dates_in_culture(value))
         session.job.environment.set(name, None if text == "" and session.dialect.empty_variable_is_unset else text)
     elif drive == "function":
         from interpreter.evaluation import create_block

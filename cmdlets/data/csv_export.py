@@ -17,6 +17,8 @@ from interpreter.errors import net_error
 from interpreter.file_access import FileErrors, open_for_reading
 from interpreter.members import type_names
 from interpreter.text_files import NEWLINE, FileEncoding, read_pieces
+from interpreter.values.base import NOTHING
+from interpreter.values.emptiness import emptiness
 from interpreter.values.objects import PSObject
 
 WithType = Annotated[bool | None, Param(aliases="ITI")]
@@ -85,7 +87,10 @@ class Lines:
         cells = []
         for key, name, quote in self._start(item) if self.columns is None else self.columns:
             value = notes[key] if key in notes else column_value(item, name)
-            cells.append("" if value is None else quote(value if type(value) is str else cell_text(value)))
+            if value is None:
+                cells.append(quote("") if emptiness(item, key) is NOTHING else "")
+            else:
+                cells.append(quote(value if type(value) is str else cell_text(value)))
         if cells:
             self.write(self.delimiter.join(cells))
         return None

@@ -48,9 +48,14 @@ class Selection:
         *,
         exclude: Iterable[str] = (),
         on_error: Callable[[PSError], object] | None = None,
+        keeps_nothing: bool = False,
     ) -> None:
-        """`keys` are those that a hashtable may have. Failures to read go to `on_error`, if there is one."""
+        """`keys` are those that a hashtable may have. Failures to read go to `on_error`, if there is one.
+
+        With `keeps_nothing`, a field that has no output reads as NOTHING, and not as null.
+        """
         self._call = call
+        self._keeps_nothing = keeps_nothing
         self._on_error = on_error
         self._excluded = any_wildcard(exclude)
         self._reads_keys = not call.dialect.keys_are_not_properties
@@ -125,7 +130,7 @@ class Selection:
 
         def read(item: Any) -> Any:
             if type(item) is PSObject and key in item.values:
-                return item.values[key]
+                return NOTHING if item.empty and key in item.empty and self._keeps_nothing else item.values[key]
             hides_keys = isinstance(item, Hashtable) and not self._has_keys_as_properties(item)
             if hides_keys and key not in map(str.lower, property_names(item)):
                 return MISSING
@@ -138,7 +143,7 @@ class Selection:
 
     def _block_reader(self, block: ScriptBlock) -> Reader:
         session = self._call.session
-        evaluate = block.function(session, self._call.block_scope, child=True)
+        evaluate = block.function(session, self._call.block_scope, child=True, blank=NOTHING)
 
         def read(item: Any) -> Any:
             session.catching += 1
@@ -149,7 +154,7 @@ class Selection:
             else:
                 if isinstance(value, Array):
                     writable_bag(value)  # PowerShell wraps it, and so writes its items in a CSV file, not its type.
-                return None if value is NOTHING else value
+                return None if value is NOTHING and not self._keeps_nothing else value
             finally:
                 session.catching -= 1
             return self._failed(failure)

@@ -13,6 +13,7 @@ from interpreter.intrinsics import VIEWS, has_method, intrinsic_property
 from interpreter.members import call_method, find_property
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.base import MISSING, Out
+from interpreter.values.emptiness import emptiness
 
 _BLOCKS = "ScriptBlockSet"
 _MEMBER = "PropertyAndMethodSet"
@@ -83,7 +84,7 @@ def _member_step(call: Call, name: str, arguments: Sequence[Any]) -> Out:
         if value is MISSING and item is not None and member.lower() in VIEWS:
             value = intrinsic_property(item, member.lower())
         if value is not MISSING:
-            return value
+            return emptiness(item, member) if value is None else value
         if not has_method(item, member):
             if arguments:
                 raise argument_error(f'Input name "{name}" cannot be resolved to a method.', "MethodNotFound", item)

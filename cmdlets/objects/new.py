@@ -9,6 +9,7 @@ from cmdlets.objects.common import argument_error, operation_error
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.commands.elsewhere import SUPPLY_WINDOWS
 from interpreter.conversion import to_str, try_convert
+from interpreter.conversion.casts import object_from
 from interpreter.dotnet import core
 from interpreter.dotnet.names import find_type, require_type
 from interpreter.dotnet.types import NetType
@@ -80,7 +81,7 @@ def _construct(net_type: NetType, arguments: Sequence[Any]) -> Any:
 
 def _with_properties(made: Any, properties: Hashtable) -> Any:
     if type(made) is PSObject and not made.names:
-        made = PSObject.of((to_str(key), value) for key, value in properties.items())
+        made = object_from(properties)
         if "pstypename" in made.values:
             from interpreter.intrinsics.added import editable_type_names
 

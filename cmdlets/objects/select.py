@@ -14,6 +14,7 @@ from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import PSError
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, Out, each
+from interpreter.values.emptiness import without_nothings
 from interpreter.values.objects import PSObject
 
 _COUNT = (0, 2**31 - 1)
@@ -42,7 +43,9 @@ def select_object(
         property = ["*"]
     held: list[Any] = []
     out: Out = held.append if unique else call.emit
-    selection = Selection(call, property or (), "name label expression", exclude=exclude_property or ())
+    selection = Selection(
+        call, property or (), "name label expression", exclude=exclude_property or (), keeps_nothing=not expand_property
+    )
     if expand_property:
         out = _expanding(call, expand_property, selection, out)
     elif property:
@@ -154,7 +157,7 @@ def _projecting(call: Call, selection: Selection, out: Out) -> Out:
         if source not in type_names:
             type_names[source] = Array([f"Selected.{source}", core.CUSTOM_OBJECT.name, core.OBJECT.name])
         made.type_names = type_names[source]
-        out(made)
+        out(without_nothings(made))
 
     return project
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from interpreter.commands.signature import Parameter
 from interpreter.conversion import to_str
+from interpreter.conversion.text import dates_in_culture
 from interpreter.dotnet import core
 from interpreter.dotnet.types import type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error
@@ -57,6 +58,8 @@ def _convert(parameter: Parameter, value: Any, advanced: bool) -> Any:
             raise _cannot_convert(f"Cannot convert value to type {wanted}.")
         if value is None and not parameter.is_scripted and not wanted.is_value_type and wanted is not core.STRING:
             return None
+        if not parameter.is_scripted and core.STRING in (wanted, wanted.element) and type(value) is not str:
+            value = dates_in_culture(value)
         return parameter.convert(value)
     except PSError as error:
         if error.fatal:

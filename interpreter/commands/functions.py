@@ -211,9 +211,7 @@ def block_sink(call: Call, code: BlockCode, signature: Signature, plan: Plan, sc
     rebind = _rebinder(call, code, signature, plan, scope)
 
     def set_input(items: list[Any]) -> None:
-        from interpreter.dotnet.collections.enumerators import ListEnumerator
-
-        scope["input"] = ListEnumerator(items)
+        scope["input"] = reflection.input_variable(signature, items)
 
     def process(item: Any) -> None:
         if rebind is not None and not rebind(item):

@@ -93,7 +93,7 @@ def _arguments(session: Session, shape: Shape, values: Sequence[Any]) -> Iterato
         elif written == "":
             yield from (to_str(item) for item in each(value) if item is not None)
         elif written == "," or written.endswith(":"):
-            yield written.strip(",@") + ",".join(map(to_str, each(value)))
+            yield written.strip(",@") + ",".join(getattr(item, "for_programs", to_str(item)) for item in each(value))
         else:
             yield written
 

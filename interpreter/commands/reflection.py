@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from interpreter.commands.call import Call
 from interpreter.commands.signature import Signature
@@ -35,6 +35,13 @@ def bound_parameters(call: Call, signature: Signature) -> BoundParameters:
     return BoundParameters((signature.parameters[key].name, value) for key, value in call.bound.items())
 
 
+def input_variable(signature: Signature, items: list[Any]) -> Any:
+    """Only an advanced function can count its `$input`, or read it twice."""
+    from interpreter.dotnet.collections.enumerators import ListEnumerator
+
+    return Array(items) if signature.advanced else ListEnumerator(items)
+
+
 def describe_call(call: Call, code: BlockCode, signature: Signature, scope: Scope) -> None:
     is_called = call.invoked_as not in ("", ".")
     uses = code.uses | code.uses_if_called if is_called else code.uses
@@ -43,9 +50,7 @@ def describe_call(call: Call, code: BlockCode, signature: Signature, scope: Scop
     if "psboundparameters" in uses and (is_called or call.command.name or signature.declared):
         scope["psboundparameters"] = bound_parameters(call, signature)
     if "input" in uses:
-        from interpreter.dotnet.collections.enumerators import ListEnumerator
-
-        scope["input"] = ListEnumerator([])
+        scope["input"] = input_variable(signature, [])
     if "pscmdlet" in uses and signature.advanced:
         scope["pscmdlet"] = cmdlet.ScriptCmdlet(call, scope)
     if "myinvocation" in uses and (is_called or call.command.name):

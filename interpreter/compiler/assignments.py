@@ -31,7 +31,7 @@ class Target(NamedTuple):
     read_own: str | None = None
     """What `+=` and its kin read, where that differs: in a function, never a caller's variable."""
     write_nothing: str | None = None
-    """For an element, which can hold the lack of output."""
+    """For an element or a declaration, to which the lack of output is not null."""
 
 
 def _scope_of(node: nodes.Variable, key: str, g: Emitter) -> str:
@@ -121,7 +121,8 @@ def _declaration(node: nodes.Cast | nodes.Attributed, g: Emitter) -> Target:
     read = inner.read_own or inner.read
     if types:  # `[array]$a += 1` converts the old value first.
         read = f"{types[0]}.convert_any({read})"
-    return Target([], read, lambda name: f"({name} := {inner.scope}.declare({inner.key!r}, {rule}, {name}))")
+    declare = f"{inner.scope}.declare({inner.key!r}, {rule}, "
+    return Target([], read, lambda name: f"({name} := {declare}{name}))", write_nothing=f"{declare}NOTHING)")
 
 
 def _distribute(targets: list[nodes.Expression], name: str, g: Emitter) -> str:

@@ -58,12 +58,12 @@ def _element(element: nodes.Expression | nodes.CommandParameter | nodes.Verbatim
     return "," if isinstance(element, nodes.ArrayLiteral) else "", _argument(element, g)
 
 
-def _argument(node: nodes.Expression, g: Emitter) -> str:
+def _argument(node: nodes.Expression, g: Emitter, *, in_list: bool = False) -> str:
     if isinstance(node, nodes.ArrayLiteral):
-        return f"Array({tuple_of(_argument(item, g) for item in node.items)})"
+        return f"Array({tuple_of(_argument(item, g, in_list=True) for item in node.items)})"
     spelling = g.unit.source.text[node.start : node.end]
     if isinstance(node, nodes.Number) and node.type_name in ("Int32", "Double") and spelling != f"{node.value:.15G}":
-        return g.unit.constant(f"spelled({expressions.value(node, g)}, {spelling!r})")
+        return g.unit.constant(f"spelled({expressions.value(node, g)}, {spelling!r}, in_list={in_list})")
     return expressions.value(node, g)
 
 

@@ -47,15 +47,18 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             t, target = g.temp(), members.holder(node.target, g)
             read = members.read(value(node.target, g), name, g, target)
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {name!r}))"
+        case nodes.Member(name=nodes.Variable() | nodes.Paren() as name, static=False, null_conditional=False):
+            t, target, key = g.temp(), g.temp(), g.temp()
+            read = f"get_keyed({target} := {value(node.target, g)}, {key} := {value(name, g)})"
+            return f"({t} if ({t} := {read}) is not None else emptiness({target}, {key}))"
         case nodes.Index(index=nodes.ArrayLiteral()):
             pass
         case nodes.Index(null_conditional=False) if not members.is_cast_to_object(node.index):
             t, target, held = g.temp(), members.holder_for_index(node, g), g.temp()
             on, index = shortcuts.Operand(value(node.target, g), held=target), shortcuts.operand(node.index, g)
             read = members.element(on, index if index.known else index._replace(held=held), g)
-            return (
-                f"({t} if ({t} := {read}) is not None else emptiness({target}, {index.code if index.known else held}))"
-            )
+            key = index.code if index.known else held
+            return f"({t} if ({t} := {read}) is not None else index_emptiness({target}, {key}))"
     return _nested(_lower, node, g)
 
 
@@ -234,6 +237,9 @@ def _cast(node: nodes.Cast, g: Emitter) -> str:
         return f"Reference(boxed={value(operand, g)})"
     if name in _CUSTOM_OBJECT:
         return f"to_custom_object({value(operand, g)})"
+    if name in ("string", "system.string") and may_be_nothing(operand) and not g.owner.in_body:
+        t = g.temp()
+        return f"(None if ({t} := {raw(operand, g)}) is NOTHING else {type_ref(node.type, g)}.convert({t}))"
     return f"{type_ref(node.type, g)}.convert({value(operand, g)})"
 
 
@@ -316,7 +322,7 @@ def _table(node: nodes.HashLiteral, g: Emitter, kind: str) -> str:
         return f"table_of({kind}, {tuple_of(pairs)})"
     spellings, values, unsure = _entries(node, keys, g)
     made = f"{kind}.literal({spellings}.copy(), {values})"
-    return f"table_literal({made})" if unsure else made
+    return f"without_nothings({made})" if unsure else made
 
 
 def _custom_object(node: nodes.HashLiteral, g: Emitter) -> str:
@@ -325,7 +331,7 @@ def _custom_object(node: nodes.HashLiteral, g: Emitter) -> str:
         return f"to_custom_object({_table(node, g, 'OrderedDictionary')})"
     spellings, values, unsure = _entries(node, keys, g)
     made = f"PSObject({spellings}, {values})"
-    return f"table_literal({made})" if unsure else made
+    return f"without_nothings({made})" if unsure else made
 
 
 @_lower.register

@@ -22,7 +22,7 @@ _NAMES = {
     "growing": "GROWABLE grow",
     "handling": "best_match caught caught_in_workflow caught_item restore_item rethrow run_trap script_error "
     "statement_failed swap_item throw",
-    "indexing": "get_by_key get_index get_listed set_by_key set_index set_to_nothing",
+    "indexing": "get_by_key get_index get_listed index_emptiness set_by_key set_index set_to_nothing",
     "limits": "to_be_held",
     "method_sites": "MethodSite StaticSite",
     "members": "call_method call_static get_static read set_member set_static",
@@ -38,13 +38,14 @@ _NAMES = {
     "scope": "not_writable",
     "scriptblock": "ScriptBlock",
     "sprinting": "ENDLESS SURPRISES Sprinter can_sprint give_up",
-    "support": "Decimal TypeRef background_block collect emptiness ends_loop exit_code file_lines foreach_items "
+    "support": "Decimal TypeRef background_block collect ends_loop exit_code file_lines foreach_items "
     "get_keyed interpolate_output make_private reference refuse refuse_parentheses "
     "restore_variable set_keyed set_preference shadow_variable spelled split_among succeed switch_matches "
-    "SINGLE string_array table_literal table_of unrolled",
+    "SINGLE string_array table_of unrolled",
     "utf16": "WHITESPACE rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "MISSING NOTHING each write",
+    "values.emptiness": "emptiness without_nothings",
     "values.enums": "EnumValue",
     "values.objects": "PSObject Reference",
     "values.scalars": "BigInteger Byte Int16 Int64 SByte UInt16 UInt32 UInt64",

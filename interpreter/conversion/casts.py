@@ -103,11 +103,18 @@ def to_int(value: Any) -> int:
     return cast_number(value, core.INT32)  # type: ignore[no-any-return]
 
 
+def object_from(table: Hashtable) -> PSObject:
+    made = PSObject.of((to_str(key), item) for key, item in table.items())
+    if table.empty:
+        made.empty = {to_str(table.keys[folded]).lower() for folded in table.empty}
+    return made
+
+
 def to_custom_object(value: Any) -> Any:
     """The cast `[pscustomobject]`. As a constraint, that name means `[psobject]` and converts nothing."""
     if not isinstance(value, Hashtable):
         return value
-    made = PSObject.of((to_str(key), item) for key, item in value.items())
+    made = object_from(value)
     if "pstypename" in made.values:
         made.set_type_names(Array([to_str(made.values["pstypename"]), core.CUSTOM_OBJECT.name, core.OBJECT.name]))
         made.remove("pstypename")

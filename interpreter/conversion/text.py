@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter import ambient
 from interpreter.dotnet.types import NetType
 from interpreter.lazy import Deferred
+from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, Frozen, Value, elements
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import PSObject
@@ -99,6 +100,17 @@ def net_string(value: Any, pattern: str = "") -> str:
 
         return format_enum(value, pattern)
     return value.format(pattern)
+
+
+def dates_in_culture(value: Any) -> Any:
+    """On their way to a built-in command's string, or to `$env:`, dates are written as `ToString()` has them."""
+    if isinstance(value, Array) and any(map(_is_date, value)):
+        return Array(map(dates_in_culture, value))
+    return value.to_string() if _is_date(value) else value
+
+
+def _is_date(value: Any) -> bool:
+    return isinstance(value, Frozen) and getattr(value, "tag", "") in ("System.DateTime", "System.DateTimeOffset")
 
 
 def script_method(net_type: NetType, key: str) -> Any:

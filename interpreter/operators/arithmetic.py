@@ -144,6 +144,9 @@ def _merge(left: Hashtable, right: Any) -> Hashtable:
             message = f"Item has already been added. Key in dictionary: '{present}'  Key being added: '{added}'"
             raise net_error("System.ArgumentException", message, category="OperationStopped")
         merged.put(key, value)
+    for side in (left, right):
+        for folded in side.empty:
+            merged.put_nothing(side.keys[folded])
     return merged
 
 

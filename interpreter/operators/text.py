@@ -71,13 +71,6 @@ def _pattern(operand: Any, options: int) -> Pattern:
     return pattern
 
 
-def _test_or_filter(left: Any, test: Callable[[str], bool], wanted: bool) -> bool | Array:
-    items = elements(left)
-    if items is None:
-        return test(to_str(left)) is wanted
-    return Array([item for item in items if test(item if type(item) is str else to_str(item)) is wanted])
-
-
 def _like(case_sensitive: bool, wanted: bool) -> Callable[[Any, Any], Any]:
     def like(left: Any, right: Any) -> Any:
         if type(right) is str:
@@ -86,7 +79,12 @@ def _like(case_sensitive: bool, wanted: bool) -> Callable[[Any, Any], Any]:
             test = (
                 right.test if _is(right, f"{AUTOMATION}.WildcardPattern") else wildcard(to_str(right), case_sensitive)
             )
-        return test(left) is wanted if type(left) is str else _test_or_filter(left, test, wanted)
+        if type(left) is str:
+            return test(left) is wanted
+        items = elements(left)
+        if items is None:
+            return test(to_str(left)) is wanted
+        return Array([text for text in map(to_str, items) if test(text) is wanted])  # -match gives the items.
 
     return like
 
@@ -95,8 +93,9 @@ def _match(options: int, wanted: bool) -> Callable[[Any, Any, Scope], Any]:
     def match(left: Any, right: Any, scope: Scope) -> Any:
         pattern = _compiled(right, options) if type(right) is str else _pattern(right, options)
         if type(left) is not str:
-            if elements(left) is not None:
-                return _test_or_filter(left, pattern.test, wanted)
+            if (items := elements(left)) is not None:
+                test = pattern.test
+                return Array([item for item in items if test(item if type(item) is str else to_str(item)) is wanted])
             left = to_str(left)
         found = pattern.search(left if left.isascii() else units(left))
         if found is None:

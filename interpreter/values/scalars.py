@@ -82,12 +82,14 @@ class SpelledInt(int):
     """An Int32 argument such as `007` or `2kb`, which is still that text when it is made a string."""
 
     spelling: str
+    for_programs: str
 
 
 class SpelledDouble(float):
     """A Double argument such as `1.10`, likewise."""
 
     spelling: str
+    for_programs: str
 
 
 class DecoratedString(str):

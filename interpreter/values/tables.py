@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
-from interpreter.values.base import MISSING, NOTHING, Tracked, Value
+from interpreter.values.base import MISSING, Tracked, Value
 from interpreter.values.scalars import DecoratedString, SpelledDouble, SpelledInt
 
 if TYPE_CHECKING:
@@ -184,10 +184,3 @@ class OrderedDictionary(Hashtable):
 def added_since(table: dict[Any, Any], count: int) -> list[Any]:
     """Its keys after the first `count`, at the cost of those alone."""
     return list(islice(reversed(table), len(table) - count))[::-1]
-
-
-def take_empty(values: dict[Any, Any]) -> set[Any]:
-    """Replace each NOTHING in a literal's values with null, and return the keys that had one."""
-    empty = {key for key, value in values.items() if value is NOTHING}
-    values.update(dict.fromkeys(empty))
-    return empty
