@@ -102,7 +102,7 @@ class BlockCode(Frozen):
     clean: Body | None = None
     dynamic_parameters: Body | None = None
     value: Callable[[Session, Scope], Any] | None = None
-    """For a block that is one expression: that expression, without the detour through a pipeline."""
+    """For a block that is one expression: that, without the detour through a pipeline. It may give NOTHING."""
     stages: Callable[[Session, Scope], Any] | None = None
     """For a block that is one pipeline of commands, in a file that asks for a steppable pipeline: its stages."""
     resumable: Callable[..., Any] | None = None

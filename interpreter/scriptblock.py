@@ -13,7 +13,7 @@ from interpreter.isolation import block_scope
 from interpreter.lazy import Deferred
 from interpreter.scope import Realm, Scope
 from interpreter.values.arrays import Array, value_of
-from interpreter.values.base import MISSING, Out, Tracked, elements
+from interpreter.values.base import MISSING, NOTHING, Out, Tracked, elements
 
 if TYPE_CHECKING:
     from interpreter.commands import functions
@@ -135,8 +135,10 @@ class ScriptBlock(Tracked):
                 else:
                     home["_"] = outer_item
             kind = type(value)
-            if kind is bool or kind is str or kind is int or (items := elements(value)) is None:
+            if kind is bool or kind is str or kind is int:
                 return value
+            if (items := elements(value)) is None:
+                return blank if value is NOTHING else value
             output = Array(items)
             return value_of(output) if output else blank
 

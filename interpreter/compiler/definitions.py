@@ -100,7 +100,7 @@ def _block(
         parts["uses"] = f"frozenset({sorted(uses)})"
     elif is_literal and (head := _pure_expression(node)):
         g = Emitter(unit, owner, head.start)
-        g.line(f"return {expressions.value(head, g)}")
+        g.line(f"return {expressions.raw(head, g)}")
         parts["value"] = g.finish("v", "x, s")
     if is_literal and unit.steps_pipelines:
         parts |= _stages(node, Emitter(unit, owner, node.start))
