@@ -25,8 +25,8 @@ lint: $(READY)
 
 # Each benchmark runs even if one before it has missed a target.
 bench: $(READY) $(PEERS)/.ready
-	@status=0; for run in scripts.py 'scripts.py --untuned' 'scripts.py --body' checkpoints.py workflows.py \
-			service.py capacity.py hosts.py web.py portal.py scaling.py; do \
+	@status=0; for run in scripts.py 'scripts.py --untuned' 'scripts.py --worst' 'scripts.py --body' checkpoints.py \
+			workflows.py service.py capacity.py hosts.py web.py portal.py scaling.py; do \
 		PATH="$$PATH:$(CURDIR)/$(PEERS)/server/bin" $(BIN)/python benchmarks/$$run || status=1; \
 	done; exit $$status
 

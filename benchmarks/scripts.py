@@ -20,6 +20,8 @@ PWSH = ["pwsh", "-NoProfile", "-Command"]
 SMA = [sys.executable, "-m", "smaflow", "-c"]
 RUNS, BODY_RUNS = 5, 9
 LEAST_MEAN, LEAST_RATIO, MOST_AS_BODY = 3.0, 0.5, 1.3
+NOT_BODIES = {"errors-device-enrolment", "functions-service-start-order"}
+"""The one reads an exception's wrapper, which a workflow's `catch` does not get, and the other uses `$script:`."""
 BY_WALL = "$watch = [Diagnostics.Stopwatch]::StartNew(); & '{}'; $watch.Elapsed.TotalSeconds"
 THREAD_SECONDS = "([double][IO.File]::ReadAllText('/proc/thread-self/schedstat').Split(' ')[0] / 1e9)"
 BY_CPU = f"$began = {THREAD_SECONDS}; & '{{}}'; {THREAD_SECONDS} - $began"
@@ -67,6 +69,7 @@ def main():
     parser.add_argument("--cpu", action="store_true", help="count the thread's CPU time, for a busy Linux machine")
     options = parser.parse_args()
     scripts = sorted((SCRIPTS / (options.folder or "")).glob("*.ps1"))
+    scripts = [script for script in scripts if not (options.body and script.stem in NOT_BODIES)]
     print(f"{'script':<30}{'body' if options.body else 'pwsh':>8}{'sma':>8}{'ratio':>8}")
     with tempfile.TemporaryDirectory() as scratch:
         chosen = (script for script in scripts if not options.names or script.stem in options.names)

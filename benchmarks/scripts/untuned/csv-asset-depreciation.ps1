@@ -8,7 +8,7 @@ $register = 1..14000 | ForEach-Object {
         Cost      = "$(150 + $_ * 43 % 1900).99"
         AgeMonths = $_ * 7 % 61
     }
-} | ConvertTo-Csv -Delimiter "`t"
+} | ConvertTo-Csv -NoTypeInformation -Delimiter "`t"
 $value = @{}
 $writtenOff = 0
 foreach ($asset in $register | ConvertFrom-Csv -Delimiter "`t") {
@@ -18,4 +18,4 @@ foreach ($asset in $register | ConvertFrom-Csv -Delimiter "`t") {
 }
 $summary = foreach ($office in $value.Keys) { [pscustomobject]@{ Office = $office; BookValue = $value[$office] } }
 "Assets: $($register.Count - 1); written off: $writtenOff"
-$summary | Sort-Object BookValue, Office -Descending | Select-Object -First 3 | ConvertTo-Csv -UseQuotes Never
+$summary | Sort-Object BookValue, Office -Descending | Select-Object -First 3 | ConvertTo-Csv -NoTypeInformation -UseQuotes Never
