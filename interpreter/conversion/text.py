@@ -104,13 +104,14 @@ def net_string(value: Any, pattern: str = "") -> str:
 
 def dates_in_culture(value: Any) -> Any:
     """On their way to a built-in command's string, or to `$env:`, dates are written as `ToString()` has them."""
-    if isinstance(value, Array) and any(map(_is_date, value)):
-        return Array(map(dates_in_culture, value))
-    return value.to_string() if _is_date(value) else value
+    if isinstance(value, Array) and any(map(_is_date, set(map(type, value)))):
+        return Array([item.to_string() if _is_date(type(item)) else item for item in value])
+    return value.to_string() if _is_date(type(value)) else value
 
 
-def _is_date(value: Any) -> bool:
-    return isinstance(value, Frozen) and getattr(value, "tag", "") in ("System.DateTime", "System.DateTimeOffset")
+def _is_date(kind: type) -> bool:
+    """By its tag, so that the module of dates need not be loaded."""
+    return getattr(kind, "tag", "") in ("System.DateTime", "System.DateTimeOffset")
 
 
 def script_method(net_type: NetType, key: str) -> Any:
