@@ -85,7 +85,8 @@ class ScriptClass(NetType):
         self._bases = bases
         self._properties = properties
         self._methods = methods
-        self._rules: dict[str, Rule] = {}
+        self._fields: dict[bool, list[tuple[str, NetType, Expression | None]]] = {}
+        """By whether they are static."""
         self._folded = Hashtable().fold(self)
         program.classes[name.lower()] = self
 
@@ -120,7 +121,7 @@ class ScriptClass(NetType):
             return super()._inherit()
 
     def _declare_members(self, session: Session) -> None:
-        self.own = Members()
+        self.own, self._fields = Members(), {False: [], True: []}
         for prop in self._properties:
             self._declare_property(prop, rule_of(prop.notes(session, session.scope)) or Rule())
         if self.base is core.OBJECT:
@@ -143,7 +144,7 @@ class ScriptClass(NetType):
 
     def _declare_property(self, declared: ClassProperty, rule: Rule) -> None:
         name, static = declared.name, declared.static
-        self._rules[name] = rule
+        self._fields[static].append((name, rule.type or core.OBJECT, declared.default))
 
         def assign(holder: Any, value: Any) -> None:
             for validator in rule.validators:
@@ -169,7 +170,7 @@ class ScriptClass(NetType):
         command, returns = _command_for(method), method.returns
 
         def run_on(this: Any, *arguments: Any) -> Any:
-            result = _run(command, self._enter(method, this, arguments))
+            result = _run(command, self._enter(method.code, this, arguments))
             return returns.convert(None if result is NOTHING else result) if returns else None
 
         run: Callable[..., Any] = (lambda *arguments: run_on(None, *arguments)) if method.static else run_on
@@ -181,9 +182,10 @@ class ScriptClass(NetType):
         command = constructor and _command_for(constructor)
 
         def initialize(this: Any, arguments: Sequence[Any]) -> None:
-            scope = self._enter(constructor, this, arguments)
+            scope = self._enter(constructor and constructor.code, this, arguments)
             self._fill(this, scope, static=False)
-            self._initialize_base(this, constructor and constructor.base_arguments, scope)
+            if self.base is not core.OBJECT or (constructor and constructor.base_arguments):
+                self._initialize_base(this, constructor and constructor.base_arguments, scope)
             if command:
                 _run(command, scope)
 
@@ -210,12 +212,8 @@ class ScriptClass(NetType):
             this.fields.update(made.fields)
 
     def _fill(self, holder: Any, scope: Scope, *, static: bool) -> None:
-        for prop in self._properties:
-            if prop.static == static:
-                wanted = self._rules[prop.name].type or core.OBJECT
-                holder.fields[prop.name] = (
-                    convert(prop.default(ambient.session(), scope), wanted) if prop.default else _default_of(wanted)
-                )
+        for name, wanted, default in self._fields[static]:
+            holder.fields[name] = convert(default(ambient.session(), scope), wanted) if default else _default_of(wanted)
         holder.touch()
 
     def _statics(self) -> Statics:
@@ -228,18 +226,18 @@ class ScriptClass(NetType):
             self._fill(statics, self._enter(None, None, ()), static=True)
             for method in self._methods:
                 if method.static and self._constructs(method):
-                    _run(_command_for(method), self._enter(method, None, ()))
+                    _run(_command_for(method), self._enter(method.code, None, ()))
         return statics
 
-    def _enter(self, method: ClassMethod | None, this: Any, arguments: Sequence[Any]) -> Scope:
+    def _enter(self, code: BlockCode | None, this: Any, arguments: Sequence[Any]) -> Scope:
         session = ambient.session()
         statics, caller = session.job.statics.values.get(self._folded), session.scope
         module, realm = (statics if statics and statics.is_ready else self._statics()).module, caller.realm
         is_at_home = realm.module is module and not realm.is_body
         scope = Scope(caller) if is_at_home else ScriptBlock(self.program.main, module).new_scope(caller)
-        scope["this"], scope.made_for = this, method.code if method else None
-        if method:
-            signature = method.code.signature(session, scope)
+        scope["this"], scope.made_for = this, code
+        if code:
+            signature = code.known_signature or code.signature(session, scope)
             for index, argument in enumerate(arguments):
                 scope[signature.declared[index].key] = argument
             scope.rules = signature.rules

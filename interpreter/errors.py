@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from interpreter.dotnet.names import require_type
-from interpreter.dotnet.types import NetType, define_type
+from interpreter.dotnet.types import TYPES_BY_KEY, NetType, define_type
 from interpreter.values.base import MISSING, Tracked
 
 if TYPE_CHECKING:
@@ -101,8 +101,9 @@ class ErrorRecord(Tracked):
         return (self.labels or {}).get(name) or default
 
     def with_exception(self, exception: NetException) -> ErrorRecord:
-        record = ErrorRecord(exception)
-        record.load({**self.state(), "exception": exception})
+        record = ErrorRecord(exception, self.error_id, self.category, self.target)
+        record.details, record.command, record.command_id = self.details, self.command, self.command_id
+        record.place, record.callers, record.labels = self.place, self.callers, self.labels
         return record
 
     def describe(self) -> str:
@@ -158,7 +159,7 @@ def net_error(
     **fields: Any,
 ) -> PSError:
     """An error to raise, or to give `Call.error`. Raised from a .NET method, it is wrapped as PowerShell wraps it."""
-    exception = NetException(require_type(type_name), message, inner, **fields)
+    exception = NetException(TYPES_BY_KEY.get(type_name.lower()) or require_type(type_name), message, inner, **fields)
     return PSError(ErrorRecord(exception, error_id or exception.net_type.name, category, target))
 
 

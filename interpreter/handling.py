@@ -21,7 +21,8 @@ from interpreter.errors import (
     runtime_error,
 )
 from interpreter.flow import Break, Continue
-from interpreter.program import Body, Place
+from interpreter.lazy import Memo
+from interpreter.program import Body
 from interpreter.scope import Scope
 from interpreter.session import Session, preference
 from interpreter.streams import ERROR
@@ -36,6 +37,7 @@ _WRAPPERS = frozenset(
     f"{AUTOMATION}.{name}Exception"
     for name in ("Runtime", "MethodInvocation", "GetValueInvocation", "SetValueInvocation", "CmdletInvocation")
 )
+_CARRIERS: Memo[str, NetType] = Memo(lambda name: require_type(f"{AUTOMATION}.{name}Exception"))
 
 
 def depth_exceeded(detail: str = "") -> PSError:
@@ -55,8 +57,7 @@ def script_error(error: Exception) -> PSError:
             innermost = trace if "PROGRAM" in trace.tb_frame.f_globals else innermost
             trace = trace.tb_next
         if innermost is not None:
-            program = innermost.tb_frame.f_globals["PROGRAM"]
-            result.record.place = Place(program, program.compiled.offsets[innermost.tb_lineno - 1])
+            result.record.place = innermost.tb_frame.f_globals["PROGRAM"].place_of(innermost)
         result.record.touch()
     return result.with_traceback(None)
 
@@ -149,15 +150,15 @@ def _most_derived(thrown: tuple[NetType, ...], named: tuple[NetType, ...]) -> Ne
 
 def _carrier(error: PSError) -> NetType:
     """A cmdlet's or a thrown exception travels inside a RuntimeException, and one under Stop inside its subclass."""
-    return require_type(
-        f"{AUTOMATION}.{'ActionPreferenceStop' if error.fatal and not error.thrown else 'Runtime'}Exception"
-    )
+    return _CARRIERS["ActionPreferenceStop" if error.fatal and not error.thrown else "Runtime"]
 
 
 def caught_item(error: PSError, types: Sequence[TypeRef]) -> ErrorRecord:
     """`$_` in a handler for these types. Where an inner exception is what matched, it takes the wrapper's place."""
     record = error.record
-    ref = best_match(error, types) if types else None
+    if not types:
+        return record
+    ref = best_match(error, types)
     exception = next((layer for layer in _layers(error) if ref and layer.net_type.is_a(ref.type)), record.exception)
     return record if exception is record.exception else record.with_exception(exception)
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from interpreter import ambient
 from interpreter.conversion import converter, to_int, to_str, try_convert
 from interpreter.dotnet import core
-from interpreter.dotnet.types import Method, type_of
+from interpreter.dotnet.types import Method, NetType, type_of
 from interpreter.errors import ErrorRecord, PSError, net_error, runtime_error
+from interpreter.limits import to_be_held
+from interpreter.operators.arithmetic import range_items
 from interpreter.utf16 import units
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, Value, elements
@@ -35,6 +38,8 @@ def get_index(target: Any, index: Any) -> Any:
             return CHARS[text[index]]
     elif (kind is Hashtable or kind is OrderedDictionary) and type(index) is str:
         return target.values.get(index if target.case_sensitive else index.lower())
+    if _has_keys_like(target, index):
+        return target.get(index)
     if isinstance(target, Value) and (found := target.element_at(index)) is not MISSING:
         return found
     if type(index) in _SCALAR_KEYS and kind is Hashtable:
@@ -42,8 +47,6 @@ def get_index(target: Any, index: Any) -> Any:
     if isinstance(index, Integer) and kind is Array and 0 <= index < len(target):
         return target[index]
     is_simple = type(index) is int or type(index) is str
-    if _has_keys_like(target, index):
-        return target.get(index)
     _refuse_null(target, index)
     indexes = None if is_simple else elements(index)
     if indexes is None:
@@ -57,6 +60,13 @@ def get_index(target: Any, index: Any) -> Any:
         size = len(text := units(target))
         return Array([CHARS[text[position]] for position in several if -size <= position < size])
     return _get_several(target, several, padded=False)
+
+
+def get_range(target: Any, first: Any, last: Any) -> Any:
+    """`$target[first..last]`"""
+    if type(first) is type(last) is int and isinstance(target, Array) and 0 <= first <= last < len(target):
+        return Array(target[first : last + 1])
+    return get_index(target, Array(to_be_held(range_items(first, last))))
 
 
 def index_emptiness(target: Any, index: Any) -> Any:
@@ -92,7 +102,7 @@ def set_index(target: Any, index: Any, value: Any) -> None:
     ):
         return target.put(index, value)  # type: ignore[no-any-return]
     if type(index) is int and isinstance(target, Array) and 0 <= index < len(target):
-        element = target.net_type.element
+        element = target.net_type.element or _element_of_list(target.net_type)
         if element is None:
             return _set_element(target, index, value)
         return target.put(index, value if element.python is type(value) else converter(element)(value))
@@ -212,10 +222,16 @@ def _set_element(items: Array, position: int, value: Any) -> None:
     position %= len(items)
     if net_type.element or net_type.arguments:
         value = converter(net_type.element or net_type.arguments[0])(value)
-    if net_type.element or (net_type.definition or net_type).name in _PLAIN_LISTS:
+    if net_type.element or _element_of_list(net_type):
         items.put(position, value)
     else:
         _call_setter(items, [position, value])
+
+
+@lru_cache(maxsize=256)
+def _element_of_list(net_type: NetType) -> NetType | None:
+    """For a list whose indexer does no more than store."""
+    return (*net_type.arguments, core.OBJECT)[0] if (net_type.definition or net_type).name in _PLAIN_LISTS else None
 
 
 # A type's own indexer

@@ -14,15 +14,22 @@ from interpreter.dotnet.core import ARRAY, STRING
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import TYPES_BY_CLASS, Members, Method, NetType, Property, type_of
 from interpreter.errors import AUTOMATION, PSError, nearest, net_error, runtime_error, unsupported
-from interpreter.intrinsics import intrinsic_method, intrinsic_property, method_reference
+from interpreter.intrinsics import VIEWS, intrinsic_method, intrinsic_property, method_reference
+from interpreter.lazy import Memo
 from interpreter.values.arrays import Array, collapse, value_of
 from interpreter.values.base import MISSING, NOTHING, Tracked, Value, elements, write
 from interpreter.values.emptiness import emptiness
 from interpreter.values.objects import Computed, PSObject
 from interpreter.values.tables import Hashtable
 
-_PLAIN_CLASSES: set[type] = set()
-"""Those seen so far whose instances hide none of their type's properties, until a script adds some."""
+_IS_PLAIN: Memo[type, bool] = Memo(
+    lambda kind: (
+        issubclass(kind, Value)
+        and kind is not PSObject
+        and (kind.get_dynamic is Value.get_dynamic or not kind.hides_properties)
+    )
+)
+"""Whether a class's instances hide none of their type's properties, until a script adds some."""
 
 
 def get_member(target: Any, name: str) -> Any:
@@ -45,12 +52,10 @@ def read(target: Any, key: str, name: str) -> Any:
         prop = (STRING if kind is str else ARRAY).instance.properties.get(key)
         if prop is not None:
             return prop.get(target)
-    elif kind in _PLAIN_CLASSES:
+    elif _IS_PLAIN[kind]:
         prop, added = target.net_type.instance.properties.get(key), target.extended
         if prop is not None and (added is None or key not in added.names):
             return prop.get(target)
-    elif isinstance(target, Value) and (kind.get_dynamic is Value.get_dynamic or not kind.hides_properties):
-        _PLAIN_CLASSES.add(kind)
     value = _find(target, key, name) if target is not None else MISSING
     return _fall_back(target, key, name) if value is MISSING else value
 
@@ -87,6 +92,18 @@ def read_lacking(target: Value, key: str, name: str) -> Any:
     """`read`, for a property that neither the object nor its type has."""
     value = _find_in_type_data(target, target.net_type, key)
     return _fall_back(target, key, name) if value is MISSING else value
+
+
+def is_null_if_lacking(net_type: NetType, key: str) -> bool:
+    """Whether a single object that lacks this property gives null for it, as long as `lacking_is_null`."""
+    is_refused = any(key in ancestor.lacking for ancestor in net_type.ancestry())
+    is_member = key in net_type.instance.properties or key in net_type.instance.methods
+    return not (is_refused or is_member or key in VIEWS or key in ("count", "length"))
+
+
+def lacking_is_null() -> bool:
+    session = ambient.session()
+    return not session.job.type_data.values and session.scope.strict_version() < 2
 
 
 def _from_bag(target: Any, bag: PSObject, key: str) -> Any:
@@ -194,7 +211,7 @@ def set_member(target: Any, name: str, value: Any) -> None:
     if kind is Hashtable and not target.extended:
         return target.put(name, value)  # type: ignore[no-any-return]
     key = name.lower()
-    if kind in _PLAIN_CLASSES and not target.extended:
+    if _IS_PLAIN[kind] and not target.extended:
         prop = target.net_type.instance.properties.get(key)
         if prop is not None and prop.takes is type(value):
             target.fields[prop.name] = value

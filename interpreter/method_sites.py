@@ -1,140 +1,119 @@
-"""A method call as it is written, which remembers the function that it reached last.
+"""A method call as it is written, which remembers the functions that it has reached.
 
-While the target and the arguments keep their types, the call skips the search for the member and for the
-overload. There is a method for each small count of arguments, since packing them would cost as much again.
+Compiled code calls `site.call(target, *arguments)`. That begins as the general search. Each set of types that the
+search meets again gets a function put in front of it, which tests for those types and calls their overload at once.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from interpreter import members
-from interpreter.dotnet.types import TYPES_BY_CLASS, NetType
+from interpreter.dotnet.overloads import has_one_type
+from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import PSError
+from interpreter.tailoring import tailor
 from interpreter.values.base import NOTHING, Value
 from interpreter.values.objects import PSObject
 from interpreter.values.scalars import DecoratedString, SpelledDouble, SpelledInt
 
 if TYPE_CHECKING:
-    from interpreter.dotnet.overloads import Overloads
+    from interpreter.dotnet.types import Method
 
 _MAY_HAVE_OWN_METHODS = (PSObject, DecoratedString, SpelledInt, SpelledDouble, type(None))
+_LEARNING = range(3, 12)
+"""The searches that a site learns from. Before them it may never repay that, and after them it meets too many types."""
+
+_WAY = """
+def call(target, {parameters}):
+    if not ({tests}):
+        return otherwise(target, {parameters})
+    try:
+        {conversions}
+    except PSError:
+        return search(target, {parameters})
+    try:
+        result = function({given})
+    except PSError as error:
+        raise overloads.failure(function, error, {count}) from None
+    return {result}
+"""
 
 
-class MethodSite:
-    __slots__ = ("_direct", "key", "name")
+class _Site:
+    __slots__ = ("_searches", "call", "key", "name")
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.key = name.lower()
-        self._direct: tuple[Any, ...] = (None,) * 7
-        """The target's class and .NET type, the arguments' classes, the function, whether it is void, its overloads."""
+        self.call: Callable[..., Any] = self._search
+        self._searches = 0
 
-    def call0(self, target: Any) -> Any:
-        kind, net_type, _, _, function, void, overloads = self._direct
-        if type(target) is not kind or (
-            net_type and (target.net_type is not net_type or (target.extended and target.extended.computed))
-        ):
-            return self.call(target, ())
-        try:
-            result = function(target)
-        except PSError as error:
-            raise overloads.failure(function, error, 0) from None
-        return NOTHING if void else result
+    def _search(self, target: Any, *arguments: Any) -> Any:
+        raise NotImplementedError
 
-    def call1(self, target: Any, a: Any) -> Any:
-        kind, net_type, first, _, function, void, overloads = self._direct
-        if type(target) is not kind or (
-            net_type and (target.net_type is not net_type or (target.extended and target.extended.computed))
-        ):
-            return self.call(target, (a,))
-        if type(a) is not first:
-            return overloads.call((target,), (a,))
-        try:
-            result = function(target, a)
-        except PSError as error:
-            raise overloads.failure(function, error, 1) from None
-        return NOTHING if void else result
+    def _learn(self, method: Method, arguments: Sequence[Any], tests: list[str], names: dict[str, Any]) -> None:
+        """`tests` are those of the target, and `names` what they use."""
+        choice = method.overloads.settled(arguments)
+        if choice is None:
+            return
+        parameters = [f"a{place}" for place in range(len(arguments))]
+        for parameter, argument in zip(parameters, arguments, strict=True):
+            tests += _tests_of(parameter, argument, names, by_class=choice.by_class)
+        given, conversions = parameters.copy(), []
+        for place, convert in choice.conversions:
+            parameter = parameters[place]
+            given[place], names[f"convert_{parameter}"] = f"converted_{parameter}", convert
+            conversions.append(f"converted_{parameter} = convert_{parameter}({parameter})")
+        definition = _WAY.format(
+            parameters=", ".join(parameters),
+            tests=" and ".join(tests) or True,
+            conversions="; ".join(conversions) or "pass",
+            given=", ".join(["target"] * method.receiver + given),
+            count=len(arguments),
+            result="NOTHING" if choice.void else "result",
+        )
+        names |= {"function": choice.function, "overloads": method.overloads, "PSError": PSError, "NOTHING": NOTHING}
+        self.call = tailor(definition, names | {"otherwise": self.call, "search": self._search})
 
-    def call2(self, target: Any, a: Any, b: Any) -> Any:
-        kind, net_type, first, second, function, void, overloads = self._direct
-        if type(target) is not kind or (
-            net_type and (target.net_type is not net_type or (target.extended and target.extended.computed))
-        ):
-            return self.call(target, (a, b))
-        if type(a) is not first or type(b) is not second:
-            return overloads.call((target,), (a, b))
-        try:
-            result = function(target, a, b)
-        except PSError as error:
-            raise overloads.failure(function, error, 2) from None
-        return NOTHING if void else result
 
-    def call(self, target: Any, arguments: Sequence[Any]) -> Any:
-        kind, net_type, _, _, _, _, overloads = self._direct
-        added = getattr(target, "extended", None)
-        if type(target) is kind and not (net_type and (target.net_type is not net_type or added)):
-            return overloads.call((target,), arguments)
+def _tests_of(name: str, value: Any, names: dict[str, Any], *, by_class: bool = False) -> list[str]:
+    """That what has this name is of the value's type."""
+    names[f"class_of_{name}"] = type(value)
+    tests = [f"type({name}) is class_of_{name}"]
+    if not by_class and isinstance(value, Value) and not has_one_type(type(value)):
+        names[f"type_of_{name}"] = value.net_type
+        tests.append(f"{name}.net_type is type_of_{name}")
+    return tests
+
+
+class MethodSite(_Site):
+    __slots__ = ()
+
+    def _search(self, target: Any, *arguments: Any) -> Any:
         result = members.call(target, self.key, self.name, arguments)
-        kind = type(target)
-        if kind not in _MAY_HAVE_OWN_METHODS and not (added and added.computed):
-            net_type = target.net_type if isinstance(target, Value) else None
-            if method := (net_type or TYPES_BY_CLASS[kind]).instance.methods.get(self.key):
-                first, second, function, void = _direct_call(method.overloads, arguments)
-                if function or arguments:
-                    self._direct = kind, net_type, first, second, function, void, method.overloads
+        self._searches += 1
+        if self._searches in _LEARNING and type(target) not in _MAY_HAVE_OWN_METHODS:
+            added = getattr(target, "extended", None)
+            if not (added and added.computed) and (method := type_of(target).instance.methods.get(self.key)):
+                names: dict[str, Any] = {}
+                tests = _tests_of("target", target, names)
+                tests += ["not (target.extended and target.extended.computed)"] * isinstance(target, Value)
+                self._learn(method, arguments, tests, names)
         return result
 
 
-class StaticSite:
-    """`[Type]::Name(...)`. The type is the same each time."""
+class StaticSite(_Site):
+    """`[Type]::Name(...)`. The target is the same type each time."""
 
-    __slots__ = ("_direct", "_receiver", "name")
+    __slots__ = ()
 
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self._receiver: tuple[NetType, ...] = ()
-        self._direct: tuple[Any, ...] = (None,) * 5
-        """The arguments' classes, the function, whether it is void, and its overloads."""
-
-    def call1(self, owner: NetType, a: Any) -> Any:
-        first, _, function, void, overloads = self._direct
-        if type(a) is not first:
-            return self.call(owner, (a,))
-        try:
-            result = function(a)
-        except PSError as error:
-            raise overloads.failure(function, error, 1) from None
-        return NOTHING if void else result
-
-    def call2(self, owner: NetType, a: Any, b: Any) -> Any:
-        first, second, function, void, overloads = self._direct
-        if type(a) is not first or type(b) is not second:
-            return self.call(owner, (a, b))
-        try:
-            result = function(a, b)
-        except PSError as error:
-            raise overloads.failure(function, error, 2) from None
-        return NOTHING if void else result
-
-    def call(self, owner: NetType, arguments: Sequence[Any]) -> Any:
-        if overloads := self._direct[-1]:
-            return overloads.call(self._receiver, arguments)
-        result = members.call_static(owner, self.name, arguments)
-        if method := owner.static.methods.get(self.name.lower()):
-            self._direct = *_direct_call(method.overloads, arguments), method.overloads
-        elif self.name.lower() == "new":
-            self._receiver = (owner,)
-            self._direct = None, None, None, None, members.constructors_of(owner).overloads
+    def _search(self, target: NetType, *arguments: Any) -> Any:
+        result = members.call_static(target, self.name, arguments)
+        self._searches += 1
+        if self._searches in _LEARNING:
+            method = target.static.methods.get(self.key)
+            if method or self.key == "new":
+                self._learn(method or members.constructors_of(target), arguments, [], {})
         return result
-
-
-def _direct_call(overloads: Overloads, arguments: Sequence[Any]) -> tuple[Any, Any, Any, Any]:
-    """The classes of two arguments, the function and whether it is void, if these arguments need no conversion."""
-    classes = tuple(map(type, arguments))
-    function, conversions, void = overloads.known.get(classes, (None, (), False))
-    if function is None or conversions:
-        return None, None, None, None
-    first, second, *_ = *classes, None, None
-    return first, second, function, void

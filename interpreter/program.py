@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from types import CodeType
+from types import CodeType, TracebackType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grammar.outline import Outline, checkpointing
@@ -24,6 +24,7 @@ Body = Callable[["Session", "Scope", Out], Any]
 
 WHOLE_FILE = -1
 """The key of a file's own block, where other blocks have their offset."""
+_READ_IN_EACH_CALL = ("begin", "process", "end", "uses", "uses_if_called", "using", "has_needs", "known_signature")
 
 
 class Compiled(NamedTuple):
@@ -57,6 +58,7 @@ class Program(Frozen):
         self.folder = os.path.dirname(self.path)
         self.classes: dict[str, Any] = {}
         """The classes and enums that the file defines, by lower-case name."""
+        self._places: dict[tuple[str, int], Place] = {}
         names = {name: _imported(module, name) for name, module in compiled.imports.items()}
         exec(compiled.code, {"PROGRAM": self, **names})
 
@@ -70,6 +72,13 @@ class Program(Frozen):
     @property
     def main(self) -> BlockCode:
         return self.blocks[WHOLE_FILE]
+
+    def place_of(self, trace: TracebackType) -> Place:
+        """Where one of its functions was. Python finds a line by reading the function's whole table up to there."""
+        instruction = trace.tb_frame.f_code.co_name, trace.tb_lasti
+        if instruction not in self._places:
+            self._places[instruction] = Place(self, self.compiled.offsets[trace.tb_lineno - 1])
+        return self._places[instruction]
 
 
 class Place(Frozen, tag="place"):
@@ -129,16 +138,16 @@ class BlockCode(Frozen):
         self.program = program
         self.key = key
         self.span = slice(start, stop)
-        vars(self).update(parts)
+        for name in _READ_IN_EACH_CALL:  # Python reads an object's own attribute three times as fast as its class's.
+            setattr(self, name, getattr(self, name))
+        for name, part in parts.items():
+            setattr(self, name, part)
+        self.needs_sink = bool(self.clean or self.dynamic_parameters or "input" in self.uses)
+        """Whether even a call with nothing piped in is more than running `begin`, `process` and `end` in turn."""
         program.blocks[key] = self
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__
-
-    @lazy
-    def needs_sink(self) -> bool:
-        """Whether even a call with nothing piped in is more than running `begin`, `process` and `end` in turn."""
-        return bool(self.clean or self.dynamic_parameters or "input" in self.uses)
 
     @lazy
     def text(self) -> str:

@@ -11,9 +11,9 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from interpreter.dotnet.overloads import has_one_type
-from interpreter.dotnet.types import TYPES_BY_CLASS
+from interpreter.dotnet.types import TYPES_BY_CLASS, NetType
 from interpreter.lazy import Memo, lazy
-from interpreter.members import get_static, read, read_lacking
+from interpreter.members import get_static, is_null_if_lacking, lacking_is_null, read, read_lacking
 from interpreter.values.base import MISSING, Value
 from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable, OrderedDictionary
@@ -32,6 +32,7 @@ def readers(name: str) -> Memo[type, Reader]:
 def _reader(key: str, name: str, kind: Any) -> Reader:
     is_dynamic = issubclass(kind, Value) and kind.get_dynamic is not Value.get_dynamic
     otherwise = read if is_dynamic and not kind.hides_properties else read_lacking
+    is_null: Memo[NetType, bool] = Memo(lambda net_type: is_null_if_lacking(net_type, key))
 
     def generally(target: Any) -> Any:
         return read(target, key, name)
@@ -43,7 +44,13 @@ def _reader(key: str, name: str, kind: Any) -> Reader:
     def entry(table: Hashtable) -> Any:
         if table.case_sensitive:
             return read(table, key, name)
-        return table.values[key] if key in table.values else of_its_type(table)
+        if key in table.values:
+            return table.values[key]
+        return None if is_null[table.net_type] and lacking_is_null() else of_its_type(table)
+
+    def of_custom_object(target: PSObject) -> Any:
+        is_lacking = key not in target.names and is_null[target.net_type] and lacking_is_null()
+        return None if is_lacking else read(target, key, name)
 
     def its_own(target: Value) -> Any:
         value = target.get_dynamic(name)
@@ -51,7 +58,9 @@ def _reader(key: str, name: str, kind: Any) -> Reader:
 
     if kind is Hashtable or kind is OrderedDictionary:
         return entry
-    if kind is PSObject or not (kind in TYPES_BY_CLASS or issubclass(kind, Value)):
+    if kind is PSObject:
+        return of_custom_object
+    if not (kind in TYPES_BY_CLASS or issubclass(kind, Value)):
         return generally
     if is_dynamic and kind.hides_properties:
         return its_own

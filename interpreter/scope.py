@@ -355,8 +355,10 @@ class Scope(dict[str, Any], Value, tag="scope"):
         return self.definitions
 
     def strict_version(self) -> int:
-        holder = self.holder(STRICT_MODE)
-        return holder[STRICT_MODE] if holder is not None else 0
+        scope: Scope | None = self
+        while scope is not None and STRICT_MODE not in scope:
+            scope = scope.parent
+        return 0 if scope is None else scope[STRICT_MODE]
 
     def state(self) -> Any:
         owns = self.definitions.owner is self

@@ -217,7 +217,7 @@ class Session:
         """Note which functions are running, if this is where the error is first seen."""
         if record.callers is None:
             innermost = self.calls[: -MAX_TRACED_CALLS - 1 : -1]
-            record.callers = tuple((call.frame_name, call.place) for call in innermost)
+            record.callers = tuple([(call.frame_name, call.place) for call in innermost])
             record.touch()
 
     def remember(self, record: ErrorRecord) -> None:

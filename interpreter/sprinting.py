@@ -20,7 +20,7 @@ SURPRISES = (ArithmeticError, LookupError, TypeError)
 
 _LONGEST = 2_000
 """A sprint does not look whether the job is being stopped, so it hands over after this many passes."""
-_WORTHWHILE = 8
+_WORTHWHILE = 16
 _PATIENCE = 3
 _REST = 16
 """How many runs of a loop go without sprints, for each that was too short to repay its start."""

@@ -7,7 +7,7 @@ shape of call and kept as a plan. Only a position that several parameter sets cl
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from interpreter.commands.arguments import accept, binding_error, describe, fits, require_value
 from interpreter.commands.call import Call
@@ -38,18 +38,28 @@ class Arguments(Array, tag="arguments"):
     names: frozenset[int] = frozenset()
 
 
-class Plan(NamedTuple):
-    taken: list[tuple[Parameter, int]]
-    """Each parameter with the index of its value; -1 for a switch that stands alone."""
-    loose: list[int]
-    """The arguments that no parameter took."""
-    rest: Parameter | None
-    """The parameter that takes those."""
-    sets: tuple[str, ...]
-    """The parameter sets that remain possible, the default first."""
-    mandatory: list[Parameter]
-    """Those that the one remaining set requires of the command line."""
-    has_common: bool
+class Plan:
+    __slots__ = ("common", "loose", "mandatory", "rest", "sets", "taken")
+
+    def __init__(
+        self,
+        sets: tuple[str, ...],
+        taken: Sequence[tuple[Parameter, int]] = (),
+        loose: Sequence[int] = (),
+        rest: Parameter | None = None,
+        mandatory: Sequence[Parameter] = (),
+    ) -> None:
+        self.sets = sets
+        """The parameter sets that remain possible, the default first."""
+        self.taken = taken
+        """Each parameter with the index of its value; -1 for a switch that stands alone."""
+        self.loose = loose
+        """The arguments that no parameter took."""
+        self.rest = rest
+        """The parameter that takes those."""
+        self.mandatory = mandatory
+        """Those that the one remaining set requires of the command line."""
+        self.common = [parameter.key for parameter, _ in taken if parameter.is_common]
 
 
 def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) -> Plan:
@@ -68,11 +78,12 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
         bound = call.bound = {}
         for parameter, index in plan.taken:
             value = values[index] if index >= 0 else ON
-            if piped and type(value) is ScriptBlock and parameter in signature.piped and not fits(parameter, value):
+            if type(value) is parameter.takes or parameter.takes_anything:
+                bound[parameter.key] = value
+            elif piped and type(value) is ScriptBlock and parameter in signature.piped and not fits(parameter, value):
                 call.delayed = {**(call.delayed or {}), parameter: value}
-                continue
-            fits_as_is = parameter.takes_anything or (type(value) is parameter.type.python and not parameter.validators)
-            bound[parameter.key] = value if fits_as_is else accept(parameter, value, advanced)
+            else:
+                bound[parameter.key] = accept(parameter, value, advanced)
         if plan.loose:
             call.arguments = leftovers(plan, shape, values)
         if not advanced:
@@ -80,14 +91,14 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
         if plan.rest and plan.loose:
             bound[plan.rest.key] = accept(plan.rest, _remaining(plan.rest, call.arguments or ()), False)
         for parameter in plan.mandatory:
-            if parameter in (call.delayed or ()):
-                continue
             if parameter.key not in bound:
+                if parameter in (call.delayed or ()):
+                    continue
                 bound[parameter.key] = _ask_for(call, parameter, plan)
             require_value(parameter, bound[parameter.key])
         call.parameter_set = plan.sets[0]
-        if plan.has_common:
-            common.apply_common(call, {p.key: bound[p.key] for p, _ in plan.taken if p.is_common})
+        if plan.common:
+            common.apply_common(call, {key: bound[key] for key in plan.common})
     except PSError as error:
         call.claim(error.record)
         raise
@@ -205,7 +216,7 @@ def plan_for(signature: Signature, shape: Shape, values: Sequence[Any], piped: b
         if all(_usage(parameter, name).mandatory for name in sets)
         and (parameter.key in given or not (piped and parameter in signature.piped))
     ]
-    plan = Plan(list(taken.items()), loose, rest, sets, mandatory, any(parameter.is_common for parameter in taken))
+    plan = Plan(sets, list(taken.items()), loose, rest, mandatory)
     if not contested:
         signature.plans[shape, piped] = plan
     elif all(_type_settles(parameter, values[taken[parameter]]) for parameter in contested):

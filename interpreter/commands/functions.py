@@ -286,6 +286,6 @@ def run_block(
 
         hoist(code, scope)
     if code.begin or code.process or code.clean or "input" in code.uses:
-        block_sink(call, code, signature, Plan([], [], None, signature.sets, [], False), scope).run(piped)
+        block_sink(call, code, signature, Plan(signature.sets), scope).run(piped)
     else:
         run_body(call, scope, code.end)

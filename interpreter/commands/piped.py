@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from interpreter.commands.arguments import accept, binding_error, fits, require_value
 from interpreter.commands.binder import Plan, choose_set, missing, narrow
 from interpreter.commands.call import Call
 from interpreter.commands.signature import Parameter, Signature, Usage
+from interpreter.dotnet.overloads import has_one_type
 from interpreter.errors import PSError
 from interpreter.members import find_property
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.base import MISSING
+from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
 _PASSES = ((False, False), (True, False), (False, True), (True, True))
@@ -25,6 +28,8 @@ class _Openings(NamedTuple):
     chances: list[tuple[bool, bool, str, Parameter]]
     only: Usage | None
     """The usage of the one parameter that takes each object, where there is nothing to choose."""
+    is_by_name: bool
+    """Whether only properties can be taken, and never the object itself."""
 
     @classmethod
     def of(cls, signature: Signature, sets: tuple[str, ...], call: Call) -> _Openings:
@@ -39,10 +44,26 @@ class _Openings(NamedTuple):
         ]
         usages = [p.usage(name) for p in left for name in sets]
         only = usages[0] if len(usages) == 1 and not delayed else None
-        return cls(left, chances, only if only and only.pipeline and not only.by_name else None)
+        is_by_name = not delayed and all(by_name for by_name, *_ in chances)
+        return cls(left, chances, only if only and only.pipeline and not only.by_name else None, is_by_name)
+
+
+class _Route(NamedTuple):
+    """How one custom object was bound by its properties, which holds for others of its shape."""
+
+    names: dict[str, str]
+    classes: list[tuple[str, type]]
+    """Of each property that a parameter could have taken."""
+    steps: list[tuple[Parameter, str]]
+    """Each parameter that was bound, with its property's key."""
+    required: list[Parameter]
+    chosen: str
 
 
 class PipedBinder:
+    _route: _Route | None = None
+    _last_names: dict[str, str] | None = None
+
     def __init__(self, call: Call, signature: Signature, plan: Plan) -> None:
         self.call = call
         self.signature = signature
@@ -53,7 +74,7 @@ class PipedBinder:
         openings: _Openings | None = signature.plans.get(key)
         if openings is None:
             openings = signature.plans[key] = _Openings.of(signature, plan.sets, call)
-        self.open, self.chances, self.only = openings
+        self.open, self.chances, self.only, self.is_by_name = openings
 
     def bind(self, item: Any) -> bool:
         """Set the call's arguments for this object. If it does not bind, write the error and return False."""
@@ -66,13 +87,39 @@ class PipedBinder:
                     require_value(parameter, value)
                 call.bound = {**self.given, parameter.key: value}
             else:
-                call.bound, call.parameter_set = self._search(item)
+                call.bound, call.parameter_set = self._follow_route(item) or self._search(item)
         except PSError as error:
             if error.record.place is None:
                 error.record.target = item
             call.error(error)
             return False
         return True
+
+    def _follow_route(self, item: Any) -> tuple[dict[str, Any], str] | None:
+        if self._route is None or type(item) is not PSObject:
+            return None
+        names, classes, steps, required, chosen = self._route
+        if item.names is not names or item.computed or self.call.session.job.type_data.values:
+            return None
+        values, bound = item.values, self.given.copy()
+        for key, kind in classes:
+            if type(values[key]) is not kind:
+                return None
+        for parameter, key in steps:
+            value = values[key]
+            if type(value) is not parameter.takes and (value := _take(parameter, value, True, True)) is MISSING:
+                return None
+            bound[parameter.key] = value
+        for parameter in required:
+            require_value(parameter, bound[parameter.key])
+        return bound, chosen
+
+    def _keep_route(self, item: PSObject, found: Iterable[Parameter], required: list[Parameter], chosen: str) -> None:
+        keys = {parameter: key for parameter in self.open if (key := _key_in(item, parameter))}
+        classes = [(key, type(item.values[key])) for key in keys.values()]
+        # A parameter that was passed over, or one that fits only some values of a class, could go another way.
+        if keys.keys() == set(found) and all(has_one_type(kind) for _, kind in classes):
+            self._route = _Route(item.names, classes, [(each, keys[each]) for each in found], required, chosen)
 
     def _search(self, item: Any) -> tuple[dict[str, Any], str]:
         found = {p: accept(p, block.evaluate(item, item=item), True) for p, block in self.delayed.items()}
@@ -100,10 +147,17 @@ class PipedBinder:
                 f"mandatory parameters:  {' '.join(parameter.name for parameter in lacking)}"
             )
             raise binding_error(message, "InputObjectMissingMandatory", target=item)
-        for parameter, value in found.items():
-            if (usage := parameter.usage(chosen)) and usage.mandatory:
-                require_value(parameter, value)
+        required = [parameter for parameter in found if (usage := parameter.usage(chosen)) and usage.mandatory]
+        for parameter in required:
+            require_value(parameter, found[parameter])
+        if self.is_by_name and type(item) is PSObject and item.names is self._last_names and not item.computed:
+            self._keep_route(item, found, required, chosen)
+        self._last_names = item.names if type(item) is PSObject else None
         return bound, chosen
+
+
+def _key_in(item: PSObject, parameter: Parameter) -> str | None:
+    return next((key for key in map(str.lower, (parameter.name, *parameter.aliases)) if key in item.values), None)
 
 
 def _property(parameter: Parameter, item: Any) -> Any:

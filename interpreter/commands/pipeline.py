@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from interpreter.commands.binder import Arguments
@@ -101,25 +102,50 @@ class Site:
         command.run(call, self.written if command.kind == "Application" else self.shape, values)
         session.succeeded = not call.failed
 
+    def run_any(self, session: Session, scope: Scope, out: Out, target: Any, values: Sequence[Any]) -> None:
+        """`run`, for a command that may be computed, dot-sourced or splatted."""
+        call = self.call(session, scope, out, target)
+        try:
+            call.command.run(call, *self.arguments(call.command, values))
+        finally:
+            if call.pipeline_variable:
+                Scope.remove(*call.pipeline_variable)
+        session.succeeded = not call.failed
+
     def value(self, session: Session, scope: Scope, values: Sequence[Any]) -> Any:
         """`run`, for the output. It may be NOTHING."""
         output: list[Any] = []
         self.run(session, scope, output.append, values)
         return output[0] if len(output) == 1 else collapse(output)
 
+    def any_value(self, session: Session, scope: Scope, target: Any, values: Sequence[Any]) -> Any:
+        output: list[Any] = []
+        self.run_any(session, scope, output.append, target, values)
+        return collapse(output)
+
     def arguments(self, command: Command, values: Sequence[Any]) -> tuple[Shape, Sequence[Any]]:
         shape = self.written if command.kind == "Application" else self.shape
         if "@" not in shape:
             return shape, values
-        pairs: list[tuple[str, Any]] = []
+        forms: list[str] = []
+        spread: list[Any] = []
         for form, value in zip(shape, values, strict=True):
-            pairs += _splat(value) if form == "@" else [(form, value)]
-        return tuple(form for form, _ in pairs), [value for _, value in pairs]
+            if form == "@" and isinstance(value, Hashtable):
+                forms += [_splatted(name if type(name) is str else to_str(name)) for name in value.keys.values()]
+                spread += value.values.values()
+                continue
+            for each_form, item in _splat_list(value) if form == "@" else [(form, value)]:
+                forms.append(each_form)
+                spread.append(item)
+        return tuple(forms), spread
 
 
-def _splat(value: Any) -> list[tuple[str, Any]]:
-    if isinstance(value, Hashtable):
-        return [(f"@-{to_str(name).removeprefix('-')}:", item) for name, item in value.items()]
+@lru_cache(maxsize=1024)
+def _splatted(name: str) -> str:
+    return f"@-{name.removeprefix('-')}:"
+
+
+def _splat_list(value: Any) -> list[tuple[str, Any]]:
     names = value.names if isinstance(value, Arguments) else ()
     pairs: list[tuple[str, Any]] = []
     for index, item in enumerate(map(Char, units(value)) if isinstance(value, str) else each(value)):
@@ -141,6 +167,13 @@ def open_call(
     return with_files(call.routed(call.command.open(call, shape, values)), files)
 
 
+def _claim(call: Call, error: PSError) -> None:
+    if call.command.kind == "Cmdlet":
+        call.adopt(error)
+    else:
+        call.claim(error.record)
+
+
 class Link:
     """The way into one stage. It holds objects back until the stage has begun, and marks the errors as its own."""
 
@@ -157,15 +190,9 @@ class Link:
         try:
             self.deliver(item)
         except Exception as error:
-            raise DownstreamError(self.pipeline, self.claimed(error)) from None
-
-    def claimed(self, error: Exception) -> Exception:
-        if isinstance(error, PSError):
-            if self.call.command.kind == "Cmdlet":
-                self.call.adopt(error)
-            else:
-                self.call.claim(error.record)
-        return error
+            if isinstance(error, PSError):
+                _claim(self.call, error)
+            raise DownstreamError(self.pipeline, error) from None
 
     def begin(self) -> None:
         if self.sink.begin:
@@ -179,18 +206,18 @@ def open_stages(
     session: Session, scope: Scope, out: Out, piped: bool, stages: Sequence[Stage], links: list[Link]
 ) -> None:
     """Bind each stage, from the last. `links` gets those that are open, also when an earlier one fails."""
-    for index in range(len(stages) - 1, -1, -1):
-        site, target, values, targets = stages[index]
-        call = site.call(session, scope, out, target, piped=index > 0 or piped)
-        call.stage = index + 1, len(stages)
-        call.emits_bytes = bool(links) and links[0].sink.takes_bytes
+    position = count = len(stages)
+    takes_bytes = False
+    for site, target, values, targets in reversed(stages):
+        call = site.call(session, scope, out, target, position > 1 or piped)
+        call.stage, call.emits_bytes = (position, count), takes_bytes
         if site.is_plain and call.command.kind != "Application":
             sink = call.command.open(call, site.shape, values)
             sink = sink if call.streams is None else call.routed(sink)
         else:
             sink = open_call(call, *site.arguments(call.command, values), site.redirects, targets)
-        links.insert(0, Link(links, call, sink))
-        out = links[0].push
+        links.insert(0, link := Link(links, call, sink))
+        out, takes_bytes, position = link.push, sink.takes_bytes, position - 1
 
 
 def run_pipeline(
@@ -242,7 +269,7 @@ def _drive(session: Session, links: list[Link], items: Iterable[Any] | None) -> 
                 ending = max(ending, _stopper(links, stop))
     except PSError as error:
         if error.record.error_id != "BadEnumeration":
-            link.claimed(error)
+            _claim(link.call, error)
         raise
 
 

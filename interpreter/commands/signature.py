@@ -64,6 +64,8 @@ class Parameter:
         self.aliases = tuple(aliases)
         self.validators = validators
         self.is_switch = type is core.SWITCH
+        self.takes: object = None if validators else type.python
+        """The Python class of the values that it takes as they are."""
         self.takes_anything = type is core.OBJECT and not validators
 
     def usage(self, parameter_set: str) -> Usage | None:
@@ -107,8 +109,8 @@ class Signature:
         return aliases | self.parameters
 
 
-def common(name: str, type: NetType, *aliases: str) -> Parameter:
-    parameter = Parameter(name, type, aliases=aliases)
+def common(name: str, type: NetType, *aliases: str, validators: tuple[Validator, ...] = ()) -> Parameter:
+    parameter = Parameter(name, type, aliases=aliases, validators=validators)
     parameter.is_common = True
     return parameter
 

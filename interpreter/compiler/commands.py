@@ -110,6 +110,8 @@ def pipeline(node: nodes.Pipeline, g: Emitter) -> str:
     source, stages = _input_and_stages(node, g)
     if source == "None" and len(stages) == 1 and stages[0].is_plain:
         return f"{stages[0].site}.run(x, s, {g.out}, {stages[0].values})"
+    if source == "None" and len(stages) == 1 and stages[0].files == "()":
+        return f"{stages[0].site}.run_any(x, s, {g.out}, {stages[0].target}, {stages[0].values})"
     return f"run_pipeline(x, s, {g.out}, {source}, {tuple_of(map(str, stages))})"
 
 
@@ -120,4 +122,6 @@ def pipeline_value(node: nodes.Pipeline, g: Emitter) -> str:
     source, stages = _input_and_stages(node, g)
     if source == "None" and len(stages) == 1 and stages[0].is_plain:
         return f"{stages[0].site}.value(x, s, {stages[0].values})"
+    if source == "None" and len(stages) == 1 and stages[0].files == "()":
+        return f"{stages[0].site}.any_value(x, s, {stages[0].target}, {stages[0].values})"
     return f"pipeline_value(x, s, {source}, {tuple_of(map(str, stages))})"

@@ -116,6 +116,8 @@ class Emitter:
         self.loop_variables: frozenset[str] = frozenset()
         self.is_hot = owner.is_called
         """Whether the present statement may run often enough to repay longer code."""
+        self.has_formula = False
+        """Whether the present expression is what runs when a formula's test has failed."""
         self.depth = 0
         self._lines: list[tuple[int, str, int]] = []
         self._temps = 0
@@ -128,7 +130,7 @@ class Emitter:
         inner.root, inner.can_return, inner._temps = self.root, False, self._temps
         inner.owners_out = "out" if same_out and self.out == self.owners_out else None
         inner.handled = self.handled and HANDLED_AS_ITEM
-        inner.in_inner_scope, inner.is_hot = self.in_inner_scope, self.is_hot
+        inner.in_inner_scope, inner.is_hot, inner.has_formula = self.in_inner_scope, self.is_hot, self.has_formula
         inner.assigns_to, inner.loop_variables = self.assigns_to, self.loop_variables
         return inner
 

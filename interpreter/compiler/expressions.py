@@ -12,7 +12,7 @@ from functools import singledispatch
 from typing import TypeVar
 
 from grammar import nodes
-from interpreter.compiler import assignments, commands, definitions, members, operators, shortcuts, statements
+from interpreter.compiler import assignments, commands, definitions, formulas, members, operators, shortcuts, statements
 from interpreter.compiler.emitter import Emitter, tuple_of
 
 _Node = TypeVar("_Node", bound=nodes.Node)
@@ -53,6 +53,10 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {key}))"
         case nodes.Index(index=nodes.ArrayLiteral()):
             pass
+        case nodes.Index(null_conditional=False) if ends := commands.as_range(node.index):
+            t, target = g.temp(), g.temp()
+            read = members.slice_of(f"{target} := {value(node.target, g)}", ends, g)
+            return f"({t} if ({t} := {read}) is not None else index_emptiness({target}, None))"
         case nodes.Index(null_conditional=False) if not members.is_cast_to_object(node.index):
             t, target, held = g.temp(), members.holder_for_index(node, g), g.temp()
             on, index = shortcuts.Operand(value(node.target, g), held=target), shortcuts.operand(node.index, g)
@@ -96,6 +100,18 @@ def sole_expression(node: nodes.Statement) -> nodes.Expression | None:
     if isinstance(node, nodes.Pipeline) and not node.commands and not node.head_redirections:
         return node.head
     return None
+
+
+def unbracketed(node: nodes.Node) -> nodes.Node:
+    inner = node.inner if isinstance(node, nodes.Paren) else node
+    head = sole_expression(inner) if isinstance(inner, nodes.Statement) else None
+    return unbracketed(head) if head else node
+
+
+def plain_key(node: nodes.Variable, g: Emitter) -> str | None:
+    """The variable's key, if reading it is no more than looking that up in the scope."""
+    key = g.unit.key(node.name)
+    return key if value(node, g) == f"s[{key!r}]" else None
 
 
 def listed(node: nodes.Expression) -> list[nodes.Expression]:
@@ -150,7 +166,7 @@ def type_ref(name: nodes.TypeName, g: Emitter) -> str:
 
 @singledispatch
 def _lower(node: nodes.Expression, g: Emitter) -> str:
-    return operators.lower(node, g)
+    return formulas.with_formula(node, g, lambda: operators.lower(node, g))
 
 
 @_lower.register
@@ -262,6 +278,10 @@ def _as_statement(node: nodes.Expression, g: Emitter) -> str:
     """An expression that is a statement by itself, so that its error may end it alone. It may be NOTHING."""
     if g.owner.in_body or operators.cannot_fail(node):
         return raw(node, g)
+    return formulas.with_formula(node, g, lambda: _guarded(node, g), worth=1)
+
+
+def _guarded(node: nodes.Expression, g: Emitter) -> str:
     inner = g.inner()
     inner.offset = node.start
     inner.line(f"try: return {raw(node, inner)}")

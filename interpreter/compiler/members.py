@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from grammar import nodes
-from interpreter.compiler import expressions, shortcuts
+from interpreter.compiler import commands, expressions, shortcuts
 from interpreter.compiler.emitter import Emitter, tuple_of
 from interpreter.compiler.shortcuts import Operand
 
@@ -93,22 +93,16 @@ def _method_call(node: nodes.MethodCall, g: Emitter) -> str:
         return f"call_as({base}.type, {expressions.value(target, g)}, {name}, {arguments})"
     if constant:
         site = g.unit.constant(f"MethodSite({constant!r})  # {node.end}")
-        listed = "{}, " * count
-        general = f"{site}.call{count}({{}}, {listed})" if count <= 2 else f"{site}.call({{}}, ({listed}))"
+        general = f"{site}.call({{}}{', {}' * count})"
         shortcut = shortcuts.METHODS.get((constant.lower(), count))
         return _conditional(node, g, lambda on: shortcuts.apply([shortcut], [Operand(on), *operands], general, g))
     return _conditional(node, g, lambda on: f"call_method({on}, {name}, {arguments})")
 
 
 def _static_call(target: nodes.TypeLiteral, name: str, operands: list[Operand], offset: int, g: Emitter) -> str:
-    site, owner, count = (
-        g.unit.constant(f"StaticSite({name!r})  # {offset}"),
-        expressions.value(target, g),
-        len(operands),
-    )
-    listed = "{}, " * count
-    general = f"{site}.call{count}({owner}, {listed})" if count in (1, 2) else f"{site}.call({owner}, ({listed}))"
-    return shortcuts.apply([static_shortcut(target, name, count, g)], operands, general, g)
+    site = g.unit.constant(f"StaticSite({name!r})  # {offset}")
+    general = f"{site}.call({expressions.value(target, g)}{', {}' * len(operands)})"
+    return shortcuts.apply([static_shortcut(target, name, len(operands), g)], operands, general, g)
 
 
 def static_shortcut(owner: nodes.TypeLiteral, name: str, count: int, g: Emitter) -> shortcuts.Shortcut | None:
@@ -123,8 +117,14 @@ def _index(node: nodes.Index, g: Emitter) -> str:
         return _conditional(node, g, lambda target: f"get_by_key({target}, {expressions.value(node.index, g)})")
     if isinstance(node.index, nodes.ArrayLiteral):
         return _conditional(node, g, lambda target: f"get_listed({target}, {expressions.value(node.index, g)})")
+    if ends := commands.as_range(node.index):
+        return _conditional(node, g, lambda target: slice_of(target, ends, g))
     held = holder_for_index(node, g) if g.is_hot else None
     return _conditional(node, g, lambda on: element(Operand(on, held=held), shortcuts.operand(node.index, g), g))
+
+
+def slice_of(target: str, ends: nodes.Binary, g: Emitter) -> str:
+    return f"get_range({target}, {expressions.value(ends.left, g)}, {expressions.value(ends.right, g)})"
 
 
 def element(target: Operand, index: Operand, g: Emitter) -> str:

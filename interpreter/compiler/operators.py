@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grammar import nodes
-from interpreter.compiler import commands, expressions, formats, shortcuts
+from interpreter.compiler import commands, expressions, formats, formulas, shortcuts
 from interpreter.compiler.emitter import Emitter
 
 ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "modulo"}
@@ -53,9 +53,21 @@ def lower(node: nodes.Expression, g: Emitter) -> str:
     if _has_shortcut(node, g):
         return with_int_shortcut(operator, left, right, g, general_form(operator, g))
     if g.is_hot and operator in _DIRECT:
-        a, b = _Operand(left, g), _Operand(right, g)
-        return f"{_direct(operator, g)}[type({a.bound})][type({b.bound})]({a.name}, {b.name})"
+        return _with_double_shortcut(node, left, right, g)
     return general_form(operator, g).format(left, right)
+
+
+def _with_double_shortcut(node: nodes.Binary, left: str, right: str, g: Emitter) -> str:
+    """Beside a literal Double, an Int32 or a Double is worked with as Python does."""
+    a, b, operator = _Operand(left, g), _Operand(right, g), node.operator
+    for literal, other in ((node.right, a), (node.left, b)):
+        is_double = isinstance(literal, nodes.Number) and literal.type_name == "Double" and literal.value
+        if is_double and (operator in ("+", "-", "*", *ORDER) or (operator == "/" and other is a)):
+            first, second = (a.name, right) if other is a else (left, b.name)
+            is_plain = f"type({other.bound}) is float or type({other.name}) is int"
+            general = general_form(operator, g).format(first, second)
+            return f"({first} {ORDER.get(operator, operator)} {second} if {is_plain} else {general})"
+    return f"{_direct(operator, g)}[type({a.bound})][type({b.bound})]({a.name}, {b.name})"
 
 
 def _in_range(node: nodes.Binary, ends: nodes.Binary, g: Emitter) -> str:
@@ -147,6 +159,9 @@ def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general:
     otherwise = general.format(a.name, b.name)
     if operator in ("+", "-", "*"):
         t, plainly = g.temp(), f"{a.name} {operator} {b.name}"
+        if operator != "*" and b.is_int and abs(step := int(b.name.strip("()"))) <= _SMALL:
+            has_room = f"{a.name} < {_SMALL}" if (step > 0) == (operator == "+") else f"{a.name} > {-_SMALL}"
+            return f"({plainly} if {both} and {has_room} else {otherwise})"
         return f"({t} if {both} and {is_small(f'({t} := {plainly})')} else {otherwise})"
     if operator == "%":
         return f"({a.name} % {b.name} if {both} and {a.name} >= 0 < {b.name} else {otherwise})"
@@ -189,11 +204,15 @@ def may_be_int(node: nodes.Expression) -> bool:
 def test(node: nodes.Expression, g: Emitter) -> str:
     """The expression as a Python bool."""
     if isinstance(node, nodes.Binary) and node.operator in ORDER and _has_shortcut(node, g):
-        with g.setting(depth=g.depth + 1):
-            general = _as_bool(general_form(node.operator, g), g)
-            return with_int_shortcut(node.operator, *_operands(node, g), g, general)
+        return formulas.with_formula(node, g, lambda: _comparison_test(node, g))
     expression = expressions.value(node, g)
     return expression if _is_boolean(node) else _as_bool(expression, g)
+
+
+def _comparison_test(node: nodes.Binary, g: Emitter) -> str:
+    with g.setting(depth=g.depth + 1):
+        general = _as_bool(general_form(node.operator, g), g)
+        return with_int_shortcut(node.operator, *_operands(node, g), g, general)
 
 
 def _as_bool(expression: str, g: Emitter) -> str:

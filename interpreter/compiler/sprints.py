@@ -130,7 +130,7 @@ class _Sprint:
 
     def _test(self, node: nodes.Node) -> str:
         """To Python as to PowerShell, a number is true unless it is zero."""
-        match node := _bare(node):
+        match node := expressions.unbracketed(node):
             case nodes.Variable(name=name, qualifier=None) if name.lower() == "true":
                 return "True"
             case nodes.Unary(operator="-not", operand=operand):
@@ -142,7 +142,7 @@ class _Sprint:
         return self._number(node)
 
     def _number(self, node: nodes.Node) -> str:
-        match node := _bare(node):
+        match node := expressions.unbracketed(node):
             case nodes.Number(type_name="Int32" | "Double"):
                 return expressions.value(node, self.g)
             case nodes.Variable() if not self._is_container(node):
@@ -165,7 +165,7 @@ class _Sprint:
     def _part(self, node: nodes.Node) -> str:
         """A container, an element of a list, or a note property or entry that is there."""
         t = self.g.temp()
-        match node := _bare(node):
+        match node := expressions.unbracketed(node):
             case nodes.Variable() if self._is_container(node):
                 return self._variable(node)
             case nodes.Index(target=target, index=index, null_conditional=False):
@@ -182,8 +182,8 @@ class _Sprint:
         return isinstance(node, nodes.Variable) and self.g.unit.key(node.name) in self.containers
 
     def _variable(self, node: nodes.Variable) -> str:
-        key = self.g.unit.key(node.name)
-        if expressions.value(node, self.g) != f"s[{key!r}]":
+        key = expressions.plain_key(node, self.g)
+        if key is None:
             raise _NotArithmeticError
         return self.names.setdefault(key, f"v{len(self.names)}")
 
@@ -201,10 +201,3 @@ class _Sprint:
         if operator in operators.BITWISE:
             return f"({left} {operators.BITWISE[operator]} {right})"
         raise _NotArithmeticError
-
-
-def _bare(node: nodes.Node) -> nodes.Node:
-    """The expression without its brackets."""
-    inner = node.inner if isinstance(node, nodes.Paren) else node
-    head = expressions.sole_expression(inner) if isinstance(inner, nodes.Statement) else None
-    return _bare(head) if head else node

@@ -22,7 +22,7 @@ _NAMES = {
     "growing": "GROWABLE grow",
     "handling": "best_match caught caught_in_workflow caught_item restore_item rethrow run_trap script_error "
     "statement_failed swap_item throw",
-    "indexing": "get_by_key get_index get_listed index_emptiness set_by_key set_index set_to_nothing",
+    "indexing": "get_by_key get_index get_listed get_range index_emptiness set_by_key set_index set_to_nothing",
     "limits": "to_be_held",
     "method_sites": "MethodSite StaticSite",
     "members": "call_method call_static get_static read set_member set_static",

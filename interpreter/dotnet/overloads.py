@@ -15,20 +15,27 @@ A function annotated `-> None` is a void method. All others return script values
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from interpreter.conversion import conversion_cost, converter, to_str
+from interpreter.conversion.costs import is_assignable
 from interpreter.dotnet import core
 from interpreter.dotnet.types import TYPES_BY_CLASS, Method, NetType, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.values.arrays import Array
-from interpreter.values.base import NOTHING, Frozen
-from interpreter.values.enums import EnumValue
-from interpreter.values.scalars import NullString
+from interpreter.values.base import NOTHING, Frozen, Value
+from interpreter.values.scalars import Char, Int64, NullString
 
 _VARARGS = 0x04  # inspect.CO_VARARGS, without the cost of importing inspect
 _MOST_REMEMBERED = 256
+_WIDENINGS: dict[tuple[type, NetType], Callable[[Any], Any]] = {
+    (int, core.DOUBLE): float,
+    (int, core.DECIMAL): Decimal,
+    (int, core.INT64): Int64,
+    (Char, core.STRING): str,
+}
 
 
 class Slot(NamedTuple):
@@ -121,8 +128,22 @@ def _types_of(arguments: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(kinds)
 
 
-Choice = tuple[Callable[..., Any], tuple[tuple[int, Callable[[Any], Any]], ...], bool]
-"""The best function; each argument to convert, counted from the end, with its converter; and whether it is void."""
+class Choice(NamedTuple):
+    """The best overload for arguments of certain types."""
+
+    function: Callable[..., Any]
+    conversions: tuple[tuple[int, Callable[[Any], Any]], ...]
+    """Each argument to convert, counted from the end, with its converter."""
+    void: bool
+    by_class: bool
+    """Whether the arguments' Python classes settle it. Arrays, tables and enums have one class for many types."""
+
+
+def _converter_for(argument: Any, slot: Slot) -> Callable[[Any], Any] | None:
+    """What the slot's converter comes to for arguments of this one's type. None if they go in as they are."""
+    if isinstance(argument, Value) and slot.convert is converter(slot.type):
+        return None if is_assignable(argument.net_type, slot.type) else slot.convert
+    return _WIDENINGS.get((type(argument), slot.type), slot.convert)
 
 
 class Overloads:
@@ -130,26 +151,22 @@ class Overloads:
         self.name = method.name
         self.all = [Overload.read(function, method.receiver) for function in method.functions]
         self._ranked: dict[tuple[NetType | None, ...], list[Overload]] = {}
-        self.known: dict[tuple[type, ...], Choice] = {}
-        """By the arguments' Python classes, where those settle it."""
-        self._known_by_type: dict[tuple[Any, ...], Choice] = {}
-        """For the others: arrays, tables and enums have one class for many types."""
+        self._by_class: dict[tuple[type, ...], Choice] = {}
+        self._by_type: dict[tuple[Any, ...], Choice] = {}
 
     def taking(self, *classes: type) -> Callable[..., Any] | None:
         """The function whose parameters have just these classes."""
         return next((each.function for each in self.all if tuple(s.type.python for s in each.slots) == classes), None)
 
+    def settled(self, arguments: Sequence[Any]) -> Choice | None:
+        """What was chosen before for arguments of these types. It holds unless one of them fails to convert."""
+        return self._by_class.get((*map(type, arguments),)) or self._by_type.get(_types_of(arguments))
+
     def call(self, receiver: tuple[Any, ...], arguments: Sequence[Any]) -> Any:
         """Call as a script does: `receiver` is empty for a static method. A void method gives NOTHING."""
-        count, given = len(arguments), [*receiver, *arguments]
-        if count == 1:
-            known = self.known.get((type(arguments[0]),))
-        elif count == 2:
-            known = self.known.get((type(arguments[0]), type(arguments[1])))
-        else:
-            known = self.known.get((*map(type, arguments),))
-        if known is not None or (known := self._known_by_type.get(_types_of(arguments))) is not None:
-            function, conversions, void = known
+        given = [*receiver, *arguments]
+        if known := self.settled(arguments):
+            function, conversions, void, _ = known
             try:
                 for place, convert in conversions:
                     given[place] = convert(given[place])
@@ -161,7 +178,7 @@ class Overloads:
         try:
             result = function(*given)
         except PSError as error:
-            raise self.failure(function, error, count) from None
+            raise self.failure(function, error, len(arguments)) from None
         return NOTHING if void else result
 
     def choose(self, arguments: Sequence[Any]) -> tuple[Overload, Sequence[Any]]:
@@ -179,7 +196,7 @@ class Overloads:
             except PSError as error:
                 failure = failure or error
                 continue
-            if overload is ranked[0] and given is arguments and tuple(map(type, arguments)) not in self.known:
+            if overload is ranked[0] and given is arguments and tuple(map(type, arguments)) not in self._by_class:
                 self._remember(overload, slots, arguments)
             return overload, converted
         raise self._no_overload(len(arguments), failure)
@@ -193,15 +210,12 @@ class Overloads:
         ]
         by_class = all(map(has_one_type, classes))
         by_class |= not conversions and sum(other.slots_for(count) is not None for other in self.all) == 1
-        needed = tuple(
-            (place, slot.convert)
-            for place, slot in conversions
-            if not (classes[place] is EnumValue and arguments[place].net_type is slot.type)
-        )
+        needed = ((place, way) for place, slot in conversions if (way := _converter_for(arguments[place], slot)))
+        choice = Choice(overload.function, tuple(needed), overload.void, by_class)
         if by_class:
-            self.known[classes] = overload.function, needed, overload.void
-        elif len(self._known_by_type) < _MOST_REMEMBERED:
-            self._known_by_type[_types_of(arguments)] = overload.function, needed, overload.void
+            self._by_class[classes] = choice
+        elif len(self._by_type) < _MOST_REMEMBERED:
+            self._by_type[_types_of(arguments)] = choice
 
     def _rank(self, types: tuple[NetType | None, ...], arguments: Sequence[Any]) -> list[Overload]:
         costs = []

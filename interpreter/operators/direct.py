@@ -16,6 +16,7 @@ from typing import Any
 
 from interpreter.conversion.decimals import ROOMY
 from interpreter.conversion.numbers import CLASSES, LIMITS
+from interpreter.dotnet.core import INT32
 from interpreter.dotnet.overloads import has_one_type
 from interpreter.errors import PSError
 from interpreter.lazy import Memo
@@ -55,6 +56,8 @@ def _meeting(kind: type, other: type) -> tuple[Any, bool]:
 
 def _calculation(operation: Operation, general: Binary, kind: Any, other: Any) -> Binary | None:
     divides = operation in (operands.DIVIDE, operands.MODULO)
+    if kind is other is int:  # What is left of these, after the compiled code's own attempt, is mostly an overflow.
+        return None
     if kind in _WHOLE and other in _WHOLE:
         made, signed = _meeting(kind, other)
         return _division(operation, general, made) if divides else _whole(general, operation.whole, made, signed)
@@ -64,11 +67,22 @@ def _calculation(operation: Operation, general: Binary, kind: Any, other: Any) -
         return None if divides else operation.real
     if kind in _EXACT and other in _EXACT:
         return None if divides else _in_decimals(_IN_DECIMALS[operation], general)
+    if kind in _REAL and other is str:
+        return _with_digits(general)
     if operation is operands.ADD and kind in (str, Char) and other in (str, Char):
         return lambda left, right: left + right if right.isascii() else general(left, right)
     if operation is operands.ADD and kind is str and other is int:
         return "{}{}".format
     return _declared(operation.method, general, kind, other)
+
+
+def _with_digits(general: Binary) -> Binary:
+    """For a number and a string, which is mostly a field of a CSV file or a log."""
+    return lambda left, right: general(left, int(right) if _is_short_number(right) else right)
+
+
+def _is_short_number(text: str) -> bool:
+    return len(text) < 10 and text.isdigit() and text.isascii()
 
 
 def _division(operation: Operation, general: Binary, made: Any) -> Binary:
@@ -114,6 +128,16 @@ def _is_simple(kind: type) -> bool:
 
 
 def _combination(combine: Binary, general: Binary, kind: Any, other: Any) -> Binary | None:
+    if kind is other is EnumValue:
+        return lambda left, right: (
+            EnumValue(left.net_type, combine(left.number, right.number))
+            if left.net_type is right.net_type
+            else general(left, right)
+        )
+    if kind is int and other is EnumValue:
+        return lambda left, right: (
+            combine(left, right.number) if right.net_type.underlying is INT32 else general(left, right)
+        )
     return _whole(general, combine, _meeting(kind, other)[0], True) if kind in _WHOLE and other in _WHOLE else None
 
 
@@ -129,6 +153,8 @@ def _order(holds: Binary, general: Binary, kind: Any, other: Any) -> Binary | No
         return holds
     if kind in _REAL and other in _REAL and float in (kind, other):
         return lambda left, right: holds(float(left), float(right))
+    if kind in _REAL and other is str:
+        return _with_digits(general)
     if kind is other is EnumValue:
         return lambda left, right: (
             holds(left.number, right.number) if left.net_type is right.net_type else general(left, right)
@@ -147,6 +173,12 @@ def _equality(wanted: bool, general: Binary, kind: Any, other: Any) -> Binary | 
         return operator.is_ if wanted else operator.is_not
     if kind is other is str:
         return same_text if wanted else lambda left, right: not same_text(left, right)
+    if kind is EnumValue and other is str:
+        return lambda left, right: (
+            holds(left.number, member.number)
+            if (member := left.net_type.by_key.get(right.lower()))
+            else general(left, right)
+        )
     if kind is Char and other in (Char, str):
         return lambda left, right: (
             holds(left.lower(), right.lower()) if left.isascii() and right.isascii() else general(left, right)

@@ -114,7 +114,7 @@ class Hashtable(Tracked):
         return self.order().index(self.fold(key))
 
     def put(self, key: Any, value: Any) -> None:
-        folded = key.lower() if type(key) is str and not self.case_sensitive else self.fold(key)
+        folded = self.fold(key) if type(key) is not str else key if self.case_sensitive else key.lower()
         if folded not in self.keys:
             self.keys[folded] = key
         self.values[folded] = value
@@ -178,7 +178,7 @@ class OrderedDictionary(Hashtable):
 
     def put(self, key: Any, value: Any) -> None:
         self.keys[self.fold(key)] = key
-        super().put(key, value)
+        Hashtable.put(self, key, value)
 
 
 def added_since(table: dict[Any, Any], count: int) -> list[Any]:

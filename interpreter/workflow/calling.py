@@ -106,7 +106,9 @@ class Workflow(Command, tag="workflow"):
 
                 return start_workflow(self, call, settings, piped)
             if self.name.lower() in self.block.code.program.checkpointing:
-                raise cannot_checkpoint(self.name)
+                refusal = cannot_checkpoint(self.name)
+                call.claim(refusal.record)
+                raise refusal
             frame, emit = self.new_frame(call, settings, piped), call.emit
             # Branches write from their own threads, where a later stage of the caller's must not run.
             held: list[Any] = []

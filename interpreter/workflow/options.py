@@ -37,9 +37,7 @@ STREAM_COLLECTIONS = ("pserror", "pswarning", "psverbose", "psdebug", "psinforma
 
 
 def _count(name: str) -> Parameter:
-    parameter = common(name, INT32)
-    parameter.validators = (Validator("validaterange", (0, INT32_MAX)),)
-    return parameter
+    return common(name, INT32, validators=(Validator("validaterange", (0, INT32_MAX)),))
 
 
 def _shared() -> list[Parameter]:

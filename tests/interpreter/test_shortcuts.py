@@ -1,5 +1,6 @@
 """Hot code, which takes shortcuts, gives what the same expression gives outside a loop."""
 
+import random
 from itertools import product
 
 import pytest
@@ -89,6 +90,34 @@ def test_numbers():
     forms += ["$v -in 1..$b", "$a -notin -7..7", "$a -in 7..1", "'{0:X4}' -f $a", "'{0,3:x}' -f $v", "[bool]$v", "!$v"]
     forms += ["$([long]$t = 1; $t = $a; $t)", "$([ValidateRange(0, 5)][int]$u = 1; $u = $a; $u)"]
     assert_same_when_hot(forms, [pair for pair in product(numbers, repeat=2) if "214748364" not in pair[1]][::3])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_formulas(seed):
+    dice = random.Random(seed)
+
+    def term(depth):
+        if not depth or dice.random() < 0.2:
+            return dice.choice(["$a", "$a", "$b", "1", "7", "1000", "65536", "-3", "0", "2147483647"])
+        return f"({term(depth - 1)} {dice.choice(['+', '-', '*', '*', '%', '%', '-band', '-shr'])} {term(depth - 1)})"
+
+    forms = [dice.choice(["{}", '"$({})"', "{} -lt $b", "$(if ({} -eq 0) {{ 1 }})"]).format(term(3)) for _ in range(20)]
+    forms += ["$a + 1", "$a - 1", "$a + -1", "$a * 0.5", "0.5 - $a", "$a / 0.5", "0.5 / $a", "$a -gt 0.5", "$v * 1.5"]
+    edges = ["0", "1", "-1", "16383", "46341", "2147483", "1073741823", "2147483647", "-2147483648", "2.5", "'7'"]
+    assert_same_when_hot(forms, dice.sample(list(product(edges, repeat=2)), 8))
+
+
+def test_slices():
+    script = '$list = 1..4; foreach ($a in -5..5) { foreach ($b in -5..5) { "$($list[RANGE])" } }'
+    assert run(script.replace("RANGE", "$a..$b")) == run(script.replace("RANGE", "@($a..$b)"))
+
+
+def test_a_site_that_has_learned_gives_what_a_search_gives():
+    calls = ["[math]::Max($v, $a)", "$v.Equals($a)", "$v.ToString()", "[version]::new($v, $a)", "'a.b'.IndexOf($v)"]
+    calls += ["$(($l = [Collections.Generic.List[int]]::new()).Add($v); $l)", "[string]::Concat($v, $a, 1)"]
+    for argument in ("1", "'1'", "'x'", "[char]'b'"):
+        for each in (calls, [f"$(foreach ($turn in 1..4) {{ {call} }})[-1]" for call in calls[:2]]):
+            assert_same_when_hot(each, [[argument]] * 3)
 
 
 def test_properties():

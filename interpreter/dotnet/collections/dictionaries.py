@@ -101,6 +101,8 @@ def _empty(net_type: NetType, case_sensitive: bool, comparer: Any = None) -> Has
 @ALL.constructor
 def new_dictionary(net_type: NetType, first: Any = 0, second: Any = 0, third: Any = 0) -> Hashtable:
     """Numbers are sizes, which mean nothing here. The others are the first entries and a comparer."""
+    if type(first) is type(second) is type(third) is int and net_type.definition is not READ_ONLY:
+        return _empty(net_type, case_sensitive=True)
     if net_type.definition is READ_ONLY:
         if not isinstance(first, Hashtable) or first.net_type.arguments != net_type.arguments:
             raise bad_argument(first, "System.Collections.Generic.IDictionary`2")

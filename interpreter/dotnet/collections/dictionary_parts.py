@@ -37,11 +37,11 @@ class Part(Tracked, tag="dictionary part"):
 
     def elements(self) -> Iterator[Any]:
         table, of_keys = self.table, self.of_keys
-        size = len(table)
-        for folded, key, value in zip(list(table.keys), list(table.keys.values()), list(table.values.values())):
-            yield key if of_keys else value
-            is_untouched = len(table.values) == size and table.values.get(folded, MISSING) is value
-            if not is_untouched and _was_changed(table, size, key, value):
+        keys = table.keys.copy()
+        for folded, value in table.values.copy().items():
+            yield keys[folded] if of_keys else value
+            is_untouched = len(table.values) == len(keys) and table.values.get(folded, MISSING) is value
+            if not is_untouched and _was_changed(table, len(keys), keys[folded], value):
                 raise changed_while_enumerating()
 
 
