@@ -13,6 +13,7 @@ from typing import Any
 
 from interpreter import ambient
 from interpreter.conversion import net_string, to_str
+from interpreter.conversion.text import is_xml_node
 from interpreter.dotnet.data.ordered import OrderedHashtable
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
@@ -117,6 +118,8 @@ class JsonWriter:
         if isinstance(value, Hashtable):
             return self._object([*_entries(value), *self._added(value)], depth, margin)
         items = elements(value)
+        if items is None and is_xml_node(value):
+            items = value.child_nodes()
         if items is None:
             return self._object(((name, read_property(value, name)) for name in declared_first(value)), depth, margin)
         inner, known = margin + self.step, self.plain.get

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 from interpreter.commands.declaring import Call, Param
-from interpreter.conversion import net_string, to_str
+from interpreter.conversion import bare_string, to_str
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.json_writing import read_property
 from interpreter.members import property_names
@@ -119,7 +119,7 @@ def column_names(value: Any, keys_count: bool) -> list[str]:
 
 def cell_text(value: Any) -> str:
     """An array shows its items only if PowerShell has wrapped it, as it does that of a calculated property."""
-    return to_str(value) if isinstance(value, Array) and value.extended is not None else net_string(value)
+    return to_str(value) if isinstance(value, Array) and value.extended is not None else bare_string(value)
 
 
 def column_value(value: Any, name: str) -> Any:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from cmdlets.data.common import INPUT, LiteralSources
 from cmdlets.files.selection import Reporting, Selection
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
-from interpreter.conversion import convert, net_string, to_str
+from interpreter.conversion import bare_string, convert, to_str
 from interpreter.dotnet.data.clixml import is_primitive
 from interpreter.dotnet.data.documents import load_file
 from interpreter.dotnet.data.markup import Markup, escape_text
@@ -56,7 +56,7 @@ class ObjectMarkup(Markup):
 
     def _inside(self, value: Any, depth: int) -> None:
         if is_primitive(value) or isinstance(value, EnumValue):
-            self.content(escape_text(net_string(value)))
+            self.content(escape_text(bare_string(value)))
             return
         if depth < self.deep.below:
             self.deep.add()
@@ -75,7 +75,7 @@ class ObjectMarkup(Markup):
             for name in property_names(value):
                 self.leaf(name, f"{AUTOMATION}.PSNoteProperty", to_str(read_property(value, name)))
         else:
-            self.content(escape_text(net_string(value)))
+            self.content(escape_text(bare_string(value)))
 
 
 @cmdlet("ConvertTo-Xml", input=INPUT)

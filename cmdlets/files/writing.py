@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cmdlets.files.content import holders, invalid_use
 from cmdlets.files.selection import LiteralPaths, Paths, Patterns, Reporting, Selection, bad_argument
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
-from interpreter.conversion import net_string, to_str
+from interpreter.conversion import bare_string, to_str
 from interpreter.errors import PSError, net_error
 from interpreter.file_access import io_error, relabel, unlocked
 from interpreter.members import find_property
@@ -112,7 +112,7 @@ class _ContentWriter:
 
 
 def _text_of(value: Any) -> str:
-    return to_str(value) if type(value) is PSObject else net_string(value)
+    return to_str(value) if type(value) is PSObject else bare_string(value)
 
 
 def _cannot_clear(path: str, error_id: str) -> PSError:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from cmdlets.objects.calculated import Selection, report_to
 from cmdlets.objects.common import INPUT
-from cmdlets.objects.keys import check_culture, columns_of, equality_keys, plain_keys, sorted_rows
+from cmdlets.objects.keys import check_culture, columns_of, equality_keys, sorted_rows
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
-from interpreter.conversion import net_string, to_str
+from interpreter.conversion import bare_string, net_string, to_str
 from interpreter.dotnet.collections.lists import Collection
 from interpreter.dotnet.collections.results import GROUP_INFO, GROUP_INFO_NO_ELEMENT, Result
+from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
 from interpreter.values.arrays import Array, ArrayList
-from interpreter.values.base import MISSING
+from interpreter.values.base import MISSING, Value
 from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
@@ -44,8 +46,10 @@ def group_object(
     received: list[Any] = []
 
     def end() -> None:
-        groups = _groups(selection, [item for item in received if item is not None], case_sensitive)
-        if not call.dialect.groups_in_first_seen_order:
+        items = [item for item in received if item is not None]
+        _, columns = columns_of(selection, items)
+        groups = _groups(columns, items, case_sensitive)
+        if not call.dialect.groups_in_first_seen_order and all(map(_is_of_one_type, columns)):
             groups = _in_order(groups, case_sensitive)
         if not as_hash_table:
             for group in groups:
@@ -61,8 +65,7 @@ def _cannot_run(reason: str) -> PSError:
     return net_error("System.ArgumentException", message, "ArgumentException", category="InvalidArgument")
 
 
-def _groups(selection: Selection, items: list[Any], case_sensitive: bool) -> list[Group]:
-    _, columns = columns_of(selection, items)
+def _groups(columns: list[list[Any]], items: list[Any], case_sensitive: bool) -> list[Group]:
     groups: dict[Any, Group] = {}
     for row, key in enumerate(equality_keys(columns, case_sensitive, len(items))):
         group = groups.get(key)
@@ -72,24 +75,39 @@ def _groups(selection: Selection, items: list[Any], case_sensitive: bool) -> lis
     return list(groups.values())
 
 
+def _is_of_one_type(column: list[Any]) -> bool:
+    """PowerShell sorts the groups only if this holds of each property. An Int32 and a Double are two types."""
+    samples: Iterable[Any] = dict(zip(map(type, column), column, strict=True)).values()
+    if any(isinstance(sample, Value) for sample in samples):
+        samples = column  # One class may stand for several types, as that of enums does.
+    return len({type_of(sample) for sample in samples if sample is not None and sample is not MISSING}) < 2
+
+
 def _in_order(groups: list[Group], case_sensitive: bool) -> list[Group]:
-    """PowerShell sorts the groups only when each property has values of one type."""
     columns = list(zip(*(values for values, _ in groups), strict=True))
-    if any(
-        plain_keys([value for value in column if value is not MISSING], case_sensitive) is None for column in columns
-    ):
-        return groups
     return [groups[row] for row in sorted_rows(columns, [False] * len(columns), case_sensitive, len(groups))]
 
 
-def _name(values: list[Any]) -> str:
-    return ", ".join(_value_text(value) for value in values if value is not None and value is not MISSING)
+def _name(values: list[Any], items: list[Any]) -> str:
+    return ", ".join(_value_text(value, items[0]) for value in values if value is not None and value is not MISSING)
 
 
-def _value_text(value: Any) -> str:
+def _value_text(value: Any, item: Any) -> str:
+    if isinstance(value, str | PSObject):
+        return to_str(value)
     if isinstance(value, Array):
-        return "{" + ", ".join(map(to_str, value)) + "}"
-    return to_str(value) if isinstance(value, str | PSObject) else net_string(value)
+        return _braced(value)
+    if value is item:
+        return net_string(value)
+    if isinstance(value, Hashtable):
+        from interpreter.dotnet.collections.pairs import entries_of
+
+        return _braced(entries_of(value))
+    return bare_string(value)
+
+
+def _braced(parts: Iterable[Any]) -> str:
+    return "{" + ", ".join(map(bare_string, parts)) + "}"
 
 
 def _group_info(group: Group, no_element: bool) -> Result:
@@ -99,7 +117,7 @@ def _group_info(group: Group, no_element: bool) -> Result:
         Values=ArrayList(None if value is MISSING else value for value in values),
         Count=len(items),
         Group=Collection(() if no_element else items),
-        Name=_name(values),
+        Name=_name(values, items),
     )
 
 
@@ -107,7 +125,7 @@ def _table(groups: list[Group], as_string: bool, case_sensitive: bool) -> Hashta
     table = Hashtable()
     table.case_sensitive = case_sensitive
     for values, items in groups:
-        key = _name(values) if as_string else next(iter(values), None)
+        key = _name(values, items) if as_string else next(iter(values), None)
         if key is None or key is MISSING or key in table:
             message = (
                 "The objects grouped by this property cannot be expanded because there is a key duplication. "

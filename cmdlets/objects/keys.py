@@ -42,7 +42,11 @@ def compare_loosely(left: Any, right: Any, case_sensitive: bool) -> int:
     except PSError as error:
         if error.fatal:
             raise
-        return compare(_text(left), _text(right), case_sensitive)
+        return compare_as_text(left, right, case_sensitive)
+
+
+def compare_as_text(left: Any, right: Any, case_sensitive: bool) -> int:
+    return compare(_text(left), _text(right), case_sensitive)
 
 
 def _text(value: Any) -> str:
@@ -96,6 +100,16 @@ class _Loose:
         return isinstance(other, _Loose) and compare_loosely(self.value, other.value, self.case_sensitive) == 0
 
 
+class _LooseFromRight(_Loose):
+    """Converts the earlier value to the type of the later."""
+
+    __slots__ = ()
+    __hash__ = _Loose.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Loose) and _Loose.__eq__(other, self)
+
+
 def _kinship(values: Sequence[Any]) -> list[int]:
     """A number for each value, which is the same for any two that may be equal."""
     try:
@@ -144,14 +158,17 @@ def _looks(values: Sequence[Any]) -> list[list[Any]] | None:
     return looks
 
 
-def equality_keys(columns: Sequence[Sequence[Any]], case_sensitive: bool, count: int) -> Sequence[Any]:
+def equality_keys(
+    columns: Sequence[Sequence[Any]], case_sensitive: bool, count: int, *, later_type_wins: bool = False
+) -> Sequence[Any]:
     """For each row, a key that is equal to those of the rows with equal values. A missing value equals null."""
     keyed = []
+    loose = _LooseFromRight if later_type_wins else _Loose
     for column in columns:
         values = [None if value is MISSING else value for value in column]
         keys = plain_keys(values, case_sensitive)
         if keys is None:
-            keys = [_Loose(value, kin, case_sensitive) for value, kin in zip(values, _kinship(values), strict=True)]
+            keys = [loose(value, kin, case_sensitive) for value, kin in zip(values, _kinship(values), strict=True)]
         keyed.append(keys)
     if len(keyed) == 1:
         return keyed[0]

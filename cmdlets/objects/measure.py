@@ -13,11 +13,24 @@ from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_str, try_convert
 from interpreter.dotnet import core
 from interpreter.dotnet.collections.results import NUMBER_MEASURE, OBJECT_MEASURE, TEXT_MEASURE, Result
+from interpreter.dotnet.types import type_of
 from interpreter.errors import AUTOMATION, net_error
 from interpreter.values.base import MISSING
 
 Number = Annotated[bool, Param(sets="GenericMeasure")]
 Text = Annotated[bool, Param(sets="TextMeasure")]
+
+Ranked = tuple[Any, Any]
+"""A value as it was given, and its number or MISSING."""
+
+
+def _order(left: Ranked, right: Ranked) -> int:
+    """Nothing is converted but to a number: other values of two types are compared as text."""
+    from cmdlets.objects.keys import compare_as_text, compare_loosely
+
+    first, second = (value if number is MISSING else number for value, number in (left, right))
+    comparer = compare_loosely if type_of(first) is type_of(second) else compare_as_text
+    return comparer(first, second, case_sensitive=True)
 
 
 class Statistics:
@@ -30,8 +43,8 @@ class Statistics:
         self.count = 0
         self.total = 0.0
         self.squared_deviations = 0.0
-        self.least: Any = None
-        self.greatest: Any = None
+        self.least: Ranked | None = None
+        self.greatest: Ranked | None = None
         self.is_numeric = True
 
     def add(self, value: Any) -> None:
@@ -40,8 +53,8 @@ class Statistics:
             return
         kind = type(value)
         number = value if kind is float else float(value) if kind is int else try_convert(value, core.DOUBLE)
-        if self.ranks and value is not None:
-            self._rank(value if number is MISSING else number)
+        if self.ranks and value is not None and not (self.sums and number is MISSING):
+            self._rank(value, number)
         if not self.sums:
             return
         if number is MISSING:
@@ -56,24 +69,29 @@ class Statistics:
             self.squared_deviations += deviation * deviation * (self.count - 1) / self.count
         self.total += number
 
-    def _rank(self, value: Any) -> None:
-        if self.least is None:
-            self.least = self.greatest = value
-        elif type(value) is float and type(self.least) is float and type(self.greatest) is float:
-            if value < self.least:
-                self.least = value
-            elif value > self.greatest:
-                self.greatest = value
-        else:
-            from cmdlets.objects.keys import compare_loosely
+    def _rank(self, value: Any, number: Any) -> None:
+        least, greatest = self.least, self.greatest
+        if least is None or greatest is None:
+            self.least = self.greatest = value, number
+        elif number is MISSING or least[1] is MISSING or greatest[1] is MISSING:
+            if _order(least, (value, number)) > 0:
+                self.least = value, number
+            if _order(greatest, (value, number)) < 0:
+                self.greatest = value, number
+        elif number < least[1]:
+            self.least = value, number
+        elif number > greatest[1]:
+            self.greatest = value, number
 
-            if compare_loosely(value, self.least, False) < 0:
-                self.least = value
-            if compare_loosely(value, self.greatest, False) > 0:
-                self.greatest = value
+    def _extremes(self) -> dict[str, Any]:
+        """They are numbers only if all that are wanted can be."""
+        both = {"Minimum": self.least, "Maximum": self.greatest}
+        found = {key: ranked for key, ranked in both.items() if ranked and key in self.wanted}
+        as_numbers = all(number is not MISSING for _, number in found.values())
+        return {key: number if as_numbers else value for key, (value, number) in found.items()}
 
     def result(self, name: str | None) -> Result:
-        found = {"Minimum": self.least, "Maximum": self.greatest}
+        found = self._extremes()
         if self.is_numeric:
             found["Sum"] = self.total
             found["Average"] = self.total / self.count if self.count else None

@@ -206,4 +206,5 @@ def _distinct(items: list[Any], projected: bool, case_sensitive: bool) -> list[A
     if projected:
         names = dict.fromkeys(key for item in items for key in item.values)
         columns = [[item.values.get(key) for item in items] for key in names]
-    return [items[row] for row in first_of_each(range(len(items)), equality_keys(columns, case_sensitive, len(items)))]
+    keys = equality_keys(columns, case_sensitive, len(items), later_type_wins=not projected)
+    return [items[row] for row in first_of_each(range(len(items)), keys)]

@@ -9,6 +9,7 @@ from cmdlets.objects.common import INPUT
 from cmdlets.objects.keys import check_culture, columns_of, compare_loosely, equality_keys, first_of_each, sorted_rows
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_bool, to_str
+from interpreter.conversion.text import is_xml_node
 from interpreter.dotnet.types import type_of
 from interpreter.values.base import MISSING
 
@@ -71,9 +72,11 @@ def get_unique(
     def process(item: Any) -> None:
         nonlocal last
         if item is None:
+            call.emit(None)
+            last = MISSING  # A null equals nothing, not even another.
             return
-        key = type_of(item).name if on_type else to_str(item) if as_string else item
-        if last is MISSING or compare_loosely(last, key, not case_insensitive):
+        key = type_of(item).name if on_type else to_str(item) if as_string and not is_xml_node(item) else item
+        if last is MISSING or compare_loosely(key, last, not case_insensitive):
             last = key
             call.emit(item)
 

@@ -90,7 +90,7 @@ def net_string(value: Any, pattern: str = "") -> str:
     if text is not None:
         return text
     if kind is PSObject:
-        return _describe(value, in_culture=True)
+        return _describe(value, pattern)
     if not isinstance(value, Value):
         return str(value)
     if not pattern:
@@ -100,6 +100,18 @@ def net_string(value: Any, pattern: str = "") -> str:
 
         return format_enum(value, pattern)
     return value.format(pattern)
+
+
+def bare_string(value: Any) -> str:
+    """`ToString()` as .NET code calls it, which knows nothing of the names that PowerShell gives XML nodes."""
+    if type(value) is str or type(value) is int:
+        return f"{value}"
+    return to_str(value) if is_xml_node(value) else net_string(value)
+
+
+def is_xml_node(value: Any) -> bool:
+    """By what only a node has, so that the modules of XML need not be loaded."""
+    return hasattr(value, "child_nodes")
 
 
 def dates_in_culture(value: Any) -> Any:
@@ -162,17 +174,23 @@ def _shallow(value: Any) -> str:
 
 
 def _element(value: Any) -> str:
-    return value.name if isinstance(value, NetType) else _shallow(value)
+    if type(value) in _SCALARS:
+        return _SCALARS[type(value)](value)
+    if isinstance(value, NetType):
+        return value.name
+    return net_string(value) if is_xml_node(value) else _shallow(value)
 
 
-def _describe(value: PSObject, *, in_culture: bool = False) -> str:
+def _describe(value: PSObject, pattern: str | None = None) -> str:
+    """With a pattern, even an empty one, the values are written as `-f` writes them."""
     from interpreter.members import find_property, property_names
 
     pairs = ((name, find_property(value, name)) for name in property_names(value))
 
     def text(item: Any) -> str:
-        is_formatted = in_culture and isinstance(item, Frozen) and not isinstance(item, NetType)
-        return net_string(item) if is_formatted else _shallow(item)
+        if pattern is None or isinstance(item, NetType) or not isinstance(item, (Frozen, *_NUMBERS)):
+            return _shallow(item)
+        return net_string(item, pattern)
 
     shown = "; ".join(f"{name}={text(item)}" for name, item in pairs if item is not MISSING)
     return f"@{{{shown}}}" if shown else ""

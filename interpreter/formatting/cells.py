@@ -9,7 +9,7 @@ from typing import Any
 
 from interpreter import ambient
 from interpreter.conversion import net_string, to_int, to_str
-from interpreter.dotnet.core import OBJECT, STRING, VALUE_TYPE
+from interpreter.dotnet.core import HASHTABLE, OBJECT, STRING, VALUE_TYPE
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import PSError
 from interpreter.formatting.fitting import ELLIPSIS
@@ -99,6 +99,12 @@ def _list_text(parts: Any) -> str:
 def _item_text(item: Any) -> str:
     if item is None:
         return "$null"
+    if elements(item) is not None:
+        return to_str(item)
+    if isinstance(item, Hashtable) and item.net_type.is_a(HASHTABLE):
+        key = _best_name([key for key in item.keys.values() if isinstance(key, str)])
+        if key is not None:
+            return plain_text(item.get(key))
     text = plain_text(item)
     if isinstance(item, Value) and not isinstance(item, Hashtable | NetType):
         name = naming_property(item) if text == item.net_type.name else "Name" if _inherits_text(item) else None
@@ -118,7 +124,10 @@ def _inherits_text(item: Value) -> bool:
 
 def naming_property(value: Any) -> str | None:
     """The property that best stands for the object."""
-    names = property_names(value)
+    return _best_name(property_names(value))
+
+
+def _best_name(names: list[str]) -> str | None:
     for matches in (str.__eq__, str.endswith):
         for wanted in ("name", "id", "key") if matches is str.__eq__ else ("key", "name", "id"):
             for name in names:

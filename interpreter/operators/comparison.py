@@ -204,10 +204,12 @@ def _keys(left: Any, right: Any, case_sensitive: bool) -> tuple[Any, Any]:
     raise runtime_error(f'Cannot compare "{net_string(left)}" because it is not IComparable.', "NotIcomparable")
 
 
-def _beside_null(value: Any) -> int:
-    """Null comes after the negative numbers and before everything else."""
+def _beside_null(value: Any) -> float:
+    """Null comes after the negative numbers and before everything else. With NaN it has no order."""
     if value is None:
         return 0
+    if isinstance(value, float) and value != value:
+        return value
     return -1 if type_of(value) in _SIGNED and value < 0 else 1
 
 

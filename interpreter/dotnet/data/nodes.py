@@ -80,6 +80,10 @@ class Node(Tracked):
 
     # Relatives
 
+    def child_nodes(self) -> Sequence[Node]:
+        """What JSON unrolls a node into, though a pipeline does not."""
+        return self.children
+
     def index(self, parent: Container) -> int:
         """Remembered, so that walking along siblings does not search for each."""
         if not self._is_where_remembered(parent):
@@ -271,6 +275,10 @@ class Attribute(Leaf):
 
     def sibling(self, step: int) -> None:
         return None
+
+    def child_nodes(self) -> Sequence[Node]:
+        """A copy of its text, since an attribute keeps no node for that."""
+        return (Text(self.owner, self.value),)
 
     def _named(self, name: str) -> list[Node]:
         return [self] if name.lower() == Text.key else []

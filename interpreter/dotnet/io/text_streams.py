@@ -6,7 +6,7 @@ import re
 from typing import Any, ClassVar
 
 from interpreter import ambient, utf16
-from interpreter.conversion import convert, net_string, to_int, to_str
+from interpreter.conversion import bare_string, convert, to_int, to_str
 from interpreter.dotnet.core import CHAR, STRING
 from interpreter.dotnet.io.streams import (
     TEXT_READER,
@@ -313,7 +313,7 @@ def written_text(value: Any, arguments: tuple[Any, ...]) -> str:
         return str(call_static(STRING, "Format", [value, *arguments]))
     if type(value) is str:
         return value
-    return to_str(value) if isinstance(value, (Array, PSObject)) else net_string(value)
+    return to_str(value) if isinstance(value, (Array, PSObject)) else bare_string(value)
 
 
 @TEXT_WRITER.method("Write")

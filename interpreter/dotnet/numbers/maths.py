@@ -236,7 +236,9 @@ def larger(left: Any, right: Any) -> Any:
         right = float(right)
     elif type(left) is not type(right) or type(left) not in _COMMONEST:
         left, right = _as_one_type("Max", _FIXED_SIZE, left, right)
-    return left if left >= right or left != left else right
+    if left == right:
+        return right if not left and _is_negative_zero(left) else left
+    return left if left > right or left != left else right
 
 
 @MATH.method("Min", static=True)
@@ -245,7 +247,13 @@ def smaller(left: Any, right: Any) -> Any:
         right = float(right)
     elif type(left) is not type(right) or type(left) not in _COMMONEST:
         left, right = _as_one_type("Min", _FIXED_SIZE, left, right)
+    if left == right:
+        return left if not left and _is_negative_zero(left) else right
     return left if left < right or left != left else right
+
+
+def _is_negative_zero(zero: Any) -> bool:
+    return isinstance(zero, float) and math.copysign(1, zero) < 0
 
 
 _COMMONEST = frozenset({int, float, Int64, Single})

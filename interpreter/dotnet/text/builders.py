@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from interpreter.conversion import net_string
+from interpreter.conversion import bare_string
 from interpreter.dotnet.core import CHAR
 from interpreter.dotnet.text import strings
 from interpreter.dotnet.text.faults import at_most, not_negative
@@ -102,7 +102,7 @@ def set_length(builder: StringBuilder, size: int) -> None:
 
 
 def _text(value: Any) -> str:
-    return "".join(value) if isinstance(value, Array) and value.net_type.element is CHAR else net_string(value)
+    return "".join(value) if isinstance(value, Array) and value.net_type.element is CHAR else bare_string(value)
 
 
 @BUILDER.method("Append")

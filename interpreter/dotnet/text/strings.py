@@ -10,7 +10,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from interpreter import utf16
-from interpreter.conversion import net_string, to_str
+from interpreter.conversion import bare_string, net_string, to_str
 from interpreter.dotnet.core import CHAR, IENUMERABLE_OF, STRING
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.numbers.convertible import declare_convertible
@@ -202,7 +202,7 @@ def _is_generic_sequence(value: Any) -> bool:
 @STRING.method("Join", static=True)
 def join(separator: str, first: Any, *rest: Any) -> str:
     values = (first, *rest) if rest or not _is_generic_sequence(required(first, "values")) else each(first)
-    return rejoin(separator.join([value if type(value) is str else net_string(value) for value in values]))
+    return rejoin(separator.join([value if type(value) is str else bare_string(value) for value in values]))
 
 
 @STRING.method("Join", static=True)
