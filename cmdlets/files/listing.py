@@ -65,12 +65,20 @@ class _Lister:
     """
 
     def __init__(
-        self, selection: Selection, depth: float, fits: Callable[[int], bool], names: bool, follow_links: bool
+        self,
+        selection: Selection,
+        depth: float | None,
+        fits: Callable[[int], bool] | None,
+        names: bool,
+        follow_links: bool,
     ) -> None:
         self.selection = selection
         self.call = selection.call
-        self.depth = depth
+        self.recurses = depth is not None
+        """Also with -Depth 0."""
+        self.depth = depth or 0
         self.fits = fits
+        """The test of attributes, if any were asked for."""
         self.names = names
         self.follow_links = follow_links
         self.narrowed = bool(selection.include or selection.exclude)
@@ -84,31 +92,39 @@ class _Lister:
         for path in found or ():
             if leaf:
                 self.search(path, name_matcher(leaf), self.depth)
-            elif not os.path.isdir(path.native) or (selection.is_pattern(text) and not self.depth):
-                if is_hidden(path.native) and not selection.hidden:
-                    self.call.error(_hidden_error(path))
-                elif selection.is_included(path.name):
-                    self.offer(path)
-            elif self.narrowed and (self.depth or (selection.include and not selection.literal)) and not self.names:
-                if self.depth or selection.is_included(path.name):
+            elif not os.path.isdir(path.native):
+                self._itself(path)
+            elif self.narrowed and not self.names and (self.recurses or not selection.literal):
+                # Without -Recurse, the folder must itself pass every test, even -File.
+                if self.recurses or (selection.is_included(path.name) and self._item(path, path.name) is not None):
                     self.search(path, bool, self.depth)
+            elif selection.is_pattern(text) and not self.recurses:
+                self._itself(path)
             else:
                 self.level(path, "", self.depth)
 
+    def _itself(self, path: FilePath) -> None:
+        if is_hidden(path.native) and not self.selection.hidden:
+            self.call.error(_hidden_error(path))
+        elif self.selection.is_included(path.name):
+            self.offer(path)
+
     def _starts(self, text: str) -> tuple[list[FilePath], str]:
-        """Where to begin, and the name to search for there: with -Recurse, a last name that is no folder."""
+        """Where to begin, and the name to search for there: with -Recurse, a last name that is no folder.
+
+        With -Include or -Name, the path only says where to begin.
+        """
         session, selection = self.call.session, self.selection
-        if not self.depth or selection.literal:
+        if not self.recurses or selection.literal:
             return selection.existing(text), ""
         end = max(map(text.rfind, "\\/:")) + 1
         parent, leaf = text[:end] or ".", text[end:]
-        if leaf in ("*", "*.*") and not self.narrowed and not is_pattern(parent):
-            return selection.existing(parent), ""
         named = expand(session, text, selection.hidden)
-        if not leaf or (
-            named and all(os.path.isdir(path.native) for path in named) and not (self.narrowed and is_pattern(leaf))
-        ):
+        are_folders = named and not (leaf == "*" and self.fits) and all(os.path.isdir(path.native) for path in named)
+        if not leaf or selection.include or self.names or are_folders:
             return named if is_pattern(text) else selection.existing(text), ""
+        if leaf == "*" and not self.narrowed and not is_pattern(parent):
+            return selection.existing(parent), ""
         if not is_pattern(parent) and not os.path.isdir(locate(session, unescape(parent)).native):
             raise path_not_found(locate(session, unescape(parent)).shown)
         return [path for path in expand(session, parent, selection.hidden) if os.path.isdir(path.native)], leaf
@@ -148,10 +164,15 @@ class _Lister:
 
     def offer(self, path: FilePath, name: str = "", prefix: str = "") -> None:
         name = name or path.name
-        if self.selection.passes_filter(name):
-            item = item_at(path)
-            if item.exists and self.fits(item.status.attributes):
-                self.call.emit(prefix + name if self.names else item)
+        if (item := self._item(path, name)) is not None:
+            self.call.emit(prefix + name if self.names else item)
+
+    def _item(self, path: FilePath, name: str) -> Any:
+        """None unless it passes -Filter and has the attributes."""
+        if not self.selection.passes_filter(name):
+            return None
+        item = item_at(path)
+        return item if item.exists and (self.fits is None or self.fits(item.status.attributes)) else None
 
 
 @cmdlet("Get-ChildItem", default_set="Items")
@@ -181,10 +202,14 @@ def get_child_item(
     chosen = _attribute_test(attributes) if attributes else bool
     sees_hidden = force or hidden or any(re.search(r"(^|[+,])\s*h", term, re.I) for term in attributes or ())
     selection = Selection(call, path or ["."], literal_path, filter, include, exclude, sees_hidden)
+
+    def fits(bits: int) -> bool:
+        return bits & looked_at == needed and chosen(bits) and not (file and directory)
+
     lister = _Lister(
         selection,
-        depth if depth is not None else float("inf") if recurse else 0,
-        lambda bits: bits & looked_at == needed and chosen(bits) and not (file and directory),
+        depth if depth is not None else float("inf") if recurse else None,
+        fits if looked_at or attributes else None,
         name,
         follow_symlink,
     )

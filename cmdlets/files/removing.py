@@ -40,14 +40,17 @@ def remove_item(
             drive, rest = split_drive(text)
             if drive in SESSION_DRIVES and not rest.strip("\\/"):
                 raise _in_use(text)
-            found = [*selection.existing(text)] if searches and drive not in SESSION_DRIVES else selection.items(text)
+            takes_any_start = searches and not selection.literal and drive not in SESSION_DRIVES
+            found = [*selection.existing(text)] if takes_any_start else selection.items(text)
         for item in found:
             if not isinstance(item, FilePath):
                 if call.should_process(f"Item: {item.name}", "Remove Item"):
                     with Reporting(call):
                         item.remove(force)
+            elif searches and selection.literal and (include or exclude):
+                _remove_unless_filled(call, item, force)
             elif searches:
-                _remove_matching(selection, item, force, is_start=not selection.is_pattern(text))
+                _remove_matching(selection, item, force, is_start=True)
             elif os.path.lexists(item.native) and (recurse or _may_take_children(call, item)):
                 _remove(call, item, force)
 
@@ -74,13 +77,22 @@ def _children(call: Call, folder: FilePath) -> list[FilePath]:
     return []
 
 
+def _remove_unless_filled(call: Call, path: FilePath, force: bool) -> None:
+    """With -Include or -Exclude, PowerShell does not go into a literal path, such as that of a piped folder."""
+    if os.path.lexists(path.native) and not (is_real_folder(path.native) and _children(call, path)):
+        _remove(call, path, force)
+
+
 def _remove_matching(selection: Selection, path: FilePath, force: bool, is_start: bool = False) -> bool:
-    """Remove what the patterns pick, at any depth, and say whether nothing is left. What is excluded stays whole."""
+    """Remove what the patterns pick, at any depth, and say whether nothing is left. What is excluded stays whole.
+
+    Only -Include takes a folder with all that it holds, and only below those that the path names.
+    """
     call, name = selection.call, path.name
     if selection.is_excluded(name):
         return False
     is_picked = selection.is_included(name) and selection.passes_filter(name)
-    if not is_real_folder(path.native) or (is_picked and not selection.exclude and not is_start):
+    if not is_real_folder(path.native) or (is_picked and not (selection.exclude or selection.is_filtered or is_start)):
         return is_picked and _remove(call, path, force)
     gone = [
         (force or not is_hidden(child.native)) and _remove_matching(selection, child, force)

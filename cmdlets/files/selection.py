@@ -81,6 +81,7 @@ class Selection:
         self.literal = bool(literal_path)
         self.hidden = hidden
         """Whether wildcards match hidden items."""
+        self.is_filtered = bool(filter)
         self.passes_filter: Callable[[str], bool] = filter_matcher(filter) if filter else bool
         self.include = [name_matcher(pattern) for pattern in include or () if pattern]
         self.exclude = [name_matcher(pattern) for pattern in exclude or () if pattern]

@@ -99,7 +99,10 @@ def _with_targets(
 
 
 class _Copier:
-    """Links are followed, so the copy holds what they lead to."""
+    """Links are followed, so the copy holds what they lead to.
+
+    Inside a folder, -Include does not count, and -Exclude and -Filter count only for files.
+    """
 
     def __init__(self, selection: Selection, recurse: bool, force: bool) -> None:
         self.selection = selection
@@ -138,12 +141,10 @@ class _Copier:
         above = (*above, real, os.path.realpath(target.native))
         for entry in sorted(entries, key=is_folder):
             child = source.child(entry.name)
-            if self.selection.is_excluded(entry.name):
-                continue
             copy = locate_within(call.session, target, entry.name)
             if is_folder(entry):
                 yield from self.folder(child, target if flat else copy, flat, above)
-            elif self.selection.passes_filter(entry.name) and self.selection.is_included(entry.name):
+            elif self.selection.passes_filter(entry.name) and not self.selection.is_excluded(entry.name):
                 yield from self.file(child, copy)
         return None
 
