@@ -116,7 +116,8 @@ class JsonWriter:
             self.truncated = True
             return self.quote(to_str(value))
         if isinstance(value, Hashtable):
-            return self._object([*_entries(value), *self._added(value)], depth, margin)
+            added = [(name, item) for name, item in self._added(value) if name not in value.keys.values()]
+            return self._object([*_entries(value), *added], depth, margin)
         items = elements(value)
         if items is None and is_xml_node(value):
             items = value.child_nodes()

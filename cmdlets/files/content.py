@@ -130,7 +130,7 @@ def _read(
         batches = iter([[whole] if len(whole) else []])
     elif encoding == RAW_BYTES:
         batches = (map(BYTES.__getitem__, block) for block in read_blocks(path))
-    elif delimiter:
+    elif delimiter and (delimiter != "\n" or call.dialect.content_keeps_delimiter):  # LF stands for any line end.
         batches = _split(read_pieces(path, encoding), delimiter, call.dialect.content_keeps_delimiter)
     else:
         batches = read_line_batches(path, encoding) if tail is None else iter([_last_lines(path, encoding, tail)])

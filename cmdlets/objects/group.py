@@ -12,7 +12,7 @@ from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import bare_string, net_string, to_str
 from interpreter.dotnet.collections.lists import Collection
 from interpreter.dotnet.collections.results import GROUP_INFO, GROUP_INFO_NO_ELEMENT, Result
-from interpreter.dotnet.types import type_of
+from interpreter.dotnet.types import TYPES_BY_CLASS, type_of
 from interpreter.errors import PSError, net_error
 from interpreter.values.arrays import Array, ArrayList
 from interpreter.values.base import MISSING, Value
@@ -78,7 +78,7 @@ def _groups(columns: list[list[Any]], items: list[Any], case_sensitive: bool) ->
 def _is_of_one_type(column: list[Any]) -> bool:
     """PowerShell sorts the groups only if this holds of each property. An Int32 and a Double are two types."""
     samples: Iterable[Any] = dict(zip(map(type, column), column, strict=True)).values()
-    if any(isinstance(sample, Value) for sample in samples):
+    if any(isinstance(sample, Value) and type(sample) not in TYPES_BY_CLASS for sample in samples):
         samples = column  # One class may stand for several types, as that of enums does.
     return len({type_of(sample) for sample in samples if sample is not None and sample is not MISSING}) < 2
 

@@ -59,10 +59,12 @@ _ORDERS = {
 """What the fields of a date mean, by their shape: a month's name, a number of three digits or more, a smaller one."""
 _LOCAL_ORDERS = {
     "mdy": _ORDERS,
-    "dmy": _ORDERS | {"nnn": "dmy", "nnY": "dmy", "nn": "dm"},
-    "ymd": _ORDERS | {"nnn": "ymd", "nMn": "ymd", "Mnn": "myd"},
+    "dmy": _ORDERS | {"nnn": "dmy", "nnY": "dmy"},
+    "ymd": _ORDERS | {"nnn": "ymd", "nMn": "ymd", "Mnn": "myd", "nM": "ym"},
 }
 """The same, by the order of a culture's short dates."""
+_DAY_BEFORE_MONTH = {"nn": "dm", "nM": "dm", "Mn": "my"}
+"""Two fields, in a culture that writes "5 March". There, "Mar-24" is a month and a year."""
 _LONGEST = 200
 _WORDED = frozenset(("month", "weekday", "t", "z"))
 
@@ -178,8 +180,8 @@ def _any_of(words: Iterable[str]) -> str:
 
 
 @lru_cache
-def _translator(culture: str) -> tuple[Callable[[str], str], str]:
-    """What turns a culture's words into English ones, and the order of the fields in its short dates."""
+def _translator(culture: str) -> tuple[Callable[[str], str], dict[str, str]]:
+    """What turns a culture's words into English ones, and what the fields of its dates mean."""
     dates = facts_of(culture)["Dates"]
     words = dict.fromkeys(re.findall(r"'(\w+)'", dates["LongDatePattern"]), "")
     words |= {dates["AMDesignator"].lower(): "am", dates["PMDesignator"].lower(): "pm"}
@@ -193,7 +195,8 @@ def _translator(culture: str) -> tuple[Callable[[str], str], str]:
             text = re.sub(r"(?<=[0-9]{4} )[0-9]{1,2}(?:\.[0-9]{2}){1,2}", lambda time: time[0].replace(".", ":"), text)
         return finder.sub(lambda word: words[word[0]], text.lower())
 
-    return translate, order
+    day_is_first = re.findall("[dm]", dates["MonthDayPattern"].lower())[0] == "d"
+    return translate, _LOCAL_ORDERS[order] | (_DAY_BEFORE_MONTH if day_is_first else {})
 
 
 def read_date(text: str, styles: int = 0, culture: str = CURRENT_NAME) -> Reading:
@@ -202,7 +205,7 @@ def read_date(text: str, styles: int = 0, culture: str = CURRENT_NAME) -> Readin
         return reading
     if len(text) > _LONGEST:
         raise _unrecognized(text[:_LONGEST] + "...")
-    translate, order = (str, "mdy") if is_american else _translator(culture)
+    translate, orders = (str, _ORDERS) if is_american else _translator(culture)
     english = translate(text)
     for word in re.finditer(r"[^\W\d_]+", english):
         if word[0].lower() not in _KNOWN_WORDS:
@@ -215,7 +218,7 @@ def read_date(text: str, styles: int = 0, culture: str = CURRENT_NAME) -> Readin
     weekday = next((field for field in fields if field in _WEEKDAYS), "")
     if weekday:
         fields.remove(weekday)
-    day = _today(styles) if time is not None and not fields else _arrange(fields, styles, _LOCAL_ORDERS[order])
+    day = _today(styles) if time is not None and not fields else _arrange(fields, styles, orders)
     try:
         ticks = ticks_of(*day)
     except PSError:
