@@ -39,99 +39,25 @@ class Field(NamedTuple):
     """The name of the property that is read, or nothing for a script block."""
 
 
-class Selection:
-    def __init__(
-        self,
-        call: Call,
-        specifications: Iterable[Any],
-        keys: str = "expression",
-        *,
-        exclude: Iterable[str] = (),
-        on_error: Callable[[PSError], object] | None = None,
-        keeps_nothing: bool = False,
-    ) -> None:
-        """`keys` are those that a hashtable may have. Failures to read go to `on_error`, if there is one.
+class _Readers:
+    """They are apart from the selection that holds them, since a ring would outlive its command until a collection."""
 
-        With `keeps_nothing`, a field that has no output reads as NOTHING, and not as null.
-        """
+    def __init__(self, call: Call, on_error: Callable[[PSError], object] | None, keeps_nothing: bool) -> None:
         self._call = call
-        self._keeps_nothing = keeps_nothing
         self._on_error = on_error
-        self._excluded = any_wildcard(exclude)
-        self._reads_keys = not call.dialect.keys_are_not_properties
-        self.declared = [self._parse(specification, keys.split()) for specification in specifications]
-        """The fields as they were written, with any wildcards still in them."""
-        self.has_wildcards = any(has_wildcard(field.property) for field in self.declared)
-        self._by_shape: dict[Hashable, list[Field]] = {}
-        self._last_names: dict[str, str] | None = None
-        self._last_fields: list[Field] = []
+        self._keeps_nothing = keeps_nothing
 
-    def fields(self, item: Any) -> list[Field]:
-        """The fields for this object, spelled as it spells them. Objects of one shape get the same list."""
-        if type(item) is PSObject and not (self.has_wildcards and item.type_names is not None):
-            if item.names is not self._last_names:
-                self._last_names, self._last_fields = item.names, self._for_shape(tuple(item.names.values()), item)
-            return self._last_fields
-        if self.has_wildcards and _has_own_names(item):
-            return self._for_shape(tuple(self._names_of(item)), item)
-        return self._for_shape(type_of(item), item)
-
-    def _for_shape(self, shape: Hashable, item: Any) -> list[Field]:
-        fields = self._by_shape.get(shape)
-        if fields is None:
-            if len(self._by_shape) >= _MAX_SHAPES:
-                self._by_shape.clear()
-            fields = self._by_shape[shape] = self._resolve(item)
-        return fields
-
-    def _has_keys_as_properties(self, table: Hashtable) -> bool:
+    def has_keys_as_properties(self, table: Hashtable) -> bool:
         """Only a true hashtable has, and an `[ordered]` one has not."""
-        return self._reads_keys and table.net_type.is_a(HASHTABLE)
+        return not self._call.dialect.keys_are_not_properties and table.net_type.is_a(HASHTABLE)
 
-    def _names_of(self, item: Any) -> list[str]:
-        if isinstance(item, Hashtable) and self._has_keys_as_properties(item):
-            keys = [key for key in item.keys.values() if isinstance(key, str)]
-            return keys if self.has_wildcards else keys + property_names(item)
-        return property_names(item)
-
-    def _resolve(self, item: Any) -> list[Field]:
-        names = self._names_of(item)
-        spellings = {name.lower(): name for name in reversed(names)}
-        fields = []
-        for field in self.declared:
-            wanted, label = field.property, field.options.get("name")
-            if not wanted:
-                fields.append(field)
-                continue
-            if wanted.lower() not in spellings and (members := _property_set(item, wanted)):
-                found = [spellings.get(member.lower(), member) for member in members]
-            elif wanted.lower() in spellings or not has_wildcard(wanted):
-                found = [spellings.get(wanted.lower(), wanted)]
-            else:
-                found = list(filter(wildcard(wanted), names))
-            fields += [Field(label or name, self._property_reader(name), field.options, name) for name in found]
-        return [field for field in fields if not self._excluded(field.name)]
-
-    def _parse(self, specification: Any, keys: list[str]) -> Field:
-        options: dict[str, Any] = {}
-        source = specification
-        if isinstance(specification, Hashtable):
-            options = _options(specification, keys)
-            source = options.pop("expression")
-        if isinstance(source, ScriptBlock):
-            return Field(options.get("name") or source.text, self._block_reader(source), options, "")
-        if isinstance(source, str) and source:
-            return Field(options.get("name") or source, self._property_reader(source), options, str(source))
-        message = f'A property must be a name, a script block or a hashtable, not "{to_str(source)}".'
-        raise _refusal(message, "DictionaryKeyUnknownType" if source is specification else "DictionaryKeyIllegalValue1")
-
-    def _property_reader(self, name: str) -> Reader:
+    def of_property(self, name: str) -> Reader:
         key = name.lower()
 
         def read(item: Any) -> Any:
             if type(item) is PSObject and key in item.values:
                 return NOTHING if item.empty and key in item.empty and self._keeps_nothing else item.values[key]
-            hides_keys = isinstance(item, Hashtable) and not self._has_keys_as_properties(item)
+            hides_keys = isinstance(item, Hashtable) and not self.has_keys_as_properties(item)
             if hides_keys and key not in map(str.lower, property_names(item)):
                 return MISSING
             try:
@@ -141,7 +67,7 @@ class Selection:
 
         return read
 
-    def _block_reader(self, block: ScriptBlock) -> Reader:
+    def of_block(self, block: ScriptBlock) -> Reader:
         session = self._call.session
         evaluate = block.function(session, self._call.block_scope, child=True, blank=NOTHING)
 
@@ -167,6 +93,87 @@ class Selection:
         if self._on_error is not None:
             self._on_error(error)
         return None
+
+
+class Selection:
+    def __init__(
+        self,
+        call: Call,
+        specifications: Iterable[Any],
+        keys: str = "expression",
+        *,
+        exclude: Iterable[str] = (),
+        on_error: Callable[[PSError], object] | None = None,
+        keeps_nothing: bool = False,
+    ) -> None:
+        """`keys` are those that a hashtable may have. Failures to read go to `on_error`, if there is one.
+
+        With `keeps_nothing`, a field that has no output reads as NOTHING, and not as null.
+        """
+        self._readers = _Readers(call, on_error, keeps_nothing)
+        self._excluded = any_wildcard(exclude) if exclude else None
+        self.declared = [self._parse(specification, keys.split()) for specification in specifications]
+        """The fields as they were written, with any wildcards still in them."""
+        self.has_wildcards = any(has_wildcard(field.property) for field in self.declared)
+        self._by_shape: dict[Hashable, list[Field]] = {}
+        self._last_names: dict[str, str] | None = None
+        self._last_fields: list[Field] = []
+
+    def fields(self, item: Any) -> list[Field]:
+        """The fields for this object, spelled as it spells them. Objects of one shape get the same list."""
+        if type(item) is PSObject and not (self.has_wildcards and item.type_names is not None):
+            if item.names is not self._last_names:
+                self._last_names, self._last_fields = item.names, self._for_shape(tuple(item.names.values()), item)
+            return self._last_fields
+        if self.has_wildcards and _has_own_names(item):
+            return self._for_shape(tuple(self._names_of(item)), item)
+        return self._for_shape(type_of(item), item)
+
+    def _for_shape(self, shape: Hashable, item: Any) -> list[Field]:
+        fields = self._by_shape.get(shape)
+        if fields is None:
+            if len(self._by_shape) >= _MAX_SHAPES:
+                self._by_shape.clear()
+            fields = self._by_shape[shape] = self._resolve(item)
+        return fields
+
+    def _names_of(self, item: Any) -> list[str]:
+        if isinstance(item, Hashtable) and self._readers.has_keys_as_properties(item):
+            keys = [key for key in item.keys.values() if isinstance(key, str)]
+            return keys if self.has_wildcards else keys + property_names(item)
+        return property_names(item)
+
+    def _resolve(self, item: Any) -> list[Field]:
+        names = self._names_of(item)
+        spellings = {name.lower(): name for name in reversed(names)}
+        fields = []
+        for field in self.declared:
+            wanted, label = field.property, field.options.get("name")
+            if not wanted or spellings.get(wanted.lower()) == wanted:
+                fields.append(field)
+                continue
+            if wanted.lower() not in spellings and (members := _property_set(item, wanted)):
+                found = [spellings.get(member.lower(), member) for member in members]
+            elif wanted.lower() in spellings or not has_wildcard(wanted):
+                found = [spellings.get(wanted.lower(), wanted)]
+            else:
+                found = list(filter(wildcard(wanted), names))
+            fields += [Field(label or name, self._readers.of_property(name), field.options, name) for name in found]
+        excluded = self._excluded
+        return [field for field in fields if not excluded(field.name)] if excluded else fields
+
+    def _parse(self, specification: Any, keys: list[str]) -> Field:
+        options: dict[str, Any] = {}
+        source = specification
+        if isinstance(specification, Hashtable):
+            options = _options(specification, keys)
+            source = options.pop("expression")
+        if isinstance(source, ScriptBlock):
+            return Field(options.get("name") or source.text, self._readers.of_block(source), options, "")
+        if isinstance(source, str) and source:
+            return Field(options.get("name") or source, self._readers.of_property(source), options, str(source))
+        message = f'A property must be a name, a script block or a hashtable, not "{to_str(source)}".'
+        raise _refusal(message, "DictionaryKeyUnknownType" if source is specification else "DictionaryKeyIllegalValue1")
 
 
 def _property_set(item: Any, name: str) -> list[str]:

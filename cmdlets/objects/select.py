@@ -13,7 +13,7 @@ from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import PSError
 from interpreter.values.arrays import Array
-from interpreter.values.base import MISSING, Out, each
+from interpreter.values.base import MISSING, NOTHING, Out, each
 from interpreter.values.emptiness import without_nothings
 from interpreter.values.objects import PSObject
 
@@ -152,12 +152,16 @@ def _projecting(call: Call, selection: Selection, out: Out) -> Out:
             plan(fields)
         for name in repeated:
             call.error(_already_exists(name, "AlreadyExistingUserSpecifiedPropertyNoExpand", item))
-        made = PSObject(names, {key: None if (value := read(item)) is MISSING else value for key, read in readers})
+        values, has_nothings = {}, False
+        for key, read in readers:
+            values[key] = None if (value := read(item)) is MISSING else value
+            has_nothings |= value is NOTHING
+        made = PSObject(names, values)
         source = core.CUSTOM_OBJECT if type(item) is PSObject else type_of(item)
         if source not in type_names:
             type_names[source] = Array([f"Selected.{source}", core.CUSTOM_OBJECT.name, core.OBJECT.name])
         made.type_names = type_names[source]
-        out(without_nothings(made))
+        out(without_nothings(made) if has_nothings else made)
 
     return project
 

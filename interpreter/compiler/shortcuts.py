@@ -70,11 +70,18 @@ STATICS = {
     ("Math", "max", 2): Shortcut("int int", "", "({0} if {0} > {1} else {1})"),
     ("Math", "floor", 1): Shortcut("float", "0.0 < {0} < 1e15", "({0} // 1.0)"),
     ("Math", "ceiling", 1): Shortcut("float", "0.0 < {0} < 1e15", "(-(-{0} // 1.0))"),
+    ("Math", "round", 1): Shortcut("float", "0.0 < {0} < 1e15", "float(round({0}))"),
+    ("Math", "round", 2): Shortcut("float int", "0.0 < {0} < 1e15; 0 <= {1} <= 15", "(round({0} * 10.0**{1}) / 10.0**{1})"),
     ("Math", "abs", 1): Shortcut("int", "{0} > -2147483648", "abs({0})"),
     ("Math", "pow", 2): Shortcut("int int", "0 < {0} <= 1024; -99 <= {1} <= 99", "(float({0}) ** {1})"),
     ("String", "isnullorempty", 1): Shortcut("str", "", "(not {0})"),
     ("String", "isnullorwhitespace", 1): Shortcut("str", "len({0}) < 200", "(not {0}.strip(WHITESPACE))"),
-}
+    ("Char", "isdigit", 1): Shortcut("Char", _ASCII, "{0}.isdigit()"),
+    ("Char", "isletter", 1): Shortcut("Char", _ASCII, "{0}.isalpha()"),
+    ("Char", "isletterordigit", 1): Shortcut("Char", _ASCII, "{0}.isalnum()"),
+    ("Char", "islower", 1): Shortcut("Char", _ASCII, "{0}.islower()"),
+    ("Char", "isupper", 1): Shortcut("Char", _ASCII, "{0}.isupper()"),
+}  # fmt: skip
 """By the type's name in System, the method's name and its count of arguments."""
 
 ELEMENTS = (

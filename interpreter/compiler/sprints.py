@@ -153,7 +153,7 @@ class _Sprint:
                 return self._checked(self._part(node))
             case nodes.MethodCall(static=True, target=nodes.TypeLiteral() as owner, name=nodes.String(value=name)):
                 shortcut = members.static_shortcut(owner, name, len(node.arguments), self.g)
-                if shortcut and "str" not in shortcut.classes and not node.type_arguments:
+                if shortcut and set(shortcut.classes.split()) <= {"int", "float"} and not node.type_arguments:
                     operands = [shortcuts.Operand(self._number(argument)) for argument in node.arguments]
                     return shortcuts.apply([shortcut], operands, _GIVE_UP, self.g)
         raise _NotArithmeticError

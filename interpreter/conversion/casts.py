@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -78,6 +79,8 @@ def _number_converter(target: NetType) -> Converter:
             return value
         if kind is int or (is_whole and kind in _WHOLE):
             number = value
+        elif is_whole and kind is float and -1e18 < value < 1e18:
+            number = round(value)
         elif is_whole and kind is str and len(value) < 19 and value.isdigit() and value.isascii():
             number = int(value)
         else:
@@ -104,7 +107,10 @@ def to_int(value: Any) -> int:
 
 
 def object_from(table: Hashtable) -> PSObject:
-    made = PSObject.of((to_str(key), item) for key, item in table.items())
+    if not table.case_sensitive and {*map(type, table.keys.values())} == {str}:  # Both fold their names alike.
+        made = PSObject(table.keys.copy(), table.values.copy())
+    else:
+        made = PSObject.of((to_str(key), item) for key, item in table.items())
     if table.empty:
         made.empty = {to_str(table.keys[folded]).lower() for folded in table.empty}
     return made
@@ -132,7 +138,18 @@ def _to_double(value: Any) -> Any:
     return float(value) if is_plain else cast_number(value, core.DOUBLE)
 
 
+def _to_decimal(value: Any) -> Any:
+    kind = type(value)
+    if kind is Decimal:
+        return value
+    if kind in _WHOLE or (kind is str and len(value) < 10 and value.isdigit() and value.isascii()):
+        return Decimal(value)
+    return cast_number(value, core.DECIMAL)
+
+
 def _to_char(value: Any) -> Char:
+    if type(value) is int and 0 <= value <= 0xFFFF:
+        return CHARS[chr(value)]
     if isinstance(value, str):
         if len(value) == 1 and value <= "\uffff":
             return CHARS[str(value)]
@@ -206,6 +223,7 @@ _CONVERTERS: dict[NetType, Converter] = {
     core.BOOLEAN: to_bool,
     core.INT32: to_int,
     core.DOUBLE: _to_double,
+    core.DECIMAL: _to_decimal,
     core.CHAR: _to_char,
     core.SWITCH: _to_switch,
     core.TYPE: _to_type,

@@ -21,6 +21,12 @@ def places_of(value: Decimal) -> int:
     return -int(value.as_tuple().exponent)
 
 
+def with_at_most(value: Decimal, places: int, rounding: str | None = None) -> Decimal:
+    """`with_places`, which adds none. Counting them is slow, so that is the last resort."""
+    rounded = with_places(value, places, rounding)
+    return rounded if rounded != value or (not value.same_quantum(_ZERO) and places_of(value) > places) else value
+
+
 def with_places(value: Decimal, places: int, rounding: str | None = None) -> Decimal:
     return value.quantize(_QUANTA[places], rounding, WIDE)
 
@@ -31,8 +37,10 @@ def fit(value: Decimal) -> Decimal:
         return ROOMY.add(value, _ZERO)  # Adding drops the sign of a zero and writes out a positive exponent.
     except DecimalException:
         pass
-    whole_digits = value.adjusted() + 1
-    for places in range(min(max(places_of(value), 0), MAX_PLACES, MAX_PLACES + 1 - whole_digits), -1, -1):
+    most = min(MAX_PLACES, MAX_PLACES - value.adjusted())
+    if most >= 0 and with_places(value, most) == value:
+        most = min(most, max(places_of(value), 0))
+    for places in range(most, -1, -1):
         rounded = with_places(value, places)
         if rounded.scaleb(places, WIDE).copy_abs() <= MAX_DECIMAL:
             return rounded or rounded.copy_abs()

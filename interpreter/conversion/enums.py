@@ -22,6 +22,8 @@ def to_enum(value: Any, enum: EnumType) -> EnumValue:
         return enum.by_key.get(value.lower()) or _from_text(value, enum)
     if kind is EnumValue and value.net_type is enum:
         return value  # type: ignore[no-any-return]
+    if kind is int and value in enum.members.values():
+        return enum.of(value)
     if value is None:
         raise _undefined("null", enum, "nullToEnumInvalidCast")
     if kind is bool or kind is Char or kind is BigInteger:

@@ -74,6 +74,8 @@ def interpolate(value: Any) -> str:
     kind = type(value)
     if kind is str or kind is int:
         return f"{value}"
+    if kind is float:
+        return _real(value)
     if kind is SpelledInt or kind is SpelledDouble:
         value = int(value) if kind is SpelledInt else float(value)
     return to_str(value)
@@ -151,7 +153,7 @@ def _scripted(value: Any) -> str | None:
     for bag in bags:
         if bag and bag.computed and (member := bag.computed.get("tostring")) and member.kind == "ScriptMethod":
             return to_str(member.getter.evaluate(this=value))
-    if session is not None and session.job.types and isinstance(value, Value):
+    if session is not None and session.job.types and isinstance(value, Value) and not isinstance(value, Frozen):
         overloads = script_method(value.net_type, "tostring")
         if overloads is not None:
             return to_str(overloads.call((value,), ()))

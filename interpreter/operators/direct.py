@@ -14,7 +14,7 @@ from functools import partial
 from types import NoneType
 from typing import Any
 
-from interpreter.conversion.decimals import ROOMY
+from interpreter.conversion.decimals import ROOMY, from_real
 from interpreter.conversion.numbers import CLASSES, LIMITS
 from interpreter.dotnet.core import INT32
 from interpreter.dotnet.overloads import has_one_type
@@ -67,6 +67,8 @@ def _calculation(operation: Operation, general: Binary, kind: Any, other: Any) -
         return None if divides else operation.real
     if kind in _EXACT and other in _EXACT:
         return None if divides else _in_decimals(_IN_DECIMALS[operation], general)
+    if kind is Decimal and other is float and not divides:
+        return _with_double(_in_decimals(_IN_DECIMALS[operation], general), general)
     if kind in _REAL and other is str:
         return _with_digits(general)
     if operation is operands.ADD and kind in (str, Char) and other in (str, Char):
@@ -105,6 +107,10 @@ def _in_decimals(calculate: Binary, general: Binary) -> Binary:
             return general(left, right)
 
     return exactly
+
+
+def _with_double(exactly: Binary, general: Binary) -> Binary:
+    return lambda left, right: exactly(left, from_real(right, 15)) if 1e-9 < right < 1e15 else general(left, right)
 
 
 def _declared(name: str, general: Binary, kind: Any, other: Any) -> Binary | None:

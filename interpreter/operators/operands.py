@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from interpreter.conversion import convert, to_bool
-from interpreter.conversion.decimals import MAX_DECIMAL, WIDE, fit, places_of, trimmed
+from interpreter.conversion.decimals import MAX_DECIMAL, WIDE, fit, places_of
 from interpreter.conversion.failures import overflow
 from interpreter.conversion.numbers import CLASSES, LIMITS, change_type, numeric_value, read_literal, to_double, wrap
 from interpreter.dotnet import core
@@ -53,7 +53,7 @@ def _divide_decimal(left: Decimal, right: Decimal) -> Decimal:
         raise ZeroDivisionError
     quotient = WIDE.divide(left, right)
     nearest = fit(quotient)
-    return nearest if nearest == quotient else trimmed(nearest)
+    return nearest if nearest == quotient else nearest.normalize(WIDE)
 
 
 def _remainder_whole(left: int, right: int) -> int:

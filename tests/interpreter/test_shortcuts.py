@@ -74,6 +74,8 @@ def test_a_static_method(owner, name, count):
         "' '",
         '"`t`u{1c}"',
         "''",
+        "2.675",
+        *(f"[char]'{letter}'" for letter in "aZ7_é²"),
     ]
     call = f"[{owner}]::{name}({', '.join(['$a', '$b'][:count])})"
     assert_same_when_hot([call], list(product(numbers, repeat=count))[:: count**3 - count + 1])

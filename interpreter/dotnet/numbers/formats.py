@@ -14,7 +14,7 @@ from interpreter.dotnet.numbers.cultures import EN_US, NumberCulture, localize
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
 from interpreter.lazy import Deferred
-from interpreter.values.scalars import BigInteger, Single
+from interpreter.values.scalars import BigInteger, Int64, Single
 
 if TYPE_CHECKING:
     from interpreter.dotnet.numbers import pictures
@@ -25,13 +25,15 @@ EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 MAX_PRECISION = 1_000_000
 _STANDARD = re.compile("([A-Za-z])([0-9]*)")
 _AS_PYTHON_DOES = {
-    f"{letter}{places}": f"{',' * (letter in 'Nn')}.{places}f" for letter in "FfNn" for places in range(7)
+    f"{letter}{places}": (f"{',' * (letter in 'Nn')}.{places}f", places) for letter in "FfNn" for places in range(7)
 }
 
 
 def format_number(value: Any, pattern: str = "", culture: NumberCulture = EN_US) -> str:
-    if pattern in _AS_PYTHON_DOES and not culture.marks and _rounds_as_python_does(value, int(pattern[1])):
-        return format(value, _AS_PYTHON_DOES[pattern])
+    if pattern in _AS_PYTHON_DOES and not culture.marks:
+        specification, places = _AS_PYTHON_DOES[pattern]
+        if _rounds_as_python_does(value, places):
+            return f"{value:{specification}}"
     if isinstance(value, float) and not math.isfinite(value):
         return culture.not_a_number if value != value else localize("-" * (value < 0), culture.marks) + culture.infinity
     standard = _read_standard(pattern or "G")
@@ -107,8 +109,8 @@ def is_negative(value: Any, shown: Decimal) -> bool:
 
 def _rounds_as_python_does(value: Any, places: int) -> bool:
     if type(value) is not float:
-        return type(value) is int
-    if places < 10 and 0 < (scaled := value * 10**places) < 1e11 and not 0.499 < scaled % 1 < 0.501:
+        return type(value) is int or (type(value) is Int64 and -1e15 < value < 1e15)
+    if places < 10 and 0 < (scaled := value * 10.0**places) < 1e11 and not 0.499 < scaled % 1 < 0.501:
         return True  # So far from a tie, the two editions agree.
     return math.isfinite(value) and not ambient.dialect().formats_round_half_away
 
@@ -177,6 +179,8 @@ def _shortest(value: float) -> Decimal:
 
 def _bits(value: int, notation: str, width: int) -> str:
     """Two's complement."""
+    if value >= 0 and type(value) is not BigInteger:
+        return format(value, notation).zfill(width)
     if type(value) is BigInteger:
         bits_per_digit = 1 if notation == "b" else 4
         width = max(width, max(value, ~value).bit_length() // bits_per_digit + 1)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import decimal
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import Annotated, Any
 
 from interpreter.conversion import conversion_cost, convert, converter
-from interpreter.conversion.decimals import MAX_PLACES, fit, places_of, with_places
+from interpreter.conversion.decimals import MAX_PLACES, fit, with_at_most
 from interpreter.conversion.numbers import NUMBER_TYPES
 from interpreter.dotnet import core
 from interpreter.dotnet.numbers.arguments import bad_argument, divided_by_zero, out_of_range
@@ -128,7 +128,8 @@ def _rounding(mode: EnumValue) -> str:
 
 
 def _round_decimal(value: Decimal, places: int, rounding: str) -> Decimal:
-    return value if places_of(value) <= places else fit(with_places(value, places, rounding))
+    rounded = with_at_most(value, places, rounding)
+    return value if rounded is value else fit(rounded)
 
 
 def _declare_cut(name: str, cut: Callable[[float], int], rounding: str) -> Callable[[Decimal], Decimal]:
@@ -232,10 +233,8 @@ def sign(value: Any) -> int:
 
 @MATH.method("Max", static=True)
 def larger(left: Any, right: Any) -> Any:
-    if type(left) is float and type(right) is int:
-        right = float(right)
-    elif type(left) is not type(right) or type(left) not in _COMMONEST:
-        left, right = _as_one_type("Max", _FIXED_SIZE, left, right)
+    if type(left) is not type(right) or type(left) not in _COMMONEST:
+        left, right = _pair_of_one_type("Max", left, right)
     if left == right:
         return right if not left and _is_negative_zero(left) else left
     return left if left > right or left != left else right
@@ -243,20 +242,26 @@ def larger(left: Any, right: Any) -> Any:
 
 @MATH.method("Min", static=True)
 def smaller(left: Any, right: Any) -> Any:
-    if type(left) is float and type(right) is int:
-        right = float(right)
-    elif type(left) is not type(right) or type(left) not in _COMMONEST:
-        left, right = _as_one_type("Min", _FIXED_SIZE, left, right)
+    if type(left) is not type(right) or type(left) not in _COMMONEST:
+        left, right = _pair_of_one_type("Min", left, right)
     if left == right:
         return left if not left and _is_negative_zero(left) else right
     return left if left < right or left != left else right
+
+
+def _pair_of_one_type(name: str, left: Any, right: Any) -> Sequence[Any]:
+    if type(right) is int and type(left) in (float, Int64, Decimal):
+        return left, type(left)(right)
+    if type(left) is int and type(right) in (float, Int64) and -1e9 < right < 1e9:
+        return left, round(right)
+    return _as_one_type(name, _FIXED_SIZE, left, right)
 
 
 def _is_negative_zero(zero: Any) -> bool:
     return isinstance(zero, float) and math.copysign(1, zero) < 0
 
 
-_COMMONEST = frozenset({int, float, Int64, Single})
+_COMMONEST = frozenset({int, float, Int64, Single, Decimal})
 
 
 @MATH.method("Clamp", static=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from interpreter import ambient
@@ -31,9 +32,17 @@ def _separators(given: Any, with_options: bool) -> Sequence[str]:
     if not isinstance(given, Array):
         return (convert(given, CHAR),) if isinstance(given, int) else _separators(to_str(given), with_options)
     element = given.net_type.element
-    if element is CHAR or any_character or (with_options and element is STRING):
+    if element is CHAR:
+        return given
+    if any_character or (with_options and element is STRING):
         return [units(to_str(item) if with_options else convert(item, CHAR)) for item in given]
     return (units(to_str(given)),)  # 7 would rather make one string of an array than an array of characters.
+
+
+@lru_cache(maxsize=256)
+def _finder(separators: tuple[str, ...]) -> re.Pattern[str] | None:
+    alternatives = "|".join(re.escape(separator) for separator in separators or WHITESPACE if separator)
+    return re.compile(alternatives) if alternatives else None
 
 
 def _cut(text: str, separators: Sequence[str], most: int, options: int) -> Array:
@@ -41,8 +50,12 @@ def _cut(text: str, separators: Sequence[str], most: int, options: int) -> Array
     if is_simple and len(separators) == 1 and separators[0] and separators[0].isascii():
         parts = text.split(separators[0], most - 1)
         return Array.of(STRING, filter(None, parts) if options & _REMOVE_EMPTY else parts)
+    finder = _finder(tuple(separators))
+    if finder and most == INT32_MAX and text.isascii():
+        parts = finder.split(text)
+        parts = [part.strip(WHITESPACE) for part in parts] if options & _TRIM else parts
+        return Array.of(STRING, filter(None, parts) if options & _REMOVE_EMPTY else parts)
     text = units(text)
-    alternatives = "|".join(re.escape(separator) for separator in separators or WHITESPACE if separator)
     pieces: list[str] = []
     position = 0
 
@@ -50,7 +63,7 @@ def _cut(text: str, separators: Sequence[str], most: int, options: int) -> Array
         piece = rejoin(piece.strip(WHITESPACE) if options & _TRIM else piece)
         return [piece] if piece or not options & _REMOVE_EMPTY else []
 
-    for found in re.finditer(alternatives, text) if alternatives and most > 1 else ():
+    for found in finder.finditer(text) if finder and most > 1 else ():
         piece = kept(text[position : found.start()])
         if piece and len(pieces) == most - 1:
             break

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from interpreter.dotnet.text.faults import bad_format, overflow
 from interpreter.dotnet.time.date_formats import fraction_digits, tokens
@@ -13,6 +14,7 @@ _SPAN = re.compile(r"\s*(-)?(?:(\d+)|(?:(\d+)[.:])??(\d+):(\d+)(?::(\d+)(?:\.(\d
 _UNITS = "dhms"
 
 
+@lru_cache(maxsize=64)
 def _fields(pattern: str) -> list[tuple[str, bool]]:
     """Unlike a date's, a span's pattern takes no character that is not quoted or escaped."""
     found = list(tokens(pattern))
@@ -47,8 +49,8 @@ def _unrecognized(text: str) -> PSError:
 
 
 def _assemble(text: str, numbers: list[str], fraction: str) -> int:
-    if all(len(number) <= 8 for number in numbers) and len(fraction) <= 7:
-        days, hours, minutes, seconds = (int(number or 0) for number in numbers)
+    if max(map(len, numbers)) <= 8 and len(fraction) <= 7:
+        days, hours, minutes, seconds = [int(number or 0) for number in numbers]
         if hours < 24 and minutes < 60 and seconds < 60:
             return days * DAY + hours * HOUR + minutes * MINUTE + seconds * SECOND + int(fraction.ljust(7, "0"))
     raise overflow(
