@@ -5,7 +5,7 @@ from __future__ import annotations
 from sys import getrefcount
 from typing import Any
 
-from interpreter.conversion import convert
+from interpreter.conversion import converter
 from interpreter.dotnet.core import ARRAY, HASHTABLE, OBJECT, OBJECT_ARRAY, ORDERED
 from interpreter.operators.arithmetic import add
 from interpreter.scope import Scope
@@ -27,7 +27,7 @@ def grow(old: Any, addition: Any, holder: Any, key: Any) -> Any:
     if type(old) is not Array or getrefcount(old) > _UNSHARED or old.extended or not _replaces(old, holder, key):
         return add(old, addition)
     element = old.net_type.element or OBJECT
-    old.extend(each(addition) if element is OBJECT else [convert(item, element) for item in each(addition)])
+    old.extend(each(addition) if element is OBJECT else map(converter(element), each(addition)))
     return old
 
 

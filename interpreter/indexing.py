@@ -52,7 +52,10 @@ def get_index(target: Any, index: Any) -> Any:
     if indexes is None:
         found = _get_one(target, index)
         return None if found is MISSING else found
-    several = list(indexes)
+    return _get_slice(target, list(indexes))
+
+
+def _get_slice(target: Any, several: list[Any]) -> Any:
     if isinstance(target, (Array, str)) and set(map(type, several)) == {int} and not _is_strict():
         if isinstance(target, Array):
             size = len(target)
@@ -64,8 +67,11 @@ def get_index(target: Any, index: Any) -> Any:
 
 def get_range(target: Any, first: Any, last: Any) -> Any:
     """`$target[first..last]`"""
-    if type(first) is type(last) is int and isinstance(target, Array) and 0 <= first <= last < len(target):
-        return Array(target[first : last + 1])
+    if type(first) is type(last) is int and 0 <= first <= last:
+        if isinstance(target, Array) and last < len(target):
+            return Array(target[first : last + 1])
+        if type(target) is str and last < len(target) and target.isascii():
+            return Array(map(CHARS.__getitem__, target[first : last + 1]))
     return get_index(target, Array(to_be_held(range_items(first, last))))
 
 

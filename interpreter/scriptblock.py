@@ -81,8 +81,8 @@ class ScriptBlock(Tracked):
     def dot(self, session: Session, scope: Scope, out: Out) -> None:
         functions.run_block(self, session, self.home(scope), out, ())
 
-    def each(self, session: Session, scope: Scope) -> Callable[[Any, Out], None]:
-        """A function that runs this dot-sourced, with its first argument as `$_`."""
+    def each(self, session: Session, scope: Scope, out: Out | None = None) -> Callable[..., None]:
+        """A function that runs this dot-sourced, with its first argument as `$_`. A second takes the place of `out`."""
         code, home = self.code, self.home(scope)
         body = code.end
         if body is None or code.declare or code.begin or code.process or code.uses:
@@ -93,7 +93,7 @@ class ScriptBlock(Tracked):
         assert body is not None
         cancel = session.cancel
 
-        def run(item: Any, out: Out) -> None:
+        def run(item: Any, out: Any = out) -> None:
             if cancel.abort:
                 cancel.check()
             outer_item, outer_scope = home.get("_", MISSING), session.scope

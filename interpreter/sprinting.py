@@ -20,7 +20,7 @@ SURPRISES = (ArithmeticError, LookupError, TypeError)
 
 _LONGEST = 2_000
 """A sprint does not look whether the job is being stopped, so it hands over after this many passes."""
-_WORTHWHILE = 16
+_WORTHWHILE = 8
 _PATIENCE = 3
 _REST = 16
 """How many runs of a loop go without sprints, for each that was too short to repay its start."""
@@ -39,7 +39,7 @@ class Sprinter:
         """The items for which the ordinary loop must run a pass. That includes the first, which makes the variables."""
         if self._resting > 0:
             self._resting -= 1
-        elif (type(items) is range or type(items) is Array) and len(items) > _WORTHWHILE:
+        elif (type(items) is range or type(items) is Array) and len(items) > 2 * _WORTHWHILE:
             return self._take_turns(items, scope)
         return items
 

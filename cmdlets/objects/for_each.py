@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from cmdlets.objects.common import INPUT, argument_error, one_member
@@ -55,7 +55,7 @@ def for_each_object(
     if len(blocks) > 1:
         begin = blocks.pop(0)
     session, scope, emit = call.session, call.block_scope, call.emit
-    runs = [block.each(session, scope) for block in blocks if block is not None]
+    runs = [block.each(session, scope, emit) for block in blocks if block is not None]
 
     def finish() -> None:
         if not call.piped and "inputobject" not in call.bound:
@@ -63,15 +63,8 @@ def for_each_object(
         if end is not None:
             end.dot(session, scope, emit)
 
-    step = _block_step(runs, emit)
+    step: Out = runs[0] if len(runs) == 1 else lambda item: [run(item) for run in runs]
     return Sink(step, finish, begin=(lambda: begin.dot(session, scope, emit)) if begin else None)
-
-
-def _block_step(runs: list[Callable[[Any, Out], Any]], emit: Out) -> Out:
-    if len(runs) == 1:
-        (run,) = runs
-        return lambda item: run(item, emit)
-    return lambda item: [run(item, emit) for run in runs]
 
 
 def _member_step(call: Call, name: str, arguments: Sequence[Any]) -> Out:

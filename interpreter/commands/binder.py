@@ -72,7 +72,7 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
         piped = call.piped
         plan: Plan = signature.plans.get((shape, piped)) or plan_for(signature, shape, values, piped)
         if plan.loose and call.dialect.splat_takes_positions and shape[plan.loose[0]].startswith("@"):
-            shape = tuple(form or ("--%" if index > plan.loose[0] else "") for index, form in enumerate(shape))
+            shape = _without_positions(shape, after=plan.loose[0])
             plan = plan_for(signature, shape, values, piped)
         advanced = signature.advanced
         bound = call.bound = {}
@@ -98,11 +98,19 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
             require_value(parameter, bound[parameter.key])
         call.parameter_set = plan.sets[0]
         if plan.common:
-            common.apply_common(call, {key: bound[key] for key in plan.common})
+            common.apply_common(call, _only(bound, plan.common))
     except PSError as error:
         call.claim(error.record)
         raise
     return plan
+
+
+def _only(bound: dict[str, Any], keys: list[str]) -> dict[str, Any]:
+    return {key: bound[key] for key in keys}
+
+
+def _without_positions(shape: Shape, after: int) -> Shape:
+    return tuple(form or ("--%" if index > after else "") for index, form in enumerate(shape))
 
 
 def _remaining(parameter: Parameter, arguments: Sequence[Any]) -> Any:
@@ -192,8 +200,10 @@ def _value_after(signature: Signature, parameter: Parameter, shape: Shape, index
 
 def plan_for(signature: Signature, shape: Shape, values: Sequence[Any], piped: bool) -> Plan:
     by_types = (shape, piped, *map(type, values))
-    if by_types in signature.plans:
-        return signature.plans[by_types]  # type: ignore[no-any-return]
+    return signature.plans.get(by_types) or _new_plan(signature, shape, values, piped, by_types)
+
+
+def _new_plan(signature: Signature, shape: Shape, values: Sequence[Any], piped: bool, by_types: object) -> Plan:
     taken, loose = match_names(signature, shape)
     sets = signature.sets
     for parameter in taken:

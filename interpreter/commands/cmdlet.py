@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import GeneratorType
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
 
@@ -124,18 +125,21 @@ class Cmdlet(Command):
         bind(call, self._signature, shape, values)
         if call.streams is None:
             return self._process(call)
-        return call.routed(Sink(call.emit, lambda: self._process(call))).run()
+        return call.routed(Sink(call.emit, partial(self._process, call))).run()
 
     def open(self, call: Call, shape: Shape, values: Sequence[Any]) -> Sink:
         plan = bind(call, self._signature, shape, values)
         if self._input:
-            return self._open_stream(call, (self._input.name or "InputObject").lower())
+            return self._open_stream(call, self._input)
         if not call.piped:
-            return Sink(call.emit, lambda: self._process(call))
-        binder = piping.PipedBinder(call, self._signature, plan)
-        return Sink(lambda item: self._process(call) if binder.bind(item) else None)
+            return Sink(call.emit, partial(self._process, call))
+        return Sink(partial(self._process_piped, call, piping.PipedBinder(call, self._signature, plan)))
 
-    def _open_stream(self, call: Call, input_key: str) -> Sink:
+    def _process_piped(self, call: Call, binder: piping.PipedBinder, item: Any) -> None:
+        if binder.bind(item):
+            self._process(call)
+
+    def _open_stream(self, call: Call, input: Param) -> Sink:
         try:
             sink: Sink = self._invoke(call)
         except PSError as error:
@@ -143,19 +147,19 @@ class Cmdlet(Command):
             raise
         if call.piped:
             return sink
-        process, end = sink.process, sink.end
+        end = partial(_process_argument, call, (input.name or "InputObject").lower(), sink)
+        return Sink(sink.process, end, begin=sink.begin, close=sink.close)
 
-        def process_and_end() -> None:
-            try:
-                if input_key in call.bound:
-                    process(call.bound[input_key])
-                if end:
-                    end()
-            except PSError as error:
-                call.adopt(error)
-                raise
 
-        return Sink(process, process_and_end, begin=sink.begin, close=sink.close)
+def _process_argument(call: Call, input_key: str, sink: Sink) -> None:
+    try:
+        if input_key in call.bound:
+            sink.process(call.bound[input_key])
+        if sink.end:
+            sink.end()
+    except PSError as error:
+        call.adopt(error)
+        raise
 
 
 def pascal_case(python_name: str) -> str:

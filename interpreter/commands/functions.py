@@ -17,7 +17,7 @@ from interpreter.handling import depth_exceeded, restore_item, swap_item
 from interpreter.isolation import isolate, run_isolated
 from interpreter.lazy import Deferred
 from interpreter.program import BlockCode, Body
-from interpreter.scope import NO_RULES, Realm, Scope
+from interpreter.scope import NO_RULES, Realm, Rule, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.session import Session
 from interpreter.values.arrays import Array
@@ -158,16 +158,16 @@ def take_arguments(call: Call, code: BlockCode, signature: Signature, scope: Sco
             scope[key] = parameter.blank
         else:
             defaulted = True
-    if scope.rules is NO_RULES:
-        scope.rules = signature.rules
-    else:
-        kept = {key: rule for key, rule in scope.rules.items() if key not in signature.parameters}
-        scope.rules = kept | signature.rules
+    scope.rules = signature.rules if scope.rules is NO_RULES else _rules_under(signature, scope)
     if defaulted:
         for parameter in signature.declared:
             if parameter.default is not None and parameter.key not in bound:
                 value = parameter.default(call.session, scope)
                 scope[parameter.key] = value if parameter.takes_anything else convert(value, parameter.type)
+
+
+def _rules_under(signature: Signature, scope: Scope) -> dict[str, Rule]:
+    return {key: rule for key, rule in scope.rules.items() if key not in signature.parameters} | signature.rules
 
 
 def run_body(call: Call, scope: Scope, body: Body | None) -> Any:

@@ -33,6 +33,7 @@ _NO_HALVES = "{1}.isprintable(); {2}.isprintable(); {2} or {0}.isascii()"
 """For replacing: no character is cut in two, and no two halves come to meet."""
 _FROM = "{0}.isascii(); {1} >= 0"
 _WIDTH = "{0}.isascii(); 0 <= {1} < 1000"
+_ROUNDABLE = "0.0 < {0} < 1e15; 0 <= {1} <= 15"
 _PLAIN_TABLE = "{0}.net_type is HASHTABLE and not ({0}.case_sensitive or {0}.extended)"
 
 METHODS = {
@@ -71,7 +72,7 @@ STATICS = {
     ("Math", "floor", 1): Shortcut("float", "0.0 < {0} < 1e15", "({0} // 1.0)"),
     ("Math", "ceiling", 1): Shortcut("float", "0.0 < {0} < 1e15", "(-(-{0} // 1.0))"),
     ("Math", "round", 1): Shortcut("float", "0.0 < {0} < 1e15", "float(round({0}))"),
-    ("Math", "round", 2): Shortcut("float int", "0.0 < {0} < 1e15; 0 <= {1} <= 15", "(round({0} * 10.0**{1}) / 10.0**{1})"),
+    ("Math", "round", 2): Shortcut("float int", _ROUNDABLE, "(round({0} * 10.0**{1}) / 10.0**{1})"),
     ("Math", "abs", 1): Shortcut("int", "{0} > -2147483648", "abs({0})"),
     ("Math", "pow", 2): Shortcut("int int", "0 < {0} <= 1024; -99 <= {1} <= 99", "(float({0}) ** {1})"),
     ("String", "isnullorempty", 1): Shortcut("str", "", "(not {0})"),

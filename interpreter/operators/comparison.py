@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import product
 from typing import Any
@@ -226,6 +226,9 @@ def _equality(wanted: bool, case_sensitive: bool) -> Operator:
         items = left.elements() if isinstance(left, Value) else None
         if items is None:
             return equals(left, right, case_sensitive) is wanted
+        return among(items, right)
+
+    def among(items: Iterable[Any], right: Any) -> Array:
         return Array([item for item in items if equals(item, right, case_sensitive) is wanted])
 
     return operate
@@ -238,6 +241,9 @@ def _order(holds: Operator, case_sensitive: bool) -> Operator:
         items = elements(left)
         if items is None:
             return holds(*_keys(left, right, case_sensitive))
+        return among(items, right)
+
+    def among(items: Iterable[Any], right: Any) -> Array:
         return Array([item for item in items if holds(*_keys(item, right, case_sensitive))])
 
     return operate

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -94,8 +94,7 @@ def _match(options: int, wanted: bool) -> Callable[[Any, Any, Scope], Any]:
         pattern = _compiled(right, options) if type(right) is str else _pattern(right, options)
         if type(left) is not str:
             if (items := elements(left)) is not None:
-                test = pattern.test
-                return Array([item for item in items if test(item if type(item) is str else to_str(item)) is wanted])
+                return _matching(items, pattern.test, wanted)
             left = to_str(left)
         found = pattern.search(left if left.isascii() else units(left))
         if found is None:
@@ -107,6 +106,10 @@ def _match(options: int, wanted: bool) -> Callable[[Any, Any, Scope], Any]:
         return wanted
 
     return match
+
+
+def _matching(items: Iterable[Any], test: Callable[[str], bool], wanted: bool) -> Array:
+    return Array([item for item in items if test(item if type(item) is str else to_str(item)) is wanted])
 
 
 def _replace(name: str, options: int) -> Callable[[Any, Any], Any]:
@@ -128,7 +131,7 @@ def _replace(name: str, options: int) -> Callable[[Any, Any], Any]:
             return pattern.replace(left, replacement)
         change = _replacer(pattern, replacement)
         items = elements(left)
-        return change(to_str(left)) if items is None else Array([change(to_str(item)) for item in items])
+        return change(to_str(left)) if items is None else Array(map(change, map(to_str, items)))
 
     return replace
 
@@ -144,10 +147,14 @@ def _replacer(pattern: Pattern, replacement: Any) -> Callable[[str], str]:
 
 def _split(case: int) -> Callable[[Any, Any], Array]:
     def split(left: Any, right: Any) -> Array:
-        cut = _splitter(right, case) if type(right) is str else _splitter_for(list(each(right)), case)
-        if type(left) is str:
-            return Array.of(STRING, cut(left))
-        return Array.of(STRING, [piece for item in each(left) for piece in cut(to_str(item))])
+        if type(right) is str:
+            cut = _splitter(right, case)
+        elif type(right) is Array and len(right) == 2 and type(right[0]) is str and type(right[1]) is int:
+            cut = _splitter(right[0], case, right[1])
+        else:
+            cut = _splitter_for(list(each(right)), case)
+        pieces = cut(left) if type(left) is str else chain.from_iterable(map(cut, map(to_str, each(left))))
+        return Array.of(STRING, pieces)
 
     return split
 

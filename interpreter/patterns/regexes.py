@@ -71,10 +71,10 @@ class Pattern:
         self._keys = {Hashtable().fold(key): key for key, _ in keys}
         self._key_indexes = [(Hashtable().fold(key), index) for key, index in keys]
 
-    def _in_background(self, attempt: Callable[[bool, float], T]) -> T:
+    def _in_background(self, attempt: Callable[..., T], *arguments: Any) -> T:
         """The library cannot be interrupted, so a slow search is tried again on a thread that a stop can abandon.
 
-        `attempt` takes whether to let other threads run meanwhile, and its seconds.
+        After its arguments, `attempt` takes whether to let other threads run meanwhile, and its seconds.
         """
         from concurrent.futures import Future
         from threading import Event, Thread
@@ -84,7 +84,7 @@ class Pattern:
 
         def run() -> None:
             try:
-                outcome.set_result(attempt(True, self.seconds))
+                outcome.set_result(attempt(*arguments, True, self.seconds))
             except Exception as error:
                 outcome.set_exception(error)
             ended.set()
@@ -107,10 +107,11 @@ class Pattern:
         try:
             found: Found | None = self.engine.search(text, low, high, False, False, self.first_try)
         except TimeoutError:
-            found = self._in_background(
-                lambda shared, seconds: self.engine.search(text, low, high, shared, False, seconds)
-            )
+            found = self._in_background(self._search, text, low, high)
         return found
+
+    def _search(self, text: str, low: int | None, high: int | None, shared: bool, seconds: float) -> Found | None:
+        return self.engine.search(text, low, high, shared, False, seconds)  # type: ignore[no-any-return]
 
     def search_after(self, found: Found) -> Found | None:
         step = found.start() == found.end()
@@ -127,44 +128,40 @@ class Pattern:
                 found = self.search_after(found)
             return matches
         low, high = (None, start) if self.backwards else (start, None)
-
-        def scan(shared: bool, seconds: float) -> list[Found]:
-            return list(islice(self.engine.finditer(text, low, high, False, shared, False, seconds), most))
-
         try:
-            return scan(False, self.first_try)
+            return self._scan(text, low, high, most, False, self.first_try)
         except TimeoutError:
-            return self._in_background(scan)
+            return self._in_background(self._scan, text, low, high, most)
+
+    def _scan(
+        self, text: str, low: int | None, high: int | None, most: int | None, shared: bool, seconds: float
+    ) -> list[Found]:
+        return list(islice(self.engine.finditer(text, low, high, False, shared, False, seconds), most))
 
     def test(self, text: str) -> bool:
         return self.search(text if text.isascii() else units(text)) is not None
 
     def table(self, found: Found) -> Hashtable:
         """`$Matches`"""
-        values = {}
+        keys, values, is_ascii = self._keys.copy(), {}, found.string.isascii()
         for key, index in self._key_indexes:
-            if (text := found[index]) is not None:
-                values[key] = text
-        if not found.string.isascii():
-            values = {key: rejoin(text) for key, text in values.items()}
-        keys = self._keys
-        return Hashtable.literal(
-            keys.copy() if len(values) == len(keys) else {key: keys[key] for key in values}, values
-        )
+            if (text := found[index]) is None:
+                del keys[key]
+            else:
+                values[key] = text if is_ascii else rejoin(text)
+        return Hashtable.literal(keys, values)
 
     def replace(self, text: str, replacement: str, most: int | None = None, start: int | None = None) -> str:
         parts, template = _substitution(self, replacement)
         if template is None or self.one_by_one or most is not None:
-            return self.replace_each(text, lambda found: _expand(parts, found), most, start)
+            return self.replace_each(text, partial(_expand, parts), most, start)
         text = text if text.isascii() else units(text)
         if len(parts) > 1 and len(text) < _SHORT:  # The library reads a template with groups anew for each text.
             template = partial(_expand, parts)
         try:
             result: str = self.engine.sub(template, text, 0, None, None, False, self.first_try)
         except TimeoutError:
-            result = self._in_background(
-                lambda shared, limit: self.engine.sub(template, text, 0, None, None, shared, limit)
-            )
+            result = self._in_background(self.engine.sub, template, text, 0, None, None)
         return result if result.isascii() else rejoin(result)
 
     def replace_each(
@@ -178,20 +175,18 @@ class Pattern:
 
     def split(self, text: str, most_pieces: int = 0, start: int | None = None) -> list[str]:
         """What groups captured is put between the pieces, and does not count among them."""
-        is_plain = len(self.indexes) == 1 and not (most_pieces or start or self.backwards or self.one_by_one)
+        is_plain = len(self.indexes) == 1 and not (most_pieces == 1 or start or self.backwards or self.one_by_one)
         if is_plain and text.isascii():
+            cuts = most_pieces and most_pieces - 1
             try:
-                return self.engine.split(text, 0, False, self.first_try)  # type: ignore[no-any-return]
+                return self.engine.split(text, cuts, False, self.first_try)  # type: ignore[no-any-return]
             except TimeoutError:
-                return self._in_background(lambda shared, limit: list(self.engine.split(text, 0, shared, limit)))
-        indexes = list(self.indexes.values())[1:]
-        pieces = self._cut(
-            units(text),
-            lambda found: [captured for index in indexes if (captured := found[index]) is not None],
-            most_pieces - 1 if most_pieces else None,
-            start,
-        )
+                return list(self._in_background(self.engine.split, text, cuts))
+        pieces = self._cut(units(text), self._captured, most_pieces - 1 if most_pieces else None, start)
         return pieces if text.isascii() else list(map(rejoin, pieces))
+
+    def _captured(self, found: Found) -> list[str]:
+        return [text for number, index in self.indexes.items() if number and (text := found[index]) is not None]
 
     def _cut(
         self, text: str, between: Callable[[Found], Iterable[str]], most: int | None, start: int | None

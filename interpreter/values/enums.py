@@ -17,7 +17,7 @@ class EnumValue(Frozen, tag="enum"):
 
     @property
     def name(self) -> str:
-        return self.net_type.name_of(self.number)
+        return self.net_type.names.get(self.number) or self.net_type.name_of(self.number)
 
     def to_string(self) -> str:
         return self.name
@@ -35,7 +35,7 @@ class EnumType(NetType):
         self.flags = flags
         self.underlying = underlying
         self.by_key = {member.lower(): EnumValue(self, number) for member, number in members.items()}
-        self._names = {number: member for member, number in reversed(members.items())}
+        self.names = {number: member for member, number in reversed(members.items())}
         for member in members:
             self.constant(member, self[member])
 
@@ -46,13 +46,13 @@ class EnumType(NetType):
         return EnumValue(self, int(number))
 
     def name_of(self, number: int) -> str:
-        if number in self._names:
-            return self._names[number]
+        if number in self.names:
+            return self.names[number]
         parts, rest = [], number
         if self.flags:
-            for bits in sorted(self._names, reverse=True):
+            for bits in sorted(self.names, reverse=True):
                 if bits and rest & bits == bits:
-                    parts.append(self._names[bits])
+                    parts.append(self.names[bits])
                     rest -= bits
         return ", ".join(reversed(parts)) if parts and not rest else str(number)
 

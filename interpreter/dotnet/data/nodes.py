@@ -147,7 +147,7 @@ class Node(Tracked):
 
     def _named(self, name: str) -> list[Node]:
         key, named = name.lower(), []
-        for node in (*self.attributes, *self.children):
+        for node in (*self.attributes, *self.children) if self.attributes else self.children:
             if node.key == key:
                 named.append(node)
         return named

@@ -8,7 +8,7 @@ from typing import Any
 
 from grammar.decoding import decode
 from interpreter.dotnet.data import nodes
-from interpreter.dotnet.data.nodes import Attribute, Container, Document, Element, Node, xml_error
+from interpreter.dotnet.data.nodes import Attribute, Container, Document, Element, Node, Text, xml_error
 from interpreter.errors import PSError
 
 MAX_DEPTH = 1000
@@ -114,7 +114,9 @@ class _Reader:
         text = "".join(self.pieces)
         self.pieces.clear()
         if text.strip(" \t\r\n"):
-            self._add(nodes.Text(self.owner, text))
+            node = Text(self.owner, text)
+            node.parent = self.open
+            self.open.children.append(node)
         elif text and self.scopes[-1].get("xml:space") == "preserve":
             self._add(nodes.SignificantWhitespace(self.owner, text))
         elif text and self.owner.preserves_whitespace:
