@@ -99,10 +99,13 @@ def find_type(name: str, namespaces: tuple[str, ...] = (), own: dict[str, NetTyp
     """The type that `[name]` means, where the script is `using` those namespaces and defines `own` types."""
     session = ambient.current()
     defined = (session.job.types if session else {}) | (own or {})
-    if not defined and name in _built_in:
+    if defined and (key := name.lower()) in defined:
+        return defined[key]
+    may_be_defined = defined and ("[" in name or f"{key}attribute" in defined)
+    if not may_be_defined and name in _built_in:
         return _built_in[name]
     found = _find(name, namespaces, defined)
-    if found and not defined and not namespaces:
+    if found and not may_be_defined and not namespaces and " " not in name:
         _built_in[name] = found
     return found
 

@@ -12,7 +12,6 @@ from interpreter.values.tables import Hashtable
 AS_THEY_ARE = frozenset({str, int, float, bool, type(None), Int64, Switch})
 """The commonest classes whose instances never change."""
 _COLLECTIONS = frozenset({list, tuple, set, frozenset})
-_RECORDS = frozenset({PSObject, Hashtable})
 
 
 class Copier(Tracked, tag="copier"):
@@ -48,34 +47,37 @@ class Copier(Tracked, tag="copier"):
         kind: Any = type(value)
         if kind in AS_THEY_ARE:
             return value
-        if kind is dict:
-            return {self._copy(key): self._copy(item) for key, item in value.items()}
-        if kind in _COLLECTIONS:
-            return kind(value if AS_THEY_ARE.issuperset(map(type, value)) else map(self._copy, value))
-        if not isinstance(value, Value) or isinstance(value, Frozen) or value.is_shared:
-            return bytearray(value) if kind is bytearray else value
-        if id(value) not in self._copies:
-            twin: Any = _shallow_copy(value) if kind in _RECORDS else None
-            if twin is not None:
-                self._shallow.append(twin.values)
-            else:
-                state = Reference(boxed=value.get()).state() if isinstance(value, Reference) else value.state()
-                if state is MISSING:
-                    return value
-                twin = kind.__new__(kind)
-                self._blank.append((value, state, twin))
-            self._copies[id(value)] = value, twin
-        return self._copies[id(value)][1]
+        if kind is not PSObject:
+            if kind is dict:
+                return dict(zip(map(self._copy, value), map(self._copy, value.values()), strict=True))
+            if kind in _COLLECTIONS:
+                return kind(value if AS_THEY_ARE.issuperset(map(type, value)) else map(self._copy, value))
+            if not isinstance(value, Value) or isinstance(value, Frozen) or value.is_shared:
+                return bytearray(value) if kind is bytearray else value
+        if known := self._copies.get(identity := id(value)):
+            return known[1]
+        if (twin := _shallow_copy(value)) is not None:
+            self._shallow.append(twin.values)
+        else:
+            state = Reference(boxed=value.get()).state() if isinstance(value, Reference) else value.state()
+            if state is MISSING:
+                return value
+            twin = kind.__new__(kind)
+            self._blank.append((value, state, twin))
+        self._copies[identity] = value, twin
+        return twin
 
 
-def _shallow_copy(record: Any) -> Value | None:
-    """Of an object or a table that has nothing to it but its values, as most arguments do."""
-    if record.empty or record.extended is not None:
+def _shallow_copy(value: Any) -> Any:
+    """Of an object or a table that has nothing to it but its values, as most arguments do. Otherwise None."""
+    kind = type(value)
+    if kind is PSObject:
+        has_only_notes = not (value.computed or value.empty) and value.type_names is None
+        return PSObject(value.names, value.values.copy()) if has_only_notes else None
+    if not isinstance(value, Hashtable) or kind.state is not Hashtable.state or value.empty or value.extended:
         return None
-    if type(record) is PSObject:
-        has_only_notes = not record.computed and record.type_names is None
-        return PSObject(record.names, record.values.copy()) if has_only_notes else None
-    if record.case_sensitive or record.net_type is not Hashtable.net_type:
+    if not AS_THEY_ARE.issuperset(map(type, value.keys.values())):
         return None
-    has_simple_keys = AS_THEY_ARE.issuperset(map(type, record.keys.values()))
-    return Hashtable.literal(record.keys.copy(), record.values.copy()) if has_simple_keys else None
+    twin = kind.literal(value.keys.copy(), value.values.copy())
+    twin.net_type, twin.case_sensitive = value.net_type, value.case_sensitive
+    return twin

@@ -23,7 +23,7 @@ from interpreter.workflow.activities import (
     run_stage,
     suspend_or_raise,
 )
-from interpreter.workflow.frames import Frame, Request
+from interpreter.workflow.frames import Frame, Request, persists
 from interpreter.workflow.options import take_options, with_workflow_target
 
 _NO_OPTIONS: dict[str, Any] = {}
@@ -76,7 +76,7 @@ def start(
         if session.location is not location:
             restore_location(call, location)
     session.succeeded = not call.failed
-    return preferred(command, scope)
+    return persists(scope) and preferred(command, scope)
 
 
 def _take_options(call: Call, site: Site, values: Sequence[Any]) -> tuple[dict[str, Any], Shape, Sequence[Any]]:
