@@ -54,7 +54,7 @@ def _element(element: nodes.Expression | nodes.CommandParameter | nodes.Verbatim
         form = f"-{element.name}"
         return (f"{form}:", _argument(element.argument, g)) if element.argument else (form, repr(form))
     if isinstance(element, nodes.Variable) and element.splatted:
-        return "@", expressions.raw(element, g)
+        return "@", expressions.value(element, g)
     return "," if isinstance(element, nodes.ArrayLiteral) else "", _argument(element, g)
 
 

@@ -82,8 +82,10 @@ class Encoder:
             kind = type(item)
             if kind in _BY_REFERENCE:
                 encoded.append(self.reference(item))
+            elif kind in _AS_THEY_ARE or (kind is str and len(item) < _LONG and item.isascii()):
+                encoded.append(item)
             else:
-                encoded.append(item if kind in _AS_THEY_ARE else self.encode(item))
+                encoded.append(self.encode(item))
         return encoded
 
     def _dict(self, table: dict[Any, Any]) -> Any:
