@@ -38,14 +38,14 @@ def get_index(target: Any, index: Any) -> Any:
             return CHARS[text[index]]
     elif (kind is Hashtable or kind is OrderedDictionary) and type(index) is str:
         return target.values.get(index if target.case_sensitive else index.lower())
-    if _has_keys_like(target, index):
+    elif kind is Array and isinstance(index, Integer) and 0 <= index < len(target):
+        return target[index]
+    if isinstance(target, Hashtable) and _class_of_keys(target.net_type) is type(index):
         return target.get(index)
     if isinstance(target, Value) and (found := target.element_at(index)) is not MISSING:
         return found
     if type(index) in _SCALAR_KEYS and kind is Hashtable:
         return target.get(index)
-    if isinstance(index, Integer) and kind is Array and 0 <= index < len(target):
-        return target[index]
     is_simple = type(index) is int or type(index) is str
     _refuse_null(target, index)
     indexes = None if is_simple else elements(index)
@@ -112,7 +112,7 @@ def set_index(target: Any, index: Any, value: Any) -> None:
         if element is None:
             return _set_element(target, index, value)
         return target.put(index, value if element.python is type(value) else converter(element)(value))
-    if _has_keys_like(target, index):
+    if isinstance(target, Hashtable) and _class_of_keys(target.net_type) is type(index):
         wanted = target.net_type.arguments[1]
         return target.put(index, value if wanted.python is type(value) else converter(wanted)(value))  # type: ignore[no-any-return]
     if isinstance(target, Value) and target.put_element(index, value):
@@ -166,11 +166,11 @@ def set_by_key(target: Any, key: Any, value: Any) -> None:
         set_index(target, key, value)
 
 
-def _has_keys_like(target: Any, index: Any) -> bool:
-    """Whether it is a generic dictionary that takes this string or Int32 for a key as it is."""
-    kind = type(index)
-    types = target.net_type.arguments if (kind is str or kind is int) and isinstance(target, Hashtable) else ()
-    return len(types) == 2 and types[0].python is kind
+@lru_cache(maxsize=256)
+def _class_of_keys(net_type: NetType) -> type | None:
+    """For a generic dictionary that takes strings or Int32s for its keys, as they are."""
+    kind = net_type.arguments[0].python if len(net_type.arguments) == 2 else None
+    return kind if kind is str or kind is int else None
 
 
 def _refuse_null(target: Any, index: Any) -> None:

@@ -9,7 +9,10 @@ from interpreter.compiler import commands, expressions, shortcuts
 from interpreter.compiler.emitter import Emitter, tuple_of
 from interpreter.compiler.shortcuts import Operand
 
-_SIZED = {"length": "type({}) is str and {}.isascii()", "count": "type({}) is Array and not {}.extended"}
+_SIZED = {
+    "length": "type({0}) is str and {1}.isascii() or type({1}) is Array and not {1}.extended",
+    "count": "type({0}) is Array and not {1}.extended",
+}
 """When each of these properties is Python's `len`."""
 _PLAIN_READS = nodes.Variable | nodes.Number | nodes.String | nodes.Member | nodes.Index | nodes.Unary | nodes.Binary
 

@@ -157,6 +157,9 @@ def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general:
     unknown = [operand.bound for operand in (a, b) if not operand.is_int]
     both = " is ".join([*(f"type({operand})" for operand in unknown), "int"]) if unknown else "True"
     otherwise = general.format(a.name, b.name)
+    if unknown and (operator in ("+", "-", "*") or (operator == "/" and b.is_int and b.name != "(0)")):
+        are_doubles = " is ".join(f"type({operand.name})" for operand in (a, b) if not operand.is_int)
+        otherwise = f"{a.name} {operator} {b.name} if {are_doubles} is float else {otherwise}"
     if operator in ("+", "-", "*"):
         t, plainly = g.temp(), f"{a.name} {operator} {b.name}"
         if operator != "*" and b.is_int and abs(step := int(b.name.strip("()"))) <= _SMALL:
@@ -168,6 +171,8 @@ def with_int_shortcut(operator: str, left: str, right: str, g: Emitter, general:
     if operator in ORDER and len(unknown) == 1:
         either = f"{both} or type({b.name if a.is_int else a.name}) is float"
         return f"({a.name} {ORDER[operator]} {b.name} if {either} else {otherwise})"
+    if operator in ORDER and unknown:
+        both += f" or type({a.name}) in REAL and type({b.name}) in REAL"
     if symbol := ORDER.get(operator) or BITWISE.get(operator):
         return f"({a.name} {symbol} {b.name} if {both} else {otherwise})"
     if operator == "/":

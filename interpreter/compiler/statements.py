@@ -149,7 +149,8 @@ def plain_pipeline(node: nodes.Pipeline, g: Emitter) -> None:
         g.line(expressions.raw(head.operand, g))
     elif g.is_hot:
         t = g.temp()
-        g.line(f"{g.out}({t}) if type({t} := {expressions.raw(head, g)}) in SINGLE else write({g.out}, {t})")
+        written = f"{g.out}({t}) if type({t}) in SINGLE else write({g.out}, {t})"
+        g.line(f"if ({t} := {expressions.raw(head, g)}) is not NOTHING: {written}")
     else:
         g.line(f"write({g.out}, {expressions.raw(head, g)})")
     return _note_success(node, g)

@@ -86,10 +86,10 @@ class Hashtable(Tracked):
         return True
 
     def __contains__(self, key: Any) -> bool:
-        return self.fold(key) in self.values
+        return (key if type(key) is str and self.case_sensitive else self.fold(key)) in self.values
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self.values.get(self.fold(key), default)
+        return self.values.get(key if type(key) is str and self.case_sensitive else self.fold(key), default)
 
     def items(self) -> Iterator[tuple[Any, Any]]:
         return zip(self.keys.values(), self.values.values())

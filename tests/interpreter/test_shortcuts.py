@@ -104,9 +104,11 @@ def test_formulas(seed):
         return f"({term(depth - 1)} {dice.choice(['+', '-', '*', '*', '%', '%', '-band', '-shr'])} {term(depth - 1)})"
 
     forms = [dice.choice(["{}", '"$({})"', "{} -lt $b", "$(if ({} -eq 0) {{ 1 }})"]).format(term(3)) for _ in range(20)]
+    forms += ["$a + $b", "$a * $b", "$a / 2", "$a / 0", "2 - $a", "$a -lt $b", "$a -eq $b", "$v.Length"]
     forms += ["$a + 1", "$a - 1", "$a + -1", "$a * 0.5", "0.5 - $a", "$a / 0.5", "0.5 / $a", "$a -gt 0.5", "$v * 1.5"]
     edges = ["0", "1", "-1", "16383", "46341", "2147483", "1073741823", "2147483647", "-2147483648", "2.5", "'7'"]
-    assert_same_when_hot(forms, dice.sample(list(product(edges, repeat=2)), 8))
+    edges += ["-0.0", "1e308", "[double]::NaN"]
+    assert_same_when_hot(forms, dice.sample(list(product(edges, repeat=2)), 12))
 
 
 def test_slices():

@@ -135,7 +135,8 @@ def _hand_over(queue: Queue, item: Any, result: Reference) -> bool:
 @QUEUES.method("Dequeue")
 @STACKS.method("Pop")
 def take(queue: Queue) -> Any:
-    return _present(queue, queue.take())
+    item = queue.take()
+    return _present(queue, item) if item is MISSING else item
 
 
 @ALL.method("Peek")
