@@ -114,7 +114,7 @@ def set_index(target: Any, index: Any, value: Any) -> None:
         return target.put(index, value if element.python is type(value) else converter(element)(value))
     if isinstance(target, Hashtable) and _class_of_keys(target.net_type) is type(index):
         wanted = target.net_type.arguments[1]
-        return target.put(index, value if wanted.python is type(value) else converter(wanted)(value))  # type: ignore[no-any-return]
+        return target.put(index, value if wanted.python is type(value) else converter(wanted)(value))
     if isinstance(target, Value) and target.put_element(index, value):
         return None
     _refuse_null(target, index)

@@ -60,7 +60,8 @@ def pair_off(keys: Sequence[Any], references: int, window: int) -> Iterator[tupl
         for row, backlog, side in ((new, right, "=>"), (old, left, "<=")):
             if row is not None:
                 backlog.add(row)
-                yield from ((dropped, side) for dropped in backlog.take_beyond(window))
+                for dropped in backlog.take_beyond(window) if window < len(keys) else ():
+                    yield dropped, side
     yield from ((row, "=>") for row in right.rows)
     yield from ((row, "<=") for row in left.rows)
 

@@ -1,6 +1,8 @@
-"""`'template' -f a, b`. Hot code reads a constant template here, and joins ASCII strings and Int32s in line."""
+"""`'template' -f a, b`. Hot code reads a constant template here, and joins ASCII strings and numbers in line."""
 
 from __future__ import annotations
+
+import re
 
 from grammar import nodes
 from interpreter.compiler import expressions
@@ -9,6 +11,8 @@ from interpreter.errors import PSError
 from interpreter.patterns.composite import parse_composite
 
 _MOST_ITEMS = 12
+_NEVER_FAILS = re.compile("[FfNnPp][0-9]?|[#,]*0+[.][0#]+")
+"""The commonest formats of fractions."""
 
 
 def lower(template: nodes.Expression, right: nodes.Expression, g: Emitter) -> str:
@@ -38,14 +42,19 @@ def _in_line(template: str, names: list[str]) -> tuple[str, str] | None:
     parts: list[str] = []
     tests = []
     for before, index, width, pattern, digits, radix in items:
-        if index >= len(names) or not digits:
+        if index >= len(names) or not (digits or _NEVER_FAILS.fullmatch(pattern)):
             return None
         name = names[index]
-        is_number = f"type({name}) is int and {name} >= 0"
-        tests.append(is_number if pattern else f"(type({name}) is str and {name}.isascii() or {is_number})")
-        padding = f".{'rjust' if width > 0 else 'ljust'}({abs(width)})" if width else ""
-        parts += (
-            repr(before),
-            f"f'{{{name}{':' + radix if radix else ''}}}'{f'.zfill({digits})' if pattern else ''}{padding}",
-        )
+        is_whole = f"type({name}) is int and {name} >= 0"
+        if not digits:
+            test, text = f"type({name}) in REAL", f"format_number({name}, {pattern!r})"
+        elif pattern:
+            test, text = (
+                is_whole,
+                f"f'{{{name}:{radix}}}'.zfill({digits})" if radix else f"f'{{{name}}}'.zfill({digits})",
+            )
+        else:
+            test, text = f"(type({name}) is str and {name}.isascii() or {is_whole})", f"f'{{{name}}}'"
+        tests.append(test)
+        parts += repr(before), text + (f".{'rjust' if width > 0 else 'ljust'}({abs(width)})" if width else "")
     return f"''.join({tuple_of(part for part in [*parts, repr(tail)] if part != repr(''))})", " and ".join(tests)

@@ -17,6 +17,7 @@ _NAMES = {
     "conversion": "interpolate to_bool to_custom_object to_int to_str",
     "cursors": "new_cursor remaining walk",
     "dotnet.core": "HASHTABLE OBJECT_ARRAY",
+    "dotnet.numbers.formats": "format_number",
     "flow": "Break Continue Exit Flow Jump Return",
     "generic_methods": "call_generic",
     "growing": "GROWABLE grow",

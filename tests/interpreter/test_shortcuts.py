@@ -90,6 +90,7 @@ def test_numbers():
     numbers = ["0", "1", "-1", "7", "-7", "31", "32", "2147483647", "-2147483648", "2.5"]
     forms = [f"$a {operator} $b" for operator in ("/", "-shl", "-shr")]
     forms += ["$v -in 1..$b", "$a -notin -7..7", "$a -in 7..1", "'{0:X4}' -f $a", "'{0,3:x}' -f $v", "[bool]$v", "!$v"]
+    forms += ["'{0,9:N1}|{1:p0}|{0:#,0.0#}' -f $a, $b", "'{0:F2}' -f $v"]
     forms += ["$([long]$t = 1; $t = $a; $t)", "$([ValidateRange(0, 5)][int]$u = 1; $u = $a; $u)"]
     assert_same_when_hot(forms, [pair for pair in product(numbers, repeat=2) if "214748364" not in pair[1]][::3])
 

@@ -17,6 +17,7 @@ ADDRESS_FAMILY = define_enum(
     "System.Net.Sockets.AddressFamily",
     {"Unknown": -1, "Unspecified": 0, "Unix": 1, "InterNetwork": 2, "InterNetworkV6": 23},
 )
+_V4_PART = re.compile("0[xX][0-9A-Fa-f]{1,8}|0[0-7]{0,11}|[1-9][0-9]{0,9}")
 _MAPPED = bytes(10) + b"\xff\xff"
 
 
@@ -46,9 +47,9 @@ class IPAddress(Frozen):
 def _read_v4(text: str) -> IPAddress | None:
     """As C's inet_aton: a part may be octal or hexadecimal, and the last fills the bytes that are left."""
     parts = text.split(".")
-    if len(parts) > 4 or not all(re.fullmatch("0[xX][0-9A-Fa-f]{1,8}|0[0-7]{0,11}|[1-9][0-9]{0,9}", p) for p in parts):
+    if len(parts) > 4 or not all(map(_V4_PART.fullmatch, parts)):
         return None
-    *first, last = (int(part, 16 if "x" in part.lower() else 8 if part[0] == "0" else 10) for part in parts)
+    *first, last = [int(part) if part[0] != "0" else int(part, 16 if "x" in part.lower() else 8) for part in parts]
     if max(first, default=0) > 255 or last >= 256 ** (4 - len(first)):
         return None
     return IPAddress(bytes(first) + last.to_bytes(4 - len(first)))

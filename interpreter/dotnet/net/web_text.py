@@ -21,6 +21,7 @@ SECURITY_ELEMENT = define_type("System.Security.SecurityElement")
 SECURITY_ELEMENT.lacks("Attributes Children Tag Text")
 
 _ATTRIBUTE = {"<": "&lt;", "&": "&amp;", '"': "&quot;", "'": "&#39;"}
+_SPECIAL = re.compile("[<>&\"'\xa0-\xff\U00010000-\U0010ffff]")
 _MARKUP = _ATTRIBUTE | {">": "&gt;"}
 _JAVASCRIPT = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\b": "\\b", "\f": "\\f"}
 
@@ -63,8 +64,7 @@ def url_decode(text: str, encoding: Encoding = UTF8) -> str:
 @WEB_UTILITY.method("HtmlEncode", static=True)
 @HTTP_UTILITY.method("HtmlEncode", static=True)
 def html_encode(text: str) -> str:
-    special = "[<>&\"'\xa0-\xff\U00010000-\U0010ffff]"
-    return re.sub(special, lambda found: _MARKUP.get(found[0]) or f"&#{ord(found[0])};", text)
+    return _SPECIAL.sub(lambda found: _MARKUP.get(found[0]) or f"&#{ord(found[0])};", text)
 
 
 @HTTP_UTILITY.method("HtmlAttributeEncode", static=True)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 from interpreter.conversion import to_str
+from interpreter.conversion.costs import is_assignable
 from interpreter.dotnet import core
 from interpreter.dotnet.collections.common import required
 from interpreter.dotnet.collections.enumerators import ListEnumerator
@@ -83,6 +84,9 @@ class MemberList(Tracked):
             return [Member(NOTE, target, name, target.values[key]) for key, name in target.names.items()]
         return [member for member in members_of(target) if member.net_type.is_a(self.kind)]
 
+    def element_at(self, index: Any) -> Any:
+        return get_item(self, index) if type(index) is str and type(self.target) is PSObject else MISSING
+
 
 VIEW = define_type(f"{AUTOMATION}.PSObject+View", View, base=PSOBJECT)
 PSOBJECT.lacks("BaseObject ImmediateBaseObject Members Methods Properties TypeNames")
@@ -157,7 +161,7 @@ def get_item(members: MemberList, name: Any) -> Any:
     if type(name) is int:
         return members if name in (0, -1) else None
     member = find_member(members.target, to_str(name))
-    return member if member and member.net_type.is_a(members.kind) else None
+    return member if member and is_assignable(member.net_type, members.kind) else None
 
 
 @MEMBER_LIST.method("Match")

@@ -163,10 +163,11 @@ def _order(left: str, right: str, comparison: EnumValue) -> int:
         case_sensitive = not comparison.number & 1
         return sign_of_order(text_key(left, case_sensitive), text_key(right, case_sensitive))
     left, right = _folded(left, comparison), _folded(right, comparison)
-    if left == right:
-        return 0
-    differences = (ord(first) - ord(second) for first, second in zip(left, right) if first != second)
-    return next(differences, len(left) - len(right))
+    if left != right:
+        for first, second in zip(left, right):
+            if first != second:
+                return ord(first) - ord(second)
+    return len(left) - len(right)
 
 
 def _comparison(how: Any) -> EnumValue:
