@@ -10,10 +10,10 @@ from interpreter.conversion import net_string, to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.data.markup import Markup, outer_xml
 from interpreter.dotnet.data.nodes import Document, Node
-from interpreter.dotnet.data.reading import load_document
+from interpreter.dotnet.data.reading import declaration_fields, load_document
 from interpreter.dotnet.io.streams import Stream
 from interpreter.dotnet.net.web_text import url_encode
-from interpreter.dotnet.text.encodings import UTF8
+from interpreter.dotnet.text.encodings import UTF8, Encoding
 from interpreter.dotnet.types import type_of
 from interpreter.dotnet.web.messages import Response, charset_of
 from interpreter.dotnet.web.requests import Request, multipart
@@ -21,6 +21,7 @@ from interpreter.errors import PSError
 from interpreter.json_text import nests_within, parse_json
 from interpreter.members import get_member
 from interpreter.values.base import each
+from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
 _MAX_SHOWN_DEPTH = 64
@@ -30,16 +31,23 @@ def set_body(request: Request, body: Any) -> None:
     if isinstance(body, Hashtable):
         body = "&".join(f"{url_encode(to_str(name))}={url_encode(net_string(value))}" for name, value in body.items())
         if request.method == "GET":
-            query = "&".join(filter(None, [request.url.query.decode(), body]))
+            query = "&".join(filter(None, [request.url.query.decode(), body.replace("%7E", "~")]))
             request.url = request.url.copy_with(query=query.encode() or None)
             return
     if isinstance(body, Stream):
         request.body = body.read_bytes()
     elif type_of(body) is core.BYTE.array():
         request.body = bytes(body)
+    elif isinstance(body, Node):
+        request.body = (_declared_encoding(body) or UTF8).encode(outer_xml(body))
     else:
         encoding = charset_of(request.headers.get("Content-Type", "")) or UTF8
-        request.body = encoding.encode(outer_xml(body) if isinstance(body, Node) else to_str(body))
+        request.body = encoding.encode("" if type(body) is PSObject else to_str(body))
+
+
+def _declared_encoding(node: Node) -> Encoding | None:
+    declaration = node.first("XmlDeclaration") if isinstance(node, Document) else None
+    return Encoding.find(declaration_fields(declaration.text())[1]) if declaration else None
 
 
 def set_form(request: Request, form: Hashtable) -> None:
@@ -65,14 +73,24 @@ def _as_xml(text: str) -> Document | None:
         return None
 
 
+def _feed_items(root: Node) -> Iterator[Node]:
+    """Those inside another, as OData's `$expand` gives, stay there."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if node.kind == "Element" and node.name.lower() in ("item", "entry"):
+            yield node
+        else:
+            waiting.extend(reversed(node.children))
+
+
 def objects_of(response: Response, null_is_text: bool) -> Iterator[Any]:
     """JSON's value, the items of a feed, an XML document, or else the text."""
     text = response.text()
     document = _as_xml(text)
     if document is not None:
         root = document.first("Element")
-        is_feed = root is not None and root.key in ("rss", "feed")
-        yield from (node for node in document.descendants() if node.key in ("item", "entry")) if is_feed else [document]
+        yield from _feed_items(root) if root is not None and root.name.lower() in ("rss", "feed") else [document]
         return
     try:
         value = parse_json(text)

@@ -32,6 +32,7 @@ from interpreter.dotnet.web.requests import (
 )
 from interpreter.dotnet.web.sessions import WebSession
 from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.path_patterns import single_file
 from interpreter.paths import resolve_path
 from interpreter.values.enums import EnumValue
 from interpreter.values.scalars import INT32_MAX
@@ -97,9 +98,9 @@ def invoke(
     maximum_follow_rel_link: Annotated[int, Param(aliases="ML", limits=(1, INT32_MAX))] = INT32_MAX,
     response_headers_variable: Annotated[str, Param(aliases="RHV")] = "",
     status_code_variable: str = "",
-    # These three ask for what is always so.
-    use_basic_parsing: bool = False,
     disable_keep_alive: bool = False,
+    # These two ask for what is always so.
+    use_basic_parsing: bool = False,
     skip_header_validation: bool = False,
 ) -> None:
     """Sends an HTTP request. Invoke-WebRequest writes the response, and Invoke-RestMethod the data in it."""
@@ -137,7 +138,11 @@ def invoke(
     elif body is not None:
         set_body(request, body)
     elif in_file:
-        request.body_file = resolve_path(call.session, in_file)
+        request.body_file = _file_to_send(call, in_file)
+    if request.body is None and not request.body_file and (content_type or request.method not in ("GET", "HEAD")):
+        request.body = b""  # Servers such as IIS answer 411 if no length is given.
+    if disable_keep_alive:
+        request.set_header("Connection", "Close")
 
     agent = Agent(
         cookies=session.cookies,
@@ -246,6 +251,11 @@ class Exchange:
 def _address(uri: Uri) -> URL:
     has_scheme = uri.is_absolute and uri.parts.start == "://"
     return web_address((uri if has_scheme else Uri(f"http://{uri.original}", "Absolute")).absolute_uri)
+
+
+def _file_to_send(call: Call, text: str) -> str:
+    path = resolve_path(call.session, text)
+    return path if os.path.exists(path) else single_file(call.session, text).native
 
 
 def _assign(call: Call, name: str, value: Any) -> None:

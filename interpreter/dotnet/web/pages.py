@@ -17,7 +17,7 @@ from interpreter.values.base import Tracked
 from interpreter.values.objects import PSObject
 from interpreter.values.scalars import Int64
 
-_TEXTUAL = re.compile(r"^text/|[/+](json|xml)$|^application/(x-)?(javascript|json-.*)$")
+_TEXTUAL = re.compile(r"^text/|\+xml$|^application/(json|(x-)?javascript|xml(-dtd|-external-parsed-entity)?)$")
 _ATTRIBUTE = re.compile(r"""([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))?""")
 _LINK = re.compile(r"""<([^<>]*)>[^,<]*?;\s*rel\s*=\s*"?([^";,]+)""", re.I)
 _SHOWN = 200

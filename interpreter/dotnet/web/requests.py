@@ -196,6 +196,8 @@ class Agent:
             request = replace(request, headers=headers)
             request.set_header("Cookie", "; ".join(filter(None, [headers.get("Cookie"), stored])))
         content: Any = request.body
+        if content == b"":
+            headers["Content-Length"] = "0"  # httpx says so only for POST, PUT and PATCH.
         if request.body_file:
             with FileErrors(request.body_file):
                 headers["Content-Length"] = str(os.path.getsize(request.body_file))
