@@ -7,9 +7,9 @@ import re
 import stat
 from typing import TYPE_CHECKING
 
-from interpreter.errors import AUTOMATION, net_error
+from interpreter.errors import AUTOMATION, net_error, unsupported
 from interpreter.file_access import FileErrors, path_not_found
-from interpreter.paths import FilePath, locate
+from interpreter.paths import FilePath, as_written, locate
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _WILDCARD = re.compile(r"(?<!`)[*?\[]")
 _ESCAPE = re.compile(r"`([*?\[\]`])")
 _SEPARATOR = re.compile(r"[\\/]+")
+_CURRENT_FOLDER = re.compile(r"^\.[\\/]")
+_FILTER_TOKEN = re.compile(r"(\*+|\?|\.(?=[*?]))|.", re.S)
 
 
 def is_pattern(text: str) -> bool:
@@ -35,22 +37,33 @@ def name_matcher(pattern: str) -> Callable[[str], bool]:
     return wildcard(pattern)
 
 
-def filter_matcher(pattern: str) -> Callable[[str], bool]:
+def filter_matcher(pattern: str, counts_marks: bool = False) -> Callable[[str], bool]:
     """For -Filter and .NET's search patterns, where only `*` and `?` are special and `*.*` is everything.
 
-    As in DOS, `*.` is the names that have no extension, and `name.*` takes in the bare name.
+    As in DOS, `*.` is the names that have no extension, and `name.*` takes in the bare name. A `?` is never a dot,
+    and may be nothing before one or at the end, unless `counts_marks`.
     """
+    pattern = _CURRENT_FOLDER.sub("", pattern)
+    if _SEPARATOR.search(pattern):
+        raise unsupported(f"a folder in the filter '{pattern}'", "Put the folder in the path.")
     if pattern.endswith("*."):
-        fits = filter_matcher(pattern[:-1])
+        fits = filter_matcher(pattern[:-1], counts_marks)
         return lambda name: "." not in name[len(pattern) - 2 :].rstrip(".") and fits(name)
     if pattern.endswith(".*") and pattern not in ("*.*", ".*"):
-        bare, dotted = filter_matcher(pattern[:-2]), _plain_matcher(pattern)
+        bare, dotted = filter_matcher(pattern[:-2], counts_marks), _plain_matcher(pattern, counts_marks)
         return lambda name: bare(name) or dotted(name)
-    return _plain_matcher("*" if pattern in ("*.*", "") else pattern)
+    return _plain_matcher("*" if pattern in ("*.*", "") else pattern, counts_marks)
 
 
-def _plain_matcher(pattern: str) -> Callable[[str], bool]:
-    return name_matcher(re.sub(r"[\[\]`]", r"`\g<0>", pattern))
+def _plain_matcher(pattern: str, counts_marks: bool) -> Callable[[str], bool]:
+    if "?" not in pattern:
+        return name_matcher(re.sub(r"[\[\]`]", r"`\g<0>", pattern))
+    parts = {"*": ".*", "?": "[^.]"} if counts_marks else {"*": ".*", "?": r"(?:[^.]|(?![^.]))", ".": r"(?:\.|\Z)"}
+    source = "".join(
+        parts.get(token[0][0], r"\.") if token[1] else re.escape(token[0]) for token in _FILTER_TOKEN.finditer(pattern)
+    )
+    fits = re.compile(source, re.I | re.S).fullmatch
+    return lambda name: fits(name) is not None
 
 
 def is_hidden(path: str) -> bool:
@@ -119,4 +132,4 @@ def single_file(session: Session, text: str) -> FilePath:
         )
         kind = f"{AUTOMATION}.PSInvalidOperationException"
         raise net_error(kind, message, "ReadWriteMultipleFilesNotSupported", category="InvalidArgument", target=text)
-    return found[0]
+    return as_written(found[0], text)

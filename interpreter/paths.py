@@ -59,7 +59,16 @@ class FilePath(NamedTuple):
 
 def resolve_path(session: Session, text: str) -> str:
     """The absolute native path. It need not exist, and wildcards are left as they are."""
-    return locate(session, text).native
+    return locate_file(session, text).native
+
+
+def locate_file(session: Session, text: str) -> FilePath:
+    return as_written(locate(session, text), text)
+
+
+def as_written(path: FilePath, text: str) -> FilePath:
+    """A final separator is kept unless a folder is there, so that `"$folder/$empty"` can never open a file."""
+    return path.child("") if text[-1] in "\\/" and not os.path.isdir(path.native) else path
 
 
 def locate(session: Session, text: str) -> FilePath:

@@ -9,14 +9,14 @@ from __future__ import annotations
 
 import codecs
 import os
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from grammar.decoding import decode
 from interpreter import ambient
 from interpreter.commands.model import Sink
-from interpreter.conversion import to_str
+from interpreter.conversion import to_bool, to_str
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import PSError, net_error
 from interpreter.file_access import BLOCK_SIZE, FileErrors, from_os_error, open_for_reading, open_for_writing, relabel
@@ -229,6 +229,9 @@ def read_text(path: str, encoding: FileEncoding | None = None) -> str:
 class TextFile:
     """A file that is open for writing. Close it, or use it in `with`."""
 
+    mark_length = 0
+    """Of the byte order mark, if this writer began the file with one."""
+
     def __init__(self, file: BinaryIO, encoding: FileEncoding, eager: bool) -> None:
         self.file = file
         self.encoding = encoding
@@ -249,6 +252,14 @@ class TextFile:
         except OSError as error:
             raise from_os_error(error, self.file.name) from None
 
+    def take_back_mark(self) -> None:
+        """If nothing has followed it."""
+        if self.mark_length and os.path.isfile(self.file.name) and self.file.tell() == self.mark_length:
+            with FileErrors(self.file.name):
+                self.file.seek(0)
+                self.file.truncate()
+        self.mark_length = 0
+
     def close(self) -> None:
         with FileErrors(self.file.name):
             self.file.close()
@@ -264,18 +275,20 @@ def open_writer(session: Session, path: str, encoding: FileEncoding | None = Non
     """Pass the gate and open a native path. Text that is appended with no encoding given follows the file's mark."""
     _require_text(encoding)
     continues = append and os.path.isfile(path) and os.path.getsize(path) > 0
-    encoding = encoding or (_marked_encoding(path) if continues else UTF8)
+    encoding = encoding or (marked_encoding(path) if continues else None) or UTF8
     writer = TextFile(open_for_writing(session, path, "ab" if append else "wb"), encoding, eager=append)
     if encoding.marked and not continues:
         writer.write_bytes(encoding.preamble)
+        writer.mark_length = len(encoding.preamble)
     return writer
 
 
-def _marked_encoding(path: str) -> FileEncoding:
-    if not os.access(path, os.R_OK):
-        return UTF8
+def marked_encoding(path: str) -> FileEncoding | None:
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return None
     with FileErrors(path), open(path, "rb", buffering=0) as file:
-        return FileEncoding(_codec_of_mark(file.read(4)) or "utf-8")
+        codec = _codec_of_mark(file.read(4))
+    return FileEncoding(codec) if codec else None
 
 
 class FormattedFile:
@@ -291,7 +304,10 @@ class FormattedFile:
 
     def add(self, value: Any) -> None:
         """Python's bytes come only from a program, and are written as they are."""
-        self.writer.write_bytes(value) if type(value) is bytes else self.display.add(value)
+        if type(value) is not bytes:
+            return self.display.add(value)
+        self.writer.take_back_mark()
+        return self.writer.write_bytes(value)
 
     def close(self) -> None:
         with self.writer:
@@ -306,10 +322,32 @@ def open_output(session: Session, path: str, encoding: FileEncoding | None = Non
         raise relabel(error, "FileOpenFailure", "OpenError") from None
 
 
+def _redirection_arguments(session: Session, path_text: str) -> Mapping[str, Any] | None:
+    """A redirection is Out-File, so it gets that command's default parameter values. None under $WhatIfPreference."""
+    scope = session.scope
+    pretends = to_bool(scope["whatifpreference"])
+    if not pretends and "psdefaultparametervalues" not in session.job.spellings:
+        return {}
+    from interpreter.commands.binder import bind
+    from interpreter.commands.call import Call
+    from interpreter.commands.lookup import resolve
+
+    call = Call(resolve(session, scope, "Microsoft.PowerShell.Utility\\Out-File"), session, scope, lambda _: None, None)
+    if signature := call.command.signature(call):
+        bind(call, signature, ("-FilePath:",), (path_text,))
+    pretends = to_bool(call.preferences.get("whatifpreference", pretends))
+    return None if pretends and not call.should_process(path_text, "Output to File") else call.bound
+
+
 def redirect_to_file(session: Session, path_text: str, append: bool) -> Sink:
     """For `>` and `>>`. The file is open on return, and the sink's `close` finishes it."""
     try:
-        file = FormattedFile(open_output(session, resolve_path(session, path_text), None, append))
+        given = _redirection_arguments(session, path_text)
+        if given is None:
+            return Sink(lambda _: None, close=lambda: None, takes_bytes=True)
+        append = append or to_bool(given.get("append"))
+        writer = open_output(session, resolve_path(session, path_text), given.get("encoding"), append)
+        file = FormattedFile(writer, NEWLINE * (not to_bool(given.get("nonewline"))), given.get("width"))
     except PSError as error:
         error.record.command, error.record.command_id = "Out-File", "Microsoft.PowerShell.Commands.OutFileCommand"
         raise

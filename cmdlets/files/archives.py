@@ -14,7 +14,7 @@ from interpreter.dotnet.io import operations
 from interpreter.dotnet.io.archives import Archive, extract_all, members_of
 from interpreter.dotnet.io.items import item_at
 from interpreter.dotnet.io.path import random_name
-from interpreter.dotnet.io.path_text import split_extension
+from interpreter.dotnet.io.path_text import SEPARATORS, split_extension
 from interpreter.errors import PSError, net_error
 from interpreter.file_access import io_error
 from interpreter.members import find_property
@@ -102,6 +102,8 @@ def compress_archive(
     def end() -> None:
         sources.extend(found for text in literal_path or () for found in _sources(call, text, literal=True))
         target = locate(call.session, destination_path)
+        if destination_path[-1] in SEPARATORS:
+            target = target.child(".zip")
         if not split_extension(target.name)[1]:
             target = locate(call.session, f"{target.shown}.zip")
         _sources(call, target.shown_parent, literal=True)
@@ -119,6 +121,8 @@ def compress_archive(
                 _compress(call, members, target, compression_level, update)
                 if pass_thru:
                     call.emit(item_at(target))
+            elif force and not update and os.path.exists(target.native):
+                call.warning(f"There is nothing to compress, so {target.shown} still holds what it did before.")
 
     return Sink(add, end)
 

@@ -18,7 +18,7 @@ from cmdlets.files.selection import (
     labelled,
 )
 from interpreter.commands.declaring import Call, Param, cmdlet
-from interpreter.conversion import to_str
+from interpreter.conversion import net_string, to_str
 from interpreter.dotnet.io import operations
 from interpreter.dotnet.io.items import Item, item_at, unread_item_at
 from interpreter.dotnet.io.path import new_temporary_file
@@ -86,7 +86,7 @@ def _create(call: Call, path: FilePath, kind: str, value: Any, force: bool) -> N
     if force:
         labelled("NewItem", operations.create_folder, session, locate(session, path.shown_parent or path.shown))
     if kind == "File":
-        return labelled("NewItem", _write_new_file, call, path, to_str(value), force)
+        return labelled("NewItem", _write_new_file, call, path, net_string(value), force)
     if value is None:
         raise bad_argument('Cannot make a link without a target. Give it with "Value".')
     if force and os.path.lexists(path.native) and not operations.is_real_folder(path.native):

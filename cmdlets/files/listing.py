@@ -93,7 +93,7 @@ class _Lister:
             if leaf:
                 self.search(path, name_matcher(leaf), self.depth)
             elif not os.path.isdir(path.native):
-                self._itself(path)
+                self._itself(path, self._skips_tests(text))
             elif self.narrowed and not self.names and (self.recurses or not selection.literal):
                 # Without -Recurse, the folder must itself pass every test, even -File.
                 if self.recurses or (selection.is_included(path.name) and self._item(path, path.name) is not None):
@@ -103,11 +103,18 @@ class _Lister:
             else:
                 self.level(path, "", self.depth)
 
-    def _itself(self, path: FilePath) -> None:
+    def _skips_tests(self, text: str) -> bool:
+        """A file that is named outright is listed whatever -Filter and the attributes say, with these exceptions."""
+        selection = self.selection
+        if selection.is_pattern(text) or (self.names and self.fits):
+            return False
+        return selection.literal or self.recurses or not self.narrowed
+
+    def _itself(self, path: FilePath, skips_tests: bool = False) -> None:
         if is_hidden(path.native) and not self.selection.hidden:
             self.call.error(_hidden_error(path))
         elif self.selection.is_included(path.name):
-            self.offer(path)
+            self.call.emit(path.name if self.names else item_at(path)) if skips_tests else self.offer(path)
 
     def _starts(self, text: str) -> tuple[list[FilePath], str]:
         """Where to begin, and the name to search for there: with -Recurse, a last name that is no folder.

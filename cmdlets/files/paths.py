@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import Annotated, Any
 
-from cmdlets.files.selection import LITERAL, LiteralPaths, Patterns, PipedPaths, Selection
+from cmdlets.files.selection import LITERAL, LiteralPaths, Patterns, PipedPaths, Selection, bad_argument
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.dotnet.io.path_text import (
     SEPARATORS,
@@ -36,6 +36,12 @@ PATH_TYPE = define_enum("Microsoft.PowerShell.Commands.TestPathType", "Any Conta
 _TESTED = Param(position=0, mandatory=True, sets="Path", pipeline=True, by_name=True, allow_empty=True)
 
 
+class _Lookup(Selection):
+    """These cmdlets alone find a file by `name/`."""
+
+    heeds_ending = False
+
+
 @cmdlet("Test-Path", default_set="Path", lacks="Credential")
 def test_path(
     call: Call,
@@ -51,7 +57,7 @@ def test_path(
     newer_than: DateTime | None = None,
 ) -> Iterator[bool]:
     """Says whether a path leads to anything."""
-    selection = Selection(call, path, literal_path, filter, include, exclude)
+    selection = _Lookup(call, path, literal_path, filter, include, exclude)
     if not selection.texts:
         message = "Value cannot be null. (Parameter 'The provided Path argument was null or an empty collection.')"
         call.error(
@@ -59,12 +65,13 @@ def test_path(
         )
     wanted = path_type.name if path_type else "Any"
 
-    def fits(item: FilePath | object) -> bool:
-        if not isinstance(item, FilePath):
-            return wanted != "Container"
-        if wanted != "Any" and os.path.isdir(item.native) != (wanted == "Container"):
-            return False
-        if older_than is None and newer_than is None:
+    def is_of_type(items: list[Any]) -> bool:
+        """Several items are a container only if each is one, and otherwise a leaf."""
+        are_folders = (isinstance(item, FilePath) and os.path.isdir(item.native) for item in items)
+        return wanted == "Any" or all(are_folders) == (wanted == "Container")
+
+    def is_of_age(item: FilePath | object) -> bool:
+        if not isinstance(item, FilePath) or (older_than is None and newer_than is None):
             return True
         written = os.lstat(item.native).st_mtime
         is_old_enough = older_than is None or written < older_than.timestamp()
@@ -79,7 +86,8 @@ def test_path(
         elif drive in SESSION_DRIVES and not rest.strip(SEPARATORS):
             yield wanted != "Leaf"
         else:
-            yield any(map(fits, _found(selection, text)))
+            found = _found(selection, text)
+            yield is_of_type(found) and any(map(is_of_age, found))
 
 
 def _found(selection: Selection, text: str) -> list[Any]:
@@ -103,6 +111,8 @@ def _is_valid(call: Call, text: str) -> bool:
 def _join(parent: str, child: str) -> str:
     if not parent:
         return with_separators(child)
+    if parent.startswith(PROVIDER_PATH):
+        return PROVIDER_PATH + _join(parent.removeprefix(PROVIDER_PATH), child)
     parent = with_separators(parent)
     separator = separator_for(parent)
     child = child.replace("/", separator).replace("\\", separator)
@@ -110,8 +120,8 @@ def _join(parent: str, child: str) -> str:
 
 
 def _resolved(call: Call, texts: list[str], literal: bool = False) -> list[str]:
-    selection = Selection(call, texts, texts if literal else None)
-    return [path.shown for path in selection.each_file()]
+    selection = _Lookup(call, texts, texts if literal else None)
+    return [path.shown + selection.ending(path) for path in selection.each_file()]
 
 
 @cmdlet("Join-Path", lacks="Credential")
@@ -156,10 +166,11 @@ def split_path(
     """Gives one part of a path: its parent, unless another is asked for."""
     texts = literal_path or path or []
     for text in _resolved(call, texts, bool(literal_path)) if resolve else texts:
-        text = text.removeprefix(PROVIDER_PATH)
+        provider = PROVIDER_PATH * text.startswith(PROVIDER_PATH)
+        text = text.removeprefix(provider)
         drive, rest = split_drive(text)
         if is_absolute:
-            yield bool(drive) or (os.sep == "/" and text.startswith("/"))
+            yield bool(drive or provider) or (os.sep == "/" and root_of(text) in ("/", "\\"))
         elif qualifier and drive:
             yield text.removesuffix(rest)
         elif qualifier:
@@ -170,8 +181,11 @@ def split_path(
         elif leaf or leaf_base or extension:
             name = _leaf(call, text)
             yield name if leaf else split_extension(name)[extension]
+        elif text in ("/", "\\"):
+            raise bad_argument(f"The path '{text}' has no parent.")
         else:
-            yield _parent(text)
+            folder = _parent(text)
+            yield folder and provider + folder
 
 
 def _trimmed(text: str) -> str:
@@ -180,10 +194,12 @@ def _trimmed(text: str) -> str:
 
 
 def _leaf(call: Call, text: str) -> str:
-    name = file_name(_trimmed(text))
-    if name in (".", "..") and not is_windows_path(text):
+    drive, rest = split_drive(text)
+    trimmed = (rest if drive in (*SESSION_DRIVES, "temp") else text).rstrip(SEPARATORS)
+    name = file_name(trimmed.lstrip(SEPARATORS))
+    if (name in (".", "..") and not is_windows_path(text)) or trimmed == "~":
         return locate(call.session, text).name
-    return name or with_separators(text)
+    return name or (trimmed and trimmed + separator_for(text))
 
 
 def _parent(text: str) -> str:
@@ -205,7 +221,7 @@ def resolve_path(
     from interpreter.dotnet.io.locations import PathInfo
 
     base = locate(call.session, relative_base_path) if relative_base_path else current_folder(call.session)
-    selection = Selection(call, path, literal_path, hidden=force)
+    selection = _Lookup(call, path, literal_path, hidden=force)
     if relative_base_path:
         selection.texts = [
             text if root_of(text) or ":" in text else _join(base.shown, text) for text in selection.texts
@@ -217,7 +233,7 @@ def resolve_path(
             yield os.path.join(os.path.relpath(os.path.dirname(found.native), base.native), found.name)
         else:
             way = os.path.relpath(found.native, base.native)
-            yield way if way.split(os.sep)[0] == ".." else os.path.join(".", way)
+            yield way if way.startswith(".") else os.path.join(".", way)
 
 
 @cmdlet("Convert-Path", default_set="Path")
@@ -225,6 +241,6 @@ def convert_path(
     call: Call, *, path: PipedPaths = None, literal_path: LiteralPaths = None, force: bool = False
 ) -> Iterator[str]:
     """Gives the paths by which this machine's programs know the items."""
-    selection = Selection(call, path, literal_path, hidden=force)
+    selection = _Lookup(call, path, literal_path, hidden=force)
     for found in selection.each_file():
         yield os.path.join(found.native, "") if selection.ending(found) else found.native

@@ -11,7 +11,7 @@ from interpreter.dotnet.io.path_text import ending_like
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.file_access import io_error, path_not_found, relabel
 from interpreter.path_patterns import expand, filter_matcher, is_pattern, name_matcher
-from interpreter.paths import SESSION_DRIVES, FilePath, locate, split_drive
+from interpreter.paths import SESSION_DRIVES, FilePath, as_written, locate, split_drive
 
 if TYPE_CHECKING:
     from cmdlets.files.session_drives import Entry
@@ -61,8 +61,17 @@ class Reporting:
         return True
 
 
+def _changes_items(call: Call) -> bool:
+    """For such a command, `?` in a filter is always one character, so that `app?.log` spares `app.log`."""
+    signature = call.command.signature(call)
+    return signature is not None and signature.should_process
+
+
 class Selection:
     """-Path or -LiteralPath, narrowed by -Filter, -Include and -Exclude."""
+
+    heeds_ending = True
+    """Whether a path that ends with a separator can only be a folder."""
 
     def __init__(
         self,
@@ -82,7 +91,7 @@ class Selection:
         self.hidden = hidden
         """Whether wildcards match hidden items."""
         self.is_filtered = bool(filter)
-        self.passes_filter: Callable[[str], bool] = filter_matcher(filter) if filter else bool
+        self.passes_filter: Callable[[str], bool] = filter_matcher(filter, _changes_items(call)) if filter else bool
         self.include = [name_matcher(pattern) for pattern in include or () if pattern]
         self.exclude = [name_matcher(pattern) for pattern in exclude or () if pattern]
 
@@ -97,10 +106,11 @@ class Selection:
 
     def paths(self, text: str) -> list[FilePath]:
         """One argument's files and folders, before -Include and -Exclude."""
-        if self.literal:
-            return [locate(self.call.session, text)]
-        found = expand(self.call.session, text, self.hidden)
-        return [path for path in found if self.passes_filter(path.name)] if is_pattern(text) else found
+        session = self.call.session
+        found = [locate(session, text)] if self.literal else expand(session, text, self.hidden)
+        if self.is_pattern(text):
+            return [path for path in found if self.passes_filter(path.name)]
+        return [as_written(found[0], text)] if self.heeds_ending else found
 
     def items(self, text: str, must_exist: bool = True) -> list[FilePath | Entry]:
         """One argument's items, on any drive."""

@@ -21,7 +21,7 @@ from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.dotnet.io import operations
 from interpreter.dotnet.io.items import unread_item_at
 from interpreter.dotnet.io.path_text import SEPARATORS, file_name
-from interpreter.errors import PSError
+from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.file_access import folder_not_found, io_error, unlocked
 from interpreter.path_patterns import expand, is_folder, is_pattern, list_folder, unescape
 from interpreter.paths import FilePath, locate, locate_within, split_drive
@@ -32,10 +32,12 @@ if TYPE_CHECKING:
 Destination = Annotated[str, Param(position=1, by_name=True)]
 
 
-def _target(call: Call, source: FilePath, destination: str) -> FilePath:
+def _target(call: Call, source: FilePath, destination: str, verb: str) -> FilePath:
     """Inside the destination if that is a folder, and otherwise the destination itself."""
     target = locate(call.session, unescape(destination) or ".")
     if is_pattern(destination) and not os.path.lexists(target.native) and ("*" in destination or "?" in destination):
+        if verb == "Copy":
+            raise bad_argument(f"The destination '{destination}' has a wildcard, which Copy-Item does not expand.")
         found = expand(call.session, destination)
         if len(found) != 1:
             raise bad_argument(f"The destination '{destination}' must name exactly one item, and names {len(found)}.")
@@ -93,7 +95,7 @@ def _with_targets(
             continue
         target = None
         with Reporting(call):
-            target = _target(call, source, destination)
+            target = _target(call, source, destination, verb)
         if target is not None:
             yield source, target
 
@@ -201,6 +203,9 @@ def move_item(
     pass_thru: bool = False,
 ) -> None:
     """Moves files and folders."""
+    if "destination" in call.bound and not destination:
+        message = "The destination is null or empty. To move to the current folder, give '.'."
+        raise net_error(f"{AUTOMATION}.PSArgumentNullException", message, "ArgumentNull", category="InvalidArgument")
     selection = Selection(call, path, literal_path, filter, include, exclude, force)
     for source, target in _with_targets(selection, destination, "Move", pass_thru):
         if operations.is_real_folder(source.native) and operations.is_within(target.native, source.native):
@@ -208,6 +213,12 @@ def move_item(
             call.error(io_error(message, "MoveItemArgumentError", "InvalidArgument", target.shown))
         elif _proceeds(call, "Move", source, target) and _move(call, source, target, force) and pass_thru:
             call.emit(unread_item_at(target))
+
+
+def _to_rename(call: Call, text: str, literal: bool, hidden: bool) -> list[FilePath | Entry]:
+    """A wildcard that matches nothing is taken for a name, such as `report[1].txt`."""
+    matched = [] if literal else Selection(call, [text], None, hidden=hidden).items(text)
+    return matched or Selection(call, None, [text]).items(text)
 
 
 @cmdlet("Rename-Item", default_set="ByPath", should_process=True, lacks="Credential")
@@ -221,7 +232,9 @@ def rename_item(
     pass_thru: bool = False,
 ) -> None:
     """Gives an item another name in the same folder."""
-    sources = list(Selection(call, [path], [literal_path] if literal_path else None, hidden=force).each_item())
+    sources: list[FilePath | Entry] = []
+    with Reporting(call):
+        sources = _to_rename(call, literal_path or path, bool(literal_path), force)
     if len(sources) > 1:
         return call.error(bad_argument("Cannot process the command because the path resolves to more than one item."))
     for source in sources:

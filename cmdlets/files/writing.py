@@ -13,7 +13,7 @@ from interpreter.errors import PSError, net_error
 from interpreter.file_access import io_error, relabel, unlocked
 from interpreter.members import find_property
 from interpreter.path_patterns import single_file
-from interpreter.paths import FilePath, locate
+from interpreter.paths import FilePath, locate_file
 from interpreter.text_files import (
     NEWLINE,
     RAW_BYTES,
@@ -21,6 +21,7 @@ from interpreter.text_files import (
     FileEncoding,
     FormattedFile,
     TextFile,
+    marked_encoding,
     open_output,
     open_writer,
 )
@@ -69,10 +70,14 @@ class _ContentWriter:
     def _open_file(self, path: FilePath) -> None:
         try:
             with unlocked(path.native, self.selection.hidden):
-                self.files.append(open_writer(self.call.session, path.native, self.encoding, self.append))
+                self.files.append(open_writer(self.call.session, path.native, self._encoding_for(path), self.append))
         except PSError as error:
             kind = error.record.exception.net_type.short_name.removesuffix("Exception")
             self.call.error(relabel(error, f"GetContentWriter{kind}Error"))
+
+    def _encoding_for(self, path: FilePath) -> FileEncoding | None:
+        """Add-Content follows a file's byte order mark, whatever -Encoding says."""
+        return (marked_encoding(path.native) if self.encoding and self.append else None) or self.encoding
 
     def write(self, value: Any) -> None:
         if type(value) is str and not self.as_bytes:
@@ -204,7 +209,7 @@ def out_file(
     def begin() -> None:
         if not call.should_process(literal_path or file_path, "Output to File"):
             return
-        path = locate(call.session, literal_path) if literal_path else single_file(call.session, file_path)
+        path = locate_file(call.session, literal_path) if literal_path else single_file(call.session, file_path)
         if no_clobber and not append and os.path.lexists(path.native):
             raise io_error(f"The file '{path.shown}' already exists.", "NoClobber", "ResourceExists", path.shown)
         with unlocked(path.native, force):

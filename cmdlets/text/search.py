@@ -163,20 +163,31 @@ def select_string(
     wanted = Selection(call, None, None, "", include, exclude)
 
     def search_files(path: list[str] | None, literal_path: list[str] | None) -> None:
-        for file in Selection(call, path, literal_path).each_file():
+        selection = Selection(call, path, literal_path)
+        for text in () if literal_path else selection.texts:
+            selection.items(text)  # A missing -Path ends the command, before any file is read.
+        for file in selection.each_file():
             if wanted.is_included(file.shown):  # This cmdlet alone matches them against the whole path.
                 search.file(file, encoding)
+
+    def search_piped_file(name: str) -> None:
+        """Under -Quiet, each gets an answer of its own."""
+        search.matched = False
+        search_files(None, [name])
+        if quiet and not search.matched:
+            call.emit(False)
 
     def process(item: Any) -> None:
         nonlocal count
         if isinstance(item, Value) and "System.IO.FileSystemInfo" in type_names(item):
-            return search_files(None, [get_member(item, "FullName")])
+            is_file = "System.IO.FileInfo" in type_names(item)
+            return search_piped_file(get_member(item, "FullName")) if is_file else None
         count += 1
         if isinstance(item, MatchInfo):
             line, info = item.line, find(item.line, item.number, item.path)
         else:
             line = item if type(item) is str else to_str(item)
-            info = None if item is None else find(line, count, "")
+            info = find(line, count, "")
         if around:
             around.add(line, info)
         elif info:

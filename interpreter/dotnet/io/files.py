@@ -34,7 +34,7 @@ from interpreter.dotnet.types import NetType, define_type
 from interpreter.file_access import FileErrors, admit_change, folder_not_found, from_os_error, open_for_reading
 from interpreter.members import get_member
 from interpreter.path_patterns import filter_matcher
-from interpreter.paths import FilePath, change_folder, current_folder, locate, temporary_folder
+from interpreter.paths import FilePath, change_folder, current_folder, locate, locate_file, temporary_folder
 from interpreter.text_files import NEWLINE, FileEncoding, open_writer, read_blocks, read_lines, read_text
 from interpreter.values.arrays import Array, byte_array
 from interpreter.values.base import Frozen, each
@@ -45,6 +45,10 @@ DIRECTORY = define_type("System.IO.Directory")
 
 def _at(path: str) -> FilePath:
     return locate(ambient.session(), path)
+
+
+def _file_at(path: str) -> FilePath:
+    return locate_file(ambient.session(), path)
 
 
 def _given(encoding: Encoding | None) -> FileEncoding | None:
@@ -72,29 +76,29 @@ define_type("System.IO.ReadLinesIterator", FileLines, interfaces=(IENUMERABLE_OF
 
 @FILE.method("ReadAllText", static=True)
 def read_all_text(path: str, encoding: Encoding | None = None) -> str:
-    return read_text(_at(path).native, _given(encoding))
+    return read_text(_file_at(path).native, _given(encoding))
 
 
 @FILE.method("ReadAllLines", static=True)
 def read_all_lines(path: str, encoding: Encoding | None = None) -> Array:
-    return Array.of(STRING, read_lines(_at(path).native, _given(encoding)))
+    return Array.of(STRING, read_lines(_file_at(path).native, _given(encoding)))
 
 
 @FILE.method("ReadLines", static=True)
 def read_lines_lazily(path: str, encoding: Encoding | None = None) -> FileLines:
-    open_for_reading(_at(path).native).close()
-    return FileLines(_at(path).native, _given(encoding))
+    open_for_reading(_file_at(path).native).close()
+    return FileLines(_file_at(path).native, _given(encoding))
 
 
 @FILE.method("ReadAllBytes", static=True)
 def read_all_bytes(path: str) -> Array:
-    return byte_array(b"".join(read_blocks(_at(path).native)))
+    return byte_array(b"".join(read_blocks(_file_at(path).native)))
 
 
 def _declare_writers(verb: str, appends: bool) -> None:
     @FILE.method(f"{verb}AllText", static=True)
     def write_text(path: str, text: str, encoding: Encoding | None = None) -> None:
-        with open_writer(ambient.session(), _at(path).native, _given(encoding), appends) as file:
+        with open_writer(ambient.session(), _file_at(path).native, _given(encoding), appends) as file:
             file.write(text)
 
     @FILE.method(f"{verb}AllLines", static=True)
@@ -103,7 +107,7 @@ def _declare_writers(verb: str, appends: bool) -> None:
 
     @FILE.method(f"{verb}AllBytes", static=True)
     def write_bytes(path: str, data: bytes) -> None:
-        with open_writer(ambient.session(), _at(path).native, None, appends) as file:
+        with open_writer(ambient.session(), _file_at(path).native, None, appends) as file:
             file.write_bytes(data)
 
 
@@ -117,7 +121,7 @@ _declare_writers("Append", appends=True)
 def _declare_opener(name: str, opener: Callable[[FilePath], Any]) -> None:
     @FILE.method(name, static=True)
     def open_path(path: str) -> Any:
-        return opener(_at(path))
+        return opener(_file_at(path))
 
     @FILE_INFO.method(name)
     def open_item(item: FileInfo) -> Any:
@@ -137,7 +141,7 @@ _declare_opener("AppendText", lambda path: StreamWriter.open(path, append=True))
 def open_file(
     path: str, mode: FileMode, access: FileAccess | None = None, share: FileShare | None = None
 ) -> FileStream:
-    return open_shared(_at(path), mode, access, share or FILE_SHARE["None"])
+    return open_shared(_file_at(path), mode, access, share or FILE_SHARE["None"])
 
 
 @FILE_INFO.method("Open")
@@ -152,7 +156,7 @@ def open_item(
 
 @FILE.method("Exists", static=True)
 def file_exists(path: str) -> bool:
-    return bool(path) and FileInfo(_at(path)).exists
+    return bool(path) and FileInfo(_file_at(path)).exists
 
 
 @DIRECTORY.method("Exists", static=True)
@@ -162,7 +166,7 @@ def folder_exists(path: str) -> bool:
 
 @FILE.method("Copy", static=True)
 def copy(source: str, target: str, overwrite: bool = False) -> None:
-    operations.copy_file(ambient.session(), _at(source), _at(target), overwrite)
+    operations.copy_file(ambient.session(), _file_at(source), _file_at(target), overwrite)
 
 
 @FILE_INFO.method("CopyTo")
@@ -175,7 +179,7 @@ def copy_item(item: FileInfo, target: str, overwrite: bool = False) -> FileInfo:
 def move_file(source: str, target: str, overwrite: bool = False) -> None:
     if operations.is_real_folder(_at(source).native):
         raise from_os_error(FileNotFoundError(errno.ENOENT, ""), _at(source).shown)
-    operations.move(ambient.session(), _at(source), _at(target), overwrite)
+    operations.move(ambient.session(), _file_at(source), _file_at(target), overwrite)
 
 
 @DIRECTORY.method("Move", static=True)
@@ -204,7 +208,7 @@ def replace(source: str, target: str, backup: str | None, ignore_metadata_errors
 
 @FILE.method("Delete", static=True)
 def delete_file(path: str) -> None:
-    operations.delete_file(ambient.session(), _at(path))
+    operations.delete_file(ambient.session(), _file_at(path))
 
 
 @DIRECTORY.method("Delete", static=True)

@@ -25,7 +25,7 @@ from interpreter.file_access import (
     open_for_writing,
     refuse_if_being_read,
 )
-from interpreter.paths import FilePath, locate
+from interpreter.paths import FilePath, locate_file
 from interpreter.values.arrays import BYTES, Array, byte_array
 from interpreter.values.base import Value
 from interpreter.values.enums import EnumValue
@@ -346,4 +346,4 @@ def new_file_stream(
     share: FileShare | None = None,
     buffer_size: int = 0,
 ) -> FileStream:
-    return open_shared(locate(ambient.session(), path), mode, access, share)
+    return open_shared(locate_file(ambient.session(), path), mode, access, share)

@@ -25,7 +25,7 @@ from interpreter.dotnet.text.encodings import Encoding
 from interpreter.dotnet.text.faults import bad_argument, required
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.members import call_method, call_static, construct
-from interpreter.paths import FilePath, locate
+from interpreter.paths import FilePath, locate_file
 from interpreter.text_files import Decoder, FileEncoding
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING
@@ -195,7 +195,7 @@ def new_string_reader(_: NetType, text: str) -> StringReader:
 def new_file_reader(
     _: NetType, path: str, encoding: Encoding | None = None, detect: bool = True, buffer_size: int = 0
 ) -> StreamReader:
-    return _detecting(StreamReader.open(locate(ambient.session(), path), encoding), detect)
+    return _detecting(StreamReader.open(locate_file(ambient.session(), path), encoding), detect)
 
 
 @STREAM_READER.constructor
@@ -265,7 +265,7 @@ def close(holder: StringReader | TextWriter) -> None:
 def new_file_writer(
     _: NetType, path: str, append: bool = False, encoding: Encoding | None = None, buffer_size: int = 0
 ) -> StreamWriter:
-    return StreamWriter.open(locate(ambient.session(), path), append, encoding)
+    return StreamWriter.open(locate_file(ambient.session(), path), append, encoding)
 
 
 @STREAM_WRITER.constructor
