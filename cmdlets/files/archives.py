@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import Annotated, Any
 
-from cmdlets.files.selection import LITERAL, Selection
+from cmdlets.files.selection import LITERAL, Selection, refuse_empty
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_str
 from interpreter.dotnet.io import operations
@@ -92,12 +92,13 @@ def compress_archive(
     pass_thru: bool = False,
 ) -> Sink:
     """Puts files and folders in a zip archive."""
+    refuse_empty(call, "Path")
     sources: list[FilePath] = []
 
     def add(value: Any) -> None:
         for item in each(value):
             exact = find_property(item, "PSPath")
-            sources.extend(_sources(call, to_str(exact or item), literal=bool(exact)))
+            sources.extend(_sources(call, to_str(exact or find_property(item, "Path") or item), literal=bool(exact)))
 
     def end() -> None:
         sources.extend(found for text in literal_path or () for found in _sources(call, text, literal=True))
@@ -138,6 +139,7 @@ def expand_archive(
     pass_thru: bool = False,
 ) -> Iterator[Any]:
     """Extracts a zip archive. Nothing is ever written outside the destination."""
+    refuse_empty(call, "DestinationPath")
     sources = _sources(call, literal_path or path, bool(literal_path))
     if len(sources) != 1:
         message = f"The path '{path}' must name exactly one archive, and names {len(sources)}."

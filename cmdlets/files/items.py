@@ -16,6 +16,7 @@ from cmdlets.files.selection import (
     already_there,
     bad_argument,
     labelled,
+    refuse_empty,
 )
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.conversion import net_string, to_str
@@ -53,6 +54,7 @@ def new_item(
     force: bool = False,
 ) -> Iterator[Any]:
     """Makes a file, a folder, a link, or an item of another drive."""
+    refuse_empty(call, "Path")
     for text in path or ["."]:
         if split_drive(text)[0] in SESSION_DRIVES:
             yield from _new_entry(call, append(text, name), value, force)
@@ -228,6 +230,7 @@ def get_item_property_value(
     exclude: Patterns = None,
 ) -> Iterator[Any]:
     """Gets the values of properties of files and folders."""
+    refuse_empty(call, "Path")
     for item in map(item_at, Selection(call, path or ["."], literal_path, filter, include, exclude).each_file()):
         for wanted in name:
             yield _property(item, wanted, "")

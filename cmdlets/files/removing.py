@@ -5,12 +5,20 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from cmdlets.files.selection import LiteralPaths, Patterns, PipedPaths, Reporting, Selection
+from cmdlets.files.selection import (
+    LiteralPaths,
+    Patterns,
+    PipedPaths,
+    Reporting,
+    Selection,
+    holds_location,
+    item_in_use,
+)
 from interpreter.commands.declaring import Call, cmdlet
 from interpreter.dotnet.io.enums import HIDDEN, READ_ONLY, SYSTEM
 from interpreter.dotnet.io.items import Status
-from interpreter.dotnet.io.operations import is_real_folder, is_within
-from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.dotnet.io.operations import is_real_folder
+from interpreter.errors import PSError
 from interpreter.file_access import FileErrors, admit_removal, io_error
 from interpreter.path_patterns import is_hidden, list_folder
 from interpreter.paths import SESSION_DRIVES, FilePath, split_drive
@@ -39,7 +47,7 @@ def remove_item(
         with Reporting(call):
             drive, rest = split_drive(text)
             if drive in SESSION_DRIVES and not rest.strip("\\/"):
-                raise _in_use(text)
+                raise item_in_use(text, "remove")
             takes_any_start = searches and not selection.literal and drive not in SESSION_DRIVES
             found = [*selection.existing(text)] if takes_any_start else selection.items(text)
         for item in found:
@@ -55,15 +63,8 @@ def remove_item(
                 _remove(call, item, force)
 
 
-def _in_use(path: str) -> PSError:
-    message = f"Cannot remove the item at '{path}' because it is in use."
-    return net_error(
-        f"{AUTOMATION}.PSInvalidOperationException", message, "InvalidOperation", category="InvalidOperation"
-    )
-
-
 def _may_take_children(call: Call, path: FilePath) -> bool:
-    if not is_real_folder(path.native) or is_within(call.session.location, path.native) or not _children(call, path):
+    if not is_real_folder(path.native) or holds_location(call, path) or not _children(call, path):
         return True
     return call.confirm(
         f"The item at {path.shown} has children and the Recurse parameter was not specified. "
@@ -102,10 +103,10 @@ def _remove_matching(selection: Selection, path: FilePath, force: bool, is_start
 
 
 def _remove(call: Call, path: FilePath, force: bool) -> bool:
-    is_folder = is_real_folder(path.native)
-    if is_folder and is_within(call.session.location, path.native):
-        call.error(_in_use(path.shown))
+    if holds_location(call, path):
+        call.error(item_in_use(path.shown, "remove"))
         return False
+    is_folder = is_real_folder(path.native)
     return call.should_process(path.shown, "Remove Directory" if is_folder else "Remove File") and _delete(
         call, path, force
     )

@@ -6,12 +6,15 @@ import os
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
+from interpreter.commands.arguments import binding_error
 from interpreter.commands.declaring import Call, Param
+from interpreter.dotnet.io.operations import is_real_folder, is_within
 from interpreter.dotnet.io.path_text import ending_like
 from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.file_access import io_error, path_not_found, relabel
 from interpreter.path_patterns import expand, filter_matcher, is_pattern, name_matcher
 from interpreter.paths import SESSION_DRIVES, FilePath, as_written, locate, split_drive
+from interpreter.values.arrays import Array
 
 if TYPE_CHECKING:
     from cmdlets.files.session_drives import Entry
@@ -25,6 +28,28 @@ Patterns = list[str] | None
 
 def bad_argument(message: str, error_id: str = "Argument") -> PSError:
     return net_error(f"{AUTOMATION}.PSArgumentException", message, error_id, category="InvalidArgument")
+
+
+def refuse_empty(call: Call, *names: str, error_id: str = "ParameterArgumentValidationError") -> None:
+    """For optional parameters whose default, such as the current folder, must not stand in for an unset variable."""
+    for name in names:
+        value = call.bound.get(name.lower(), name)
+        if not (all(value) and len(value) if isinstance(value, Array) else value):
+            message = f"Cannot validate argument on parameter '{name}'. The argument is null or empty."
+            kind = "ParameterBindingValidationException"
+            raise binding_error(message, error_id, kind=kind, category="InvalidData", ParameterName=name)
+
+
+def holds_location(call: Call, path: FilePath) -> bool:
+    """Whether it is the current folder or one above, which may not be moved or removed."""
+    return is_real_folder(path.native) and is_within(call.session.location, path.native)
+
+
+def item_in_use(path: str, verb: str) -> PSError:
+    message = f"Cannot {verb} the item at '{path}' because it is in use."
+    return net_error(
+        f"{AUTOMATION}.PSInvalidOperationException", message, "InvalidOperation", category="InvalidOperation"
+    )
 
 
 def already_there(path: FilePath) -> PSError:

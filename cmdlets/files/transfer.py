@@ -15,13 +15,16 @@ from cmdlets.files.selection import (
     Selection,
     already_there,
     bad_argument,
+    holds_location,
+    item_in_use,
     labelled,
+    refuse_empty,
 )
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.dotnet.io import operations
 from interpreter.dotnet.io.items import unread_item_at
 from interpreter.dotnet.io.path_text import SEPARATORS, file_name
-from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.errors import PSError
 from interpreter.file_access import folder_not_found, io_error, unlocked
 from interpreter.path_patterns import expand, is_folder, is_pattern, list_folder, unescape
 from interpreter.paths import FilePath, locate, locate_within, split_drive
@@ -203,14 +206,14 @@ def move_item(
     pass_thru: bool = False,
 ) -> None:
     """Moves files and folders."""
-    if "destination" in call.bound and not destination:
-        message = "The destination is null or empty. To move to the current folder, give '.'."
-        raise net_error(f"{AUTOMATION}.PSArgumentNullException", message, "ArgumentNull", category="InvalidArgument")
+    refuse_empty(call, "Destination", error_id="ArgumentNull")
     selection = Selection(call, path, literal_path, filter, include, exclude, force)
     for source, target in _with_targets(selection, destination, "Move", pass_thru):
         if operations.is_real_folder(source.native) and operations.is_within(target.native, source.native):
             message = f"Destination path cannot be a subdirectory of the source or the source itself: {target.shown}."
             call.error(io_error(message, "MoveItemArgumentError", "InvalidArgument", target.shown))
+        elif holds_location(call, source):
+            call.error(item_in_use(source.shown, "move"))
         elif _proceeds(call, "Move", source, target) and _move(call, source, target, force) and pass_thru:
             call.emit(unread_item_at(target))
 
@@ -240,6 +243,8 @@ def rename_item(
     for source in sources:
         if not isinstance(source, FilePath):
             return _pass_on(call, _transfer_entry(source, new_name, "Rename", force), pass_thru)
+        if holds_location(call, source):
+            return call.error(item_in_use(source.shown, "rename"))
         folder, name = locate(call.session, source.shown_parent or source.shown), file_name(new_name)
         prefix = new_name.removesuffix(name)
         if name in ("", ".", "..") or (

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import Annotated, Any
 
-from cmdlets.files.selection import Patterns, Reporting, Selection
+from cmdlets.files.selection import Patterns, Reporting, Selection, refuse_empty
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_str
 from interpreter.dotnet.text.found_lines import Context, MatchInfo
@@ -157,6 +157,7 @@ def select_string(
     context: Annotated[list[int] | None, Param(limits=(0, 2**31 - 1))] = None,
 ) -> Sink:
     """Finds the lines of files, or the piped objects, that match a regular expression."""
+    refuse_empty(call, "Path", "LiteralPath")
     find = _finder(pattern, simple_match, case_sensitive, not_match, all_matches)
     search = Search(call, find, context, raw, quiet, list_)
     around, count = search.surroundings(), 0

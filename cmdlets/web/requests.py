@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from httpx import URL
 
+from cmdlets.files.selection import refuse_empty
 from cmdlets.web.bodies import error_details, objects_of, set_body, set_form
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.conversion import convert, net_string, to_str
@@ -105,6 +106,8 @@ def invoke(
 ) -> None:
     """Sends an HTTP request. Invoke-WebRequest writes the response, and Invoke-RestMethod the data in it."""
     _refuse_conflicts(call)
+    if not call.dialect.web_forms:
+        refuse_empty(call, "InFile", "OutFile", "CustomMethod")
     if pass_thru and not out_file:
         raise _needs("OutFile", "-PassThru", "OutFileMissing")
     request = Request(

@@ -191,7 +191,7 @@ def move_folder(source: str, target: str) -> None:
 
 @ITEM.method("MoveTo")
 def move_item(item: Item, target: str, overwrite: bool = False) -> None:
-    operations.move(ambient.session(), item.usable, _at(target), overwrite)
+    operations.move(ambient.session(), item.usable, _file_at(target), overwrite)
     item.path, item.given = _at(target), item.given and target
     item.refresh()
 
