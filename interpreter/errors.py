@@ -121,6 +121,8 @@ class PSError(Exception):
 
     thrown = False
     """By a `throw` statement."""
+    was_raised_by_preference = False
+    """An error of the language that is fatal only for Stop. Once an advanced function adopts it, it no longer is."""
     leaves_branch = False
     """Thrown by the statements of the workflow or branch that it is in, so that it ends a parallel block."""
     passes_branches = False

@@ -102,7 +102,8 @@ def statement_failed(session: Session, scope: Scope, failure: Exception) -> None
     session.trace(error.record)
     if not session.catching:
         action = preference(scope, ERROR)
-        error.fatal |= action in ("Stop", "Suspend")
+        if not error.fatal and action in ("Stop", "Suspend"):
+            error.fatal, error.was_raised_by_preference = True, not error.record.command
         if not error.fatal or (error.thrown and action in ("SilentlyContinue", "Ignore")):
             return session.report(ERROR, error.record, action)
     raise error

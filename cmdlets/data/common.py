@@ -88,10 +88,11 @@ class Target:
     def write(self, text: str) -> None:
         if self._file is None and self.wanted:
             from interpreter.file_access import unlocked
-            from interpreter.text_files import open_output
+            from interpreter.text_files import marked_encoding, open_output
 
             with unlocked(self.path, self.forced):
-                self._file = open_output(self.call.session, self.path, self.encoding, self.append)
+                encoding = (marked_encoding(self.path) if self.append else None) or self.encoding
+                self._file = open_output(self.call.session, self.path, encoding, self.append)
         if self._file is not None:
             self._file.write(text)
 

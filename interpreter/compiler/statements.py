@@ -97,9 +97,15 @@ def condition(node: nodes.Statement, g: Emitter) -> str:
     head = expressions.sole_expression(node)
     if head or not (g.resumable and activities.can_pause(node, g, as_value=True)):
         test = operators.test(head, g) if head else f"to_bool({expressions.output_value(node, g)})"
-        return f"succeed(x, {test})" if g.unit.reads_success and not g.owner.in_body else test
+        sets_success = g.unit.reads_success and not g.owner.in_body and _runs_statements(node)
+        return f"succeed(x, {test})" if sets_success else test
     with g.block(g.unless_past(node)):
         return g.hold(f"to_bool({expressions.without_nothing(value(node, g), g)})")
+
+
+def _runs_statements(condition: nodes.Node) -> bool:
+    """Such a condition makes `$?` true, even if a command in it fails. Any other leaves it as it is."""
+    return any(isinstance(part, nodes.Command | nodes.SubExpression) for part in condition.walk())
 
 
 def _keeps_success(node: nodes.Node) -> bool:

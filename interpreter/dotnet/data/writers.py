@@ -18,7 +18,7 @@ from interpreter.dotnet.io.streams import FileStream, MemoryStream, Stream, Text
 from interpreter.dotnet.text.encodings import CODE_PAGES, ENCODING, UNICODE, UTF8, UTF8_WITH_BOM, Encoding, by_name
 from interpreter.dotnet.types import NetType, define_type, type_of
 from interpreter.members import call_method, get_member
-from interpreter.paths import locate
+from interpreter.paths import locate_file
 from interpreter.values.base import MISSING, Tracked, Value
 from interpreter.values.enums import EnumValue, define_enum
 from interpreter.values.scalars import Char
@@ -64,7 +64,7 @@ class Writer(Markup, Value):
             self.encoding = UNICODE
         else:
             if not isinstance(target, Stream):
-                target = FileStream.open(locate(ambient.session(), to_str(target)), "Create", "Write")
+                target = FileStream.open(locate_file(ambient.session(), to_str(target)), "Create", "Write")
                 self.closes_target = True
             target.write_bytes((encoding or UTF8).preamble)
         self.target = target
