@@ -8,6 +8,7 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from rig import Kind, Rig, kinds, until
@@ -15,7 +16,8 @@ from service import SLEEPERS, THREE_STEPS
 
 JOBS = 200
 WATCHED_SECONDS = 20
-FLEET = 9
+FLEETS = (1, 9, 45)
+"""The last is as many as the server's default 100 connections allow, with some to spare."""
 
 
 def spent(kind: Kind) -> tuple[float, int, int]:
@@ -52,14 +54,12 @@ def measure(kind: Kind) -> None:
 
     with kind.rig() as rig:
         rig.publish(THREE_STEPS)
-        rig.worker()
-        run_jobs(rig)
-        show(kind, "A three-step job, with 1 worker", lambda: run_jobs(rig), JOBS)
-        for number in range(1, FLEET):
-            rig.worker(f"bench{number}")
-        run_jobs(rig)
-        show(kind, f"A three-step job, with {FLEET} workers", lambda: run_jobs(rig), JOBS)
-        show(kind, "An idle worker, each second", watch, WATCHED_SECONDS * FLEET)
+        for fewer, workers in pairwise((0, *FLEETS)):
+            for number in range(fewer, workers):
+                rig.worker(f"bench{number}")
+            run_jobs(rig)
+            show(kind, f"A three-step job, workers: {workers}", lambda: run_jobs(rig), JOBS)
+        show(kind, "An idle worker, each second", watch, WATCHED_SECONDS * FLEETS[-1])
     with kind.rig() as rig:
         rig.publish("workflow Sleeper { Checkpoint-Workflow; Start-Sleep 600 }")
         rig.worker()

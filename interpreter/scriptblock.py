@@ -135,7 +135,7 @@ class ScriptBlock(Tracked):
                 else:
                     home["_"] = outer_item
             kind = type(value)
-            if kind is bool or kind is str or kind is int:
+            if kind is bool or kind is str or kind is int or kind is float:
                 return value
             if (items := elements(value)) is None:
                 return blank if value is NOTHING else value

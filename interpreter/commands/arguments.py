@@ -30,7 +30,7 @@ def binding_error(
 
 def accept(parameter: Parameter, value: Any, advanced: bool) -> Any:
     """The value that the parameter takes for this argument."""
-    for validator in parameter.validators:
+    for validator in parameter.transformers:
         try:
             value = validator.transform(value)
         except PSError as error:

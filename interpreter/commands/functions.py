@@ -163,7 +163,7 @@ def take_arguments(call: Call, code: BlockCode, signature: Signature, scope: Sco
         for parameter in signature.declared:
             if parameter.default is not None and parameter.key not in bound:
                 value = parameter.default(call.session, scope)
-                scope[parameter.key] = value if parameter.takes_anything else convert(value, parameter.type)
+                scope[parameter.key] = parameter.convert(value)
 
 
 def _rules_under(signature: Signature, scope: Scope) -> dict[str, Rule]:

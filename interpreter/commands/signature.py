@@ -63,6 +63,7 @@ class Parameter:
         self.sets = sets or {ALL_SETS: Usage()}
         self.aliases = tuple(aliases)
         self.validators = validators
+        self.transformers = [validator for validator in validators if validator.transforms] if validators else ()
         self.is_switch = type is core.SWITCH
         self.takes: object = None if validators else type.python
         """The Python class of the values that it takes as they are."""

@@ -33,9 +33,13 @@ class Validator(Tracked, tag="validator"):
         self.arguments = list(arguments)
         self.options = options or {}
 
+    @property
+    def transforms(self) -> bool:
+        return self.name == "own transformation"
+
     def transform(self, value: Any) -> Any:
         """The value to convert and to check in place of the one given."""
-        if self.name != "own transformation":
+        if not self.transforms:
             return value
         return call_method(self._own_attribute(), "Transform", (_context(), value))
 
@@ -65,7 +69,7 @@ class Validator(Tracked, tag="validator"):
             return ""
         if value is None:
             return _NULL_IN_COLLECTION
-        for item in each(value):
+        for item in (value,) if type(value) is int else each(value):
             if item is None:
                 return _NULL
             if text := _EACH[self.name](self, item):
