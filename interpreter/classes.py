@@ -202,8 +202,13 @@ class ScriptClass(NetType):
         arguments = base_arguments(ambient.session(), scope) if base_arguments else ()
         if isinstance(self.base, ScriptClass):
             _ = self.base.static
-            overload, converted = self.base.constructors.overloads.choose(arguments)
-            vars(overload.function)["initialize"](this, converted)
+            overloads = self.base.constructors.overloads
+            if not arguments and (known := overloads.settled(())):
+                function = known.function
+            else:
+                overload, arguments = overloads.choose(arguments)
+                function = overload.function
+            vars(function)["initialize"](this, arguments)
         elif is_assignable(self.base, core.IENUMERABLE):
             this.take_over(construct(self.base, arguments))
         elif arguments:

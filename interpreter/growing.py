@@ -9,6 +9,7 @@ from interpreter.conversion import converter
 from interpreter.dotnet.core import ARRAY, HASHTABLE, OBJECT, OBJECT_ARRAY, ORDERED
 from interpreter.operators.arithmetic import add
 from interpreter.scope import Scope
+from interpreter.support import SINGLE
 from interpreter.values.arrays import Array
 from interpreter.values.base import each
 from interpreter.values.objects import PSObject
@@ -27,7 +28,12 @@ def grow(old: Any, addition: Any, holder: Any, key: Any) -> Any:
     if type(old) is not Array or getrefcount(old) > _UNSHARED or old.extended or not _replaces(old, holder, key):
         return add(old, addition)
     element = old.net_type.element or OBJECT
-    old.extend(each(addition) if element is OBJECT else map(converter(element), each(addition)))
+    if element is not OBJECT:
+        old.extend(map(converter(element), each(addition)))
+    elif type(addition) in SINGLE:
+        old.append(addition)
+    else:
+        old.extend(each(addition))
     return old
 
 
@@ -36,10 +42,10 @@ def _replaces(old: Array, holder: Any, key: Any) -> bool:
     kind = type(holder)
     if kind is Scope and holder.get(key) is old:
         rule = holder.rules.get(key)
-        if rule is not None and (rule.validators or rule.options):
-            return False
-        wanted = OBJECT_ARRAY if rule is None or rule.type in (ARRAY, OBJECT) else rule.type
-        return old.net_type is wanted
+        if rule is None:
+            return old.net_type is OBJECT_ARRAY
+        wanted = OBJECT_ARRAY if rule.type in (ARRAY, OBJECT) else rule.type
+        return old.net_type is wanted and not (rule.validators or rule.options)
     if old.net_type is not OBJECT_ARRAY or type(key) is not str:
         return False
     if kind is Hashtable or kind is OrderedDictionary:

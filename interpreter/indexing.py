@@ -15,7 +15,7 @@ from interpreter.limits import to_be_held
 from interpreter.operators.arithmetic import range_items
 from interpreter.utf16 import units
 from interpreter.values.arrays import Array
-from interpreter.values.base import MISSING, NOTHING, Value, elements
+from interpreter.values.base import MISSING, NOTHING, Frozen, Value, elements
 from interpreter.values.emptiness import emptiness
 from interpreter.values.scalars import CHARS, Char, Integer
 from interpreter.values.tables import Hashtable, OrderedDictionary
@@ -44,7 +44,7 @@ def get_index(target: Any, index: Any) -> Any:
         return target.get(index)
     if isinstance(target, Value) and (found := target.element_at(index)) is not MISSING:
         return found
-    if type(index) in _SCALAR_KEYS and kind is Hashtable:
+    if kind is Hashtable and _is_one_key(index):
         return target.get(index)
     is_simple = type(index) is int or type(index) is str
     _refuse_null(target, index)
@@ -67,11 +67,12 @@ def _get_slice(target: Any, several: list[Any]) -> Any:
 
 def get_range(target: Any, first: Any, last: Any) -> Any:
     """`$target[first..last]`"""
-    if type(first) is type(last) is int and 0 <= first <= last:
-        if isinstance(target, Array) and last < len(target):
-            return Array(target[first : last + 1])
-        if type(target) is str and last < len(target) and target.isascii():
-            return Array(map(CHARS.__getitem__, target[first : last + 1]))
+    is_text = type(target) is str and target.isascii()
+    if type(first) is type(last) is int and (is_text or isinstance(target, Array)):
+        size = len(target)
+        if 0 <= first <= last < size or -size <= first <= last < 0:
+            part = target[first : last + 1 or None]
+            return Array(map(CHARS.__getitem__, part) if is_text else part)
     return get_index(target, Array(to_be_held(range_items(first, last))))
 
 
@@ -104,7 +105,7 @@ def _get_several(target: Any, several: list[Any], *, padded: bool) -> Any:
 def set_index(target: Any, index: Any, value: Any) -> None:
     kind = type(target)
     if (type(index) is str and (kind is Hashtable or kind is OrderedDictionary)) or (
-        kind is Hashtable and type(index) in _SCALAR_KEYS
+        kind is Hashtable and _is_one_key(index)
     ):
         return target.put(index, value)  # type: ignore[no-any-return]
     if type(index) is int and isinstance(target, Array) and 0 <= index < len(target):
@@ -171,6 +172,10 @@ def _class_of_keys(net_type: NetType) -> type | None:
     """For a generic dictionary that takes strings or Int32s for its keys, as they are."""
     kind = net_type.arguments[0].python if len(net_type.arguments) == 2 else None
     return kind if kind is str or kind is int else None
+
+
+def _is_one_key(index: Any) -> bool:
+    return type(index) in _SCALAR_KEYS or (isinstance(index, Frozen) and index.elements() is None)
 
 
 def _refuse_null(target: Any, index: Any) -> None:

@@ -106,7 +106,8 @@ class JsonWriter:
             return self._object(zip(value.names.values(), map(value.values.get, value.names)), depth, margin)
         if plain := self.plain.get(type(value)):
             return plain(value)
-        self.session.cancel.check()
+        if self.session.cancel.abort:
+            self.session.cancel.check()
         if type(value) in _TABLES and depth >= 0 and value.extended is None:
             return self._object(_entries(value), depth, margin)
         if type(value) not in _CONTAINERS and (scalar := self._scalar(value)) is not None:
@@ -116,15 +117,19 @@ class JsonWriter:
             self.truncated = True
             return self.quote(to_str(value))
         if isinstance(value, Hashtable):
-            added = [(name, item) for name, item in self._added(value) if name not in value.keys.values()]
-            return self._object([*_entries(value), *added], depth, margin)
+            return self._object(self._entries_and_added(value), depth, margin)
         items = elements(value)
         if items is None and is_xml_node(value):
             items = value.child_nodes()
         if items is None:
-            return self._object(((name, read_property(value, name)) for name in declared_first(value)), depth, margin)
-        inner, known = margin + self.step, self.plain.get
-        parts = [write(item) if (write := known(type(item))) else self._value(item, depth - 1, inner) for item in items]
+            names = declared_first(value)
+            return self._object(zip(names, map(read_property, repeat(value), names)), depth, margin)
+        return self._array(items, depth, margin)
+
+    def _array(self, items: Iterable[Any], depth: int, margin: str) -> str:
+        inner, known, parts = margin + self.step, self.plain.get, []
+        for item in items:
+            parts.append(write(item) if (write := known(type(item))) else self._value(item, depth - 1, inner))
         return self._enclose("[", parts, "]", margin)
 
     def _object(self, members: Iterable[tuple[str, Any]], depth: int, margin: str) -> str:
@@ -167,6 +172,9 @@ class JsonWriter:
         if name in ("System.Guid", "System.Uri"):
             return self.quote(get_member(value, "OriginalString" if name == "System.Uri" else "Guid"))
         return "null" if name in _NULLS else None
+
+    def _entries_and_added(self, table: Hashtable) -> list[tuple[str, Any]]:
+        return [*_entries(table), *(pair for pair in self._added(table) if pair[0] not in table.keys.values())]
 
     def _added(self, value: Any) -> list[tuple[str, Any]]:
         """The properties that the script or a cmdlet added. PowerShell 7 leaves out those of strings and dates."""

@@ -47,7 +47,10 @@ def read(target: str, name: str, g: Emitter, held: str | None = None) -> str:
     general = f"{by_class} if getattr({t}, 'extended', None) is None else read({t}, {key!r}, {name!r})"
     if key in _SIZED:
         return f"(len({t}) if {_SIZED[key].format(f'{t} := {target}', t)} else {general})"
-    return f"({t}.values[{key!r}] if type({t} := {target}) is PSObject and {key!r} in {t}.values else {general})"
+    is_record = (
+        f"type({t} := {target}) is PSObject or type({t}) is Hashtable and not ({t}.case_sensitive or {t}.extended)"
+    )
+    return f"({t}.values[{key!r}] if ({is_record}) and {key!r} in {t}.values else {general})"
 
 
 def holder(node: nodes.Expression, g: Emitter) -> str:

@@ -94,12 +94,12 @@ def to_int(value: Any) -> int:
     kind = type(value)
     if kind is int:
         return value  # type: ignore[no-any-return]
+    if kind is Char:
+        return ord(value)
     if kind is float and INT32_MIN <= value <= INT32_MAX:
         return round(value)  # type: ignore[no-any-return]
     if kind is str and len(value) < 10 and value.isdigit() and value.isascii():
         return int(value)
-    if kind is Char:
-        return ord(value)
     number = value.number if kind is EnumValue else value if kind in _WHOLE else None
     if number is not None and INT32_MIN <= number <= INT32_MAX:
         return int(number)

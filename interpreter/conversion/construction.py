@@ -114,8 +114,7 @@ def _taking(method: Method | None, source: NetType) -> list[Overload]:
 
 
 def _by_properties(target: NetType, value: Any, pairs: Iterable[tuple[str, Any]]) -> Any:
-    has_default = any(overload.required == 0 for overload in target.constructors.overloads.all)
-    if not has_default or is_assignable(target, core.IENUMERABLE):
+    if not _can_start_blank(target):
         if target is core.HASHTABLE:
             raise failed(value, target, "InvalidCastConstructorException", no_conversion(value, target))
         raise no_conversion(value, target)
@@ -134,6 +133,12 @@ def _by_properties(target: NetType, value: Any, pairs: Iterable[tuple[str, Any]]
             exception = error.record.exception
             raise _not_created(target, value, (exception.inner or exception).message) from None
     return made
+
+
+@lru_cache(maxsize=256)
+def _can_start_blank(target: NetType) -> bool:
+    has_default = any(overload.required == 0 for overload in target.constructors.overloads.all)
+    return has_default and not is_assignable(target, core.IENUMERABLE)
 
 
 def _not_created(target: NetType, value: Any, reason: str) -> PSError:

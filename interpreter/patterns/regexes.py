@@ -157,7 +157,7 @@ class Pattern:
             return self.replace_each(text, partial(_expand, parts), most, start)
         text = text if text.isascii() else units(text)
         if len(parts) > 1 and len(text) < _SHORT:  # The library reads a template with groups anew for each text.
-            template = partial(_expand, parts)
+            template = _filler(self, replacement)
         try:
             result: str = self.engine.sub(template, text, 0, None, None, False, self.first_try)
         except TimeoutError:
@@ -231,6 +231,15 @@ def _substitution(pattern: Pattern, replacement: str) -> tuple[list[_Part], Any]
     if any(map(callable, parts)):
         return parts, None
     return parts, "".join(part.replace("\\", r"\\") if isinstance(part, str) else rf"\g<{part}>" for part in parts)
+
+
+@lru_cache(maxsize=512)
+def _filler(pattern: Pattern, replacement: str) -> Callable[[Found], str]:
+    """`_expand`, for a replacement of text and groups alone."""
+    parts = _substitution(pattern, replacement)[0]
+    escaped = (part.replace("{", "{{").replace("}", "}}") if isinstance(part, str) else f"{{{part}}}" for part in parts)
+    fill = "".join(escaped).format
+    return lambda found: fill(found[0], *found.groups(""))
 
 
 def _expand(parts: list[_Part], found: Found) -> str:

@@ -19,6 +19,9 @@ class EnumValue(Frozen, tag="enum"):
     def name(self) -> str:
         return self.net_type.names.get(self.number) or self.net_type.name_of(self.number)
 
+    def identity(self) -> tuple[EnumType, int]:
+        return self.net_type, self.number
+
     def to_string(self) -> str:
         return self.name
 

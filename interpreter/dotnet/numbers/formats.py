@@ -27,6 +27,7 @@ _STANDARD = re.compile("([A-Za-z])([0-9]*)")
 _AS_PYTHON_DOES = {
     f"{letter}{places}": (f"{',' * (letter in 'Nn')}.{places}f", places) for letter in "FfNn" for places in range(7)
 }
+_FIXED_PICTURES = ("0.0", "0.00", "0.000")
 
 
 def format_number(value: Any, pattern: str = "", culture: NumberCulture = EN_US) -> str:
@@ -34,6 +35,10 @@ def format_number(value: Any, pattern: str = "", culture: NumberCulture = EN_US)
         specification, places = _AS_PYTHON_DOES[pattern]
         if _rounds_as_python_does(value, places):
             return f"{value:{specification}}"
+    if pattern in _FIXED_PICTURES and not culture.marks and type(value) is float:
+        places = len(pattern) - 2
+        if _is_far_from_tie(value, places):
+            return f"{value:.{places}f}"
     if isinstance(value, float) and not math.isfinite(value):
         return culture.not_a_number if value != value else localize("-" * (value < 0), culture.marks) + culture.infinity
     standard = _read_standard(pattern or "G")
@@ -110,9 +115,12 @@ def is_negative(value: Any, shown: Decimal) -> bool:
 def _rounds_as_python_does(value: Any, places: int) -> bool:
     if type(value) is not float:
         return type(value) is int or (type(value) is Int64 and -1e15 < value < 1e15)
-    if places < 10 and 0 < (scaled := value * 10.0**places) < 1e11 and not 0.499 < scaled % 1 < 0.501:
-        return True  # So far from a tie, the two editions agree.
-    return math.isfinite(value) and not ambient.dialect().formats_round_half_away
+    return _is_far_from_tie(value, places) or (math.isfinite(value) and not ambient.dialect().formats_round_half_away)
+
+
+def _is_far_from_tie(value: float, places: int) -> bool:
+    """Whether it is positive, and every way of rounding it to the nearest gives the same."""
+    return places < 10 and 0 < (scaled := value * 10.0**places) < 1e11 and not 0.499 < scaled % 1 < 0.501
 
 
 def _fixed(value: Any, kind: str, precision: int | None, culture: NumberCulture) -> str:
