@@ -31,7 +31,7 @@ _STARTING = threading.RLock()
 
 
 def _quote(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+    return f'"{text}"' if '"' not in text else '"' + text.replace('"', '""') + '"'
 
 
 class Lines:

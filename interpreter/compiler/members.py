@@ -47,10 +47,13 @@ def read(target: str, name: str, g: Emitter, held: str | None = None) -> str:
     general = f"{by_class} if getattr({t}, 'extended', None) is None else read({t}, {key!r}, {name!r})"
     if key in _SIZED:
         return f"(len({t}) if {_SIZED[key].format(f'{t} := {target}', t)} else {general})"
-    is_record = (
-        f"type({t} := {target}) is PSObject or type({t}) is Hashtable and not ({t}.case_sensitive or {t}.extended)"
-    )
-    return f"({t}.values[{key!r}] if ({is_record}) and {key!r} in {t}.values else {general})"
+    return f"({t}.values[{key!r}] if {is_record(t, target)} and {key!r} in {t}.values else {general})"
+
+
+def is_record(name: str, target: str) -> str:
+    """Whether the target, which it assigns to `name`, has in its `values` the properties that a script would read."""
+    is_plain_table = f"type({name}) is Hashtable and not ({name}.case_sensitive or {name}.extended)"
+    return f"(type({name} := {target}) is PSObject or {is_plain_table})"
 
 
 def holder(node: nodes.Expression, g: Emitter) -> str:

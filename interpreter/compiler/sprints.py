@@ -171,11 +171,10 @@ class _Sprint:
             case nodes.Index(target=target, index=index, null_conditional=False):
                 return f"({t} if isinstance({t} := {self._part(target)}, Array) else {_GIVE_UP})[{self._number(index)}]"
             case nodes.Member(target=target, name=nodes.String(value=name), static=False) if name.isidentifier():
-                kind = f"type({t} := {self._part(target)})"
+                whole = self._part(target)
                 if name.lower() in ("count", "length"):
-                    return f"(len({t}) if {kind} is Array and not {t}.extended else {_GIVE_UP})"
-                is_record = f"{kind} is PSObject or type({t}) is Hashtable and not ({t}.case_sensitive or {t}.extended)"
-                return f"({t}.values[{name.lower()!r}] if {is_record} else {_GIVE_UP})"
+                    return f"(len({t}) if type({t} := {whole}) is Array and not {t}.extended else {_GIVE_UP})"
+                return f"({t}.values[{name.lower()!r}] if {members.is_record(t, whole)} else {_GIVE_UP})"
         raise _NotArithmeticError
 
     def _is_container(self, node: nodes.Node) -> bool:

@@ -13,6 +13,7 @@ from interpreter.conversion.costs import is_assignable
 from interpreter.conversion.numbers import change_type, numeric_value
 from interpreter.conversion.text import script_method
 from interpreter.dotnet import core
+from interpreter.dotnet.overloads import has_one_type
 from interpreter.dotnet.types import TYPES_BY_CLASS, NetType, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
 from interpreter.operators.collation import same_text
@@ -37,6 +38,7 @@ from interpreter.values.scalars import (
 
 Operator = Callable[[Any, Any], Any]
 
+_SHORT = 50
 _SIGNED = frozenset({core.SBYTE, core.INT16, core.INT32, core.INT64, core.DECIMAL, core.SINGLE, core.DOUBLE})
 COMPARED_AS_IS = frozenset(
     {(bool, bool), *product((int, float), repeat=2), *product((int, Byte, UInt32, Int64, UInt64, Decimal), repeat=2)}
@@ -275,6 +277,8 @@ def _contains(collection: Any, value: Any, case_sensitive: bool) -> bool:
                 return found
         elif kind is int and {*map(type, items)} == {int}:
             return False
+        elif isinstance(value, Frozen) and len(items) < _SHORT and {*map(type, items)} == {kind} and has_one_type(kind):
+            return value in items
     for item in items:  # noqa: SIM110  A generator would cost more than a short search.
         if equals(item, value, case_sensitive):
             return True
