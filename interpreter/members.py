@@ -286,8 +286,12 @@ def call(target: Any, key: str, name: str, arguments: Sequence[Any]) -> Any:
     if items is None:
         raise _no_method(type_of(target), type_of(target).instance, name)
     results: list[Any] = []
+    of_strings = STRING.instance.methods.get(key)
     for item in items:
-        write(results.append, call(item, key, name, arguments))
+        if of_strings and type(item) is str:
+            write(results.append, of_strings.overloads.call((item,), arguments))
+        else:
+            write(results.append, call(item, key, name, arguments))
     return collapse(results)
 
 

@@ -27,6 +27,7 @@ from interpreter.values.tables import Hashtable
 
 T = TypeVar("T")
 _STRING_ARRAY = core.STRING.array()
+ARRAYS_OF = {element.python: element.array() for element in (core.INT32, core.DOUBLE, core.BOOLEAN, core.STRING)}
 REAL = frozenset({int, float})
 SINGLE = frozenset({str, int, float, bool, PSObject, Hashtable})
 """The commonest classes whose values are written as they are."""

@@ -9,6 +9,8 @@ then runs. So a sprint knows no rule but the arithmetic that Python shares with 
 
 from __future__ import annotations
 
+import re
+
 from grammar import nodes
 from interpreter.compiler import assignments, expressions, members, operators, shortcuts
 from interpreter.compiler.emitter import Emitter, tuple_of
@@ -19,6 +21,8 @@ Loop = nodes.While | nodes.Do | nodes.For | nodes.ForEach
 _MOST_NODES = 300
 _DEEPEST = 20
 _GIVE_UP = "give_up()"
+_DOUBLE, _COUNT = re.compile(r"\(-?[0-9]+\.[0-9]+\)"), re.compile(r"\([1-9][0-9]*\)")
+"""Literals, as they are compiled."""
 
 
 class _NotArithmeticError(Exception):
@@ -56,6 +60,7 @@ class _Sprint:
         reads = (part.target for part in loop.walk() if isinstance(part, nodes.Member | nodes.Index))
         self.containers = {self.g.unit.key(each.name) for each in reads if isinstance(each, nodes.Variable)}
         """The variables that are read from. All the others hold numbers."""
+        self.has_doubles = any(isinstance(part, nodes.Number) and part.type_name == "Double" for part in loop.walk())
 
     def function(self) -> str:
         """It is an `interpreter.sprinting.Sprint`."""
@@ -90,16 +95,25 @@ class _Sprint:
         return steps
 
     def _block(self, body: nodes.Block) -> list[str]:
-        return [step for node in body.statements for step in self._statement(node)]
+        """What follows a `continue` may be as rare as a branch."""
+        steps: list[str] = []
+        for place, node in enumerate(body.statements):
+            steps += self._statement(node)
+            if any(isinstance(part, nodes.Jump) and part.kind == "continue" for part in node.walk()):
+                return steps + self._or_give_up(nodes.Block(node.end, body.end, body.statements[place + 1 :]))
+        return steps
+
+    def _or_give_up(self, body: nodes.Block) -> list[str]:
+        before = dict(self.names), dict(self.assigned)
+        try:
+            return self._block(body)
+        except _NotArithmeticError:
+            self.names, self.assigned = before
+            return [_GIVE_UP]
 
     def _branch(self, header: str, body: nodes.Block) -> list[str]:
         """One that does more than arithmetic may be rare enough to leave to the ordinary loop."""
-        before = dict(self.names), dict(self.assigned)
-        try:
-            steps = self._block(body) or ["pass"]
-        except _NotArithmeticError:
-            (self.names, self.assigned), steps = before, [_GIVE_UP]
-        return [f"{header}:", *(f" {step}" for step in steps)]
+        return [f"{header}:", *(f" {step}" for step in self._or_give_up(body) or ["pass"])]
 
     def _statement(self, node: nodes.Statement) -> list[str]:
         match expressions.sole_expression(node) or node:
@@ -139,6 +153,9 @@ class _Sprint:
                 return f"({self._test(left)} {operator[1:]} {self._test(right)})"
             case nodes.Binary(operator=operator, left=left, right=right) if operator in operators.ORDER:
                 return f"({self._number(left)} {operators.ORDER[operator]} {self._number(right)})"
+            case nodes.Member() | nodes.Index():
+                t = self.g.temp()
+                return f"({t} if type({t} := {self._part(node)}) is bool else {self._checked(t)})"
         return self._number(node)
 
     def _number(self, node: nodes.Node) -> str:
@@ -189,8 +206,16 @@ class _Sprint:
     def _calculated(self, operator: str, left: str, right: str) -> str:
         a, b = self.g.temp(), self.g.temp()
         if operator in ("+", "-", "*"):
-            is_small = operators.is_small(f"({a} := {left} {operator} {right})")
-            return f"({a} if {is_small} or type({a}) is float or {INT32_MIN} <= {a} <= {INT32_MAX} else {_GIVE_UP})"
+            result = f"{left} {operator} {right}"
+            if _DOUBLE.fullmatch(left) or _DOUBLE.fullmatch(right):
+                return f"({result})"
+            fits = f"{INT32_MIN} <= {a} <= {INT32_MAX}"
+            if self.has_doubles and right not in ("(1)", "(-1)"):  # Python is slow to compare a float with an int.
+                return f"({a} if type({a} := {result}) is float or {operators.is_small(a)} or {fits} else {_GIVE_UP})"
+            is_small = operators.is_small(f"({a} := {result})")
+            return f"({a} if {is_small} or type({a}) is float or {fits} else {_GIVE_UP})"
+        if operator == "%" and _COUNT.fullmatch(right):
+            return f"({a} % {right} if ({a} := {left}) > 0 or type({a}) is int and not {a} else {_GIVE_UP})"
         if operator == "%":
             is_plain = f"({b} := {right}) > 0 and (({a} := {left}) > 0 or type({a}) is int and not {a})"
             return f"({a} % {b} if {is_plain} else {_GIVE_UP})"

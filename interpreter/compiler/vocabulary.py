@@ -42,7 +42,7 @@ _NAMES = {
     "support": "Decimal TypeRef background_block collect ends_loop exit_code file_lines foreach_items "
     "get_keyed interpolate_output make_private reference refuse refuse_parentheses "
     "restore_variable set_keyed set_preference shadow_variable spelled split_among succeed switch_matches "
-    "REAL SINGLE string_array table_of unrolled",
+    "ARRAYS_OF REAL SINGLE string_array table_of unrolled",
     "utf16": "WHITESPACE rejoin",
     "values.arrays": "Array collapse value_of",
     "values.base": "MISSING NOTHING each write",

@@ -47,6 +47,11 @@ def test_elements():
     assert_same_when_hot(["$v[$a]", "$v[1]", "$v['a']", "@($v[$a]).Count", "$(($v[$a] = 5); $v[$a])"], keys)
 
 
+def test_stores_in_typed_arrays():
+    stores = [f"$(($w = [{name}[]]::new(1))[0] = $v; $w[0])" for name in ("int", "double", "bool", "string", "long")]
+    assert_same_when_hot(stores)
+
+
 def test_operators_and_members():
     patterns = ["'web'", "'*WEB*'", "'w*'", "'*k'", "'*'", "''", "'{0}'", "'w?b'"]
     assert_same_when_hot(

@@ -19,10 +19,12 @@ PARTS = [
     "$rows[$i % 13].Size",
     "$rows[1].Cells[$b]",
     "$table.size",
+    "$flags[$i % 7]",
 ]
 SETUP = """$list = 1, 2, 2.5, -4, 5, 6, 7, 8, 9, 10, 11, 12, '13', 14l, $null, 16d
 $rows = @(foreach ($n in 1..12) { [pscustomobject]@{ Size = $n * 1.5; Cells = $list } }) + @{ Size = 2 } + 'text'
-$table = @{ Size = 4 }"""
+$table = @{ Size = 4 }
+$flags = $true, $false, $true, $true, 0, 0.5, ''"""
 LOOPS = [
     "for ($i = 0; $i -lt 40; $i++) {{ {} }}",
     "foreach ($i in 30..-9) {{ {} }}",
@@ -47,6 +49,8 @@ def number(dice, depth=2):
 
 def statement(dice, nested=False):
     target, roll = dice.choice(NAMES[:-1]), dice.random()
+    if roll < 0.1 and not nested:
+        return f'if ({dice.choice(PARTS)}) {{ continue }}; "$a $i"'
     if roll < 0.3 and not nested:
         test = f"{number(dice, 1)} {dice.choice(['-eq', '-lt', '-ge', '-and', '-or'])} {number(dice, 1)}"
         rare = dice.choice(["continue", "break", '"$a $b $c $i"', statement(dice, True)])

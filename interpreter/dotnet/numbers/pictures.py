@@ -51,10 +51,9 @@ class Section:
         fraction = fraction.rstrip("0").ljust(self.least_places, "0")
         if self.digits_only:
             return localize(f"{whole}.{fraction}", marks) if fraction else whole
-        cells = [
-            digit + localize(",", marks) * (self.grouped and left > 0 and left % 3 == 0)
-            for left, digit in zip(range(len(whole) - 1, -1, -1), whole, strict=True)
-        ]
+        cells = list(whole)
+        for place in range(len(whole) - 4, -1, -3) if self.grouped else ():
+            cells[place] += localize(",", marks)
         # The digits for which there is no slot come out at the first slot, or at the point.
         extra = max(len(cells) - self.whole_slots, 0)
         overflow = "".join(cells[:extra])
