@@ -79,10 +79,9 @@ def isolate(call: Call, using: tuple[str, ...]) -> None:
     inherit_preferences(scope, body)
     if call.arguments is not None:
         call.arguments = copier_of(scope).copy(call.arguments)
-    for value in call.bound.values():
+    for key, value in call.bound.items():
         if type(value) not in AS_THEY_ARE:
-            call.bound = copier_of(scope).copy(call.bound)
-            break
+            call.bound[key] = copier_of(scope).copy(value)
     for key in using:
         read_using(scope, key)
     if call.preferences:

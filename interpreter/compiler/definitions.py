@@ -62,7 +62,9 @@ def function(node: nodes.FunctionDefinition, unit: Unit) -> str:
 
 
 def _needs(node: nodes.ScriptBlock, unit: Unit) -> dict[str, str]:
-    return {"has_needs": "True"} if any(needs_of(node, unit.namespaces)) else {}
+    own = {definition.name.lower() for definition in unit.classes}
+    needs = (need for need in needs_of(node, unit.namespaces) if need.kind != "type" or need.name.lower() not in own)
+    return {"has_needs": "True"} if any(needs) else {}
 
 
 def _block(

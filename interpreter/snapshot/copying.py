@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
 from typing import Any
 
 from interpreter.values.base import MISSING, Frozen, Tracked, Value
@@ -9,7 +10,7 @@ from interpreter.values.objects import PSObject, Reference
 from interpreter.values.scalars import Int64, Switch
 from interpreter.values.tables import Hashtable
 
-AS_THEY_ARE = frozenset({str, int, float, bool, type(None), Int64, Switch})
+AS_THEY_ARE = frozenset({str, int, float, bool, type(None), Int64, Decimal, Switch})
 """The commonest classes whose instances never change."""
 _COLLECTIONS = frozenset({list, tuple, set, frozenset})
 
