@@ -6,6 +6,7 @@ search meets again gets a function put in front of it, which tests for those typ
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +42,7 @@ def call(target, {parameters}):
 """
 
 
-class _Site:
+class _Site(ABC):
     __slots__ = ("_searches", "call", "key", "name")
 
     def __init__(self, name: str) -> None:
@@ -50,8 +51,9 @@ class _Site:
         self.call: Callable[..., Any] = self._search
         self._searches = 0
 
+    @abstractmethod
     def _search(self, target: Any, *arguments: Any) -> Any:
-        raise NotImplementedError
+        """Make the call by the general rule, and perhaps learn from it."""
 
     def _learn(self, method: Method, arguments: Sequence[Any], tests: list[str], names: dict[str, Any]) -> None:
         """`tests` are those of the target, and `names` what they use."""

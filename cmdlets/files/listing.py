@@ -114,7 +114,10 @@ class _Lister:
         if is_hidden(path.native) and not self.selection.hidden:
             self.call.error(_hidden_error(path))
         elif self.selection.is_included(path.name):
-            self.call.emit(path.name if self.names else item_at(path)) if skips_tests else self.offer(path)
+            if skips_tests:
+                self.call.emit(path.name if self.names else item_at(path))
+            else:
+                self.offer(path)
 
     def _starts(self, text: str) -> tuple[list[FilePath], str]:
         """Where to begin, and the name to search for there: with -Recurse, a last name that is no folder.
