@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from functools import cache
 from typing import Any
@@ -24,6 +23,8 @@ def _lines() -> dict[str, str]:
 
 @cache
 def facts_of(culture: str) -> Facts:
+    import json
+
     line = _lines().get(culture.lower())
     if line is None:
         remedy = "Get-Culture -ListAvailable shows those that it has; or give an explicit format."

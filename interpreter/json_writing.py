@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import repeat
@@ -18,6 +17,7 @@ from interpreter.dotnet.data.ordered import OrderedHashtable
 from interpreter.dotnet.types import type_of
 from interpreter.errors import PSError, net_error
 from interpreter.intrinsics.added import declared_first
+from interpreter.lazy import deferred_pattern
 from interpreter.limits import DeepObjects
 from interpreter.members import find_property, get_member, property_names
 from interpreter.values.arrays import Array
@@ -29,7 +29,7 @@ from interpreter.values.tables import Hashtable, OrderedDictionary
 
 _LINE_BREAKS = "\x85\u2028\u2029"
 _MARKUP = "<>&'"
-_ESCAPE = re.compile(r"\\.")
+_ESCAPE = deferred_pattern(r"\\.")
 _NULLS = ("System.DBNull", "System.Management.Automation.Language.NullString")
 _TABLES = frozenset({Hashtable, OrderedDictionary, OrderedHashtable})
 _CONTAINERS = _TABLES | {Array}

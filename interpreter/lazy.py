@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -35,13 +36,25 @@ class Memo(dict[K, T]):
         return value
 
 
-class Deferred:
+class _StandIn:
+    """Has the attributes of an object that is not made until one of them is read."""
+
+    def __init__(self, make: Callable[[], object]) -> None:
+        self._make = make
+
+    def __getattr__(self, attribute: str) -> Any:
+        value = getattr(self._make(), attribute)
+        setattr(self, attribute, value)
+        return value
+
+
+class Deferred(_StandIn):
     """A module that is imported on first use. An import statement in a function would cost a microsecond a call."""
 
     def __init__(self, name: str) -> None:
-        self._name = name
+        super().__init__(lambda: import_module(name))
 
-    def __getattr__(self, attribute: str) -> Any:
-        value = getattr(import_module(self._name), attribute)
-        setattr(self, attribute, value)
-        return value
+
+def deferred_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """For one that few scripts need. Compiling it can cost more than loading the rest of its module."""
+    return cast(re.Pattern[str], _StandIn(lambda: re.compile(pattern, flags)))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from interpreter.errors import AUTOMATION, net_error, unsupported
 from interpreter.file_access import FileErrors, path_not_found
+from interpreter.lazy import deferred_pattern
 from interpreter.paths import FilePath, as_written, locate
 
 if TYPE_CHECKING:
@@ -16,11 +17,11 @@ if TYPE_CHECKING:
 
     from interpreter.session import Session
 
-_WILDCARD = re.compile(r"(?<!`)[*?\[]")
-_ESCAPE = re.compile(r"`([*?\[\]`])")
-_SEPARATOR = re.compile(r"[\\/]+")
-_CURRENT_FOLDER = re.compile(r"^\.[\\/]")
-_FILTER_TOKEN = re.compile(r"(\*+|\?|\.(?=[*?]))|.", re.S)
+_WILDCARD = deferred_pattern(r"(?<!`)[*?\[]")
+_ESCAPE = deferred_pattern(r"`([*?\[\]`])")
+_SEPARATOR = deferred_pattern(r"[\\/]+")
+_CURRENT_FOLDER = deferred_pattern(r"^\.[\\/]")
+_FILTER_TOKEN = deferred_pattern(r"(\*+|\?|\.(?=[*?]))|.", re.S)
 
 
 def is_pattern(text: str) -> bool:

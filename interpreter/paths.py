@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
+from interpreter.lazy import deferred_pattern
 
 if TYPE_CHECKING:
     from interpreter.session import Session
@@ -25,9 +26,9 @@ SESSION_DRIVES = {"env": "Environment", "variable": "Variable", "function": "Fun
 _WINDOWS_DRIVES = {"hklm": "registry", "hkcu": "registry", "cert": "certificate", "wsman": "WSMan"}
 _PROVIDER_DRIVES = {provider.lower(): drive for drive, provider in SESSION_DRIVES.items()}
 _PROVIDER_DRIVES |= {"filesystem": "", "registry": "hklm", "certificate": "cert", "wsman": "wsman"}
-_PROVIDER = re.compile(r"(?:Microsoft\.[\w.]+[\\/])?(\w+)::", re.I)
-_DRIVE = re.compile(r"([^\\/:]+):")
-_WINDOWS_ROOT = re.compile(r"[A-Za-z]:|\\\\[^\\/]")
+_PROVIDER = deferred_pattern(r"(?:Microsoft\.[\w.]+[\\/])?(\w+)::", re.I)
+_DRIVE = deferred_pattern(r"([^\\/:]+):")
+_WINDOWS_ROOT = deferred_pattern(r"[A-Za-z]:|\\\\[^\\/]")
 _LOCATION_SPELLINGS = "location spelled "
 _LARGE_FOLDER = 1000
 

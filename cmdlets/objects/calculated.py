@@ -8,7 +8,7 @@ for field in selection.fields(item):
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from interpreter.commands.call import Call
 from interpreter.conversion import to_str
@@ -29,14 +29,15 @@ Reader = Callable[[Any], Any]
 _MAX_SHAPES = 64
 
 
-class Field(NamedTuple):
-    name: str
-    read: Reader
-    """Gives MISSING for an object that has no such property, and null where reading it fails."""
-    options: dict[str, Any]
-    """A hashtable's other entries, by their full lower-case keys: width, descending, formatstring."""
-    property: str
-    """The name of the property that is read, or nothing for a script block."""
+class Field:
+    def __init__(self, name: str, read: Reader, options: dict[str, Any], property: str) -> None:
+        self.name = name
+        self.read = read
+        """Gives MISSING for an object that has no such property, and null where reading it fails."""
+        self.options = options
+        """A hashtable's other entries, by their full lower-case keys: width, descending, formatstring."""
+        self.property = property
+        """The name of the property that is read, or nothing for a script block."""
 
 
 class _Readers:

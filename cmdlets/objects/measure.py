@@ -159,12 +159,12 @@ def measure_object(
     tallies: dict[str, tuple[str, Statistics | TextCounts]] = {}
 
     def process(item: Any) -> None:
-        for name, read, _, _ in selection.fields(item) if item is not None else ():
-            value = read(item)
+        for field in selection.fields(item) if item is not None else ():
+            value = field.read(item)
             if value is not MISSING:
-                key = name.lower()
+                key = field.name.lower()
                 if key not in tallies:
-                    tallies[key] = name, new_tally()
+                    tallies[key] = field.name, new_tally()
                 tallies[key][1].add(value)
 
     def end() -> None:

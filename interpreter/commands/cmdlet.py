@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from types import GeneratorType
-from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 from interpreter.commands.binder import bind
 from interpreter.commands.call import Call
@@ -13,7 +13,7 @@ from interpreter.commands.declaring import Param
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
 from interpreter.dotnet import core
-from interpreter.dotnet.overloads import read_annotation, slot_for
+from interpreter.dotnet.overloads import annotations_of, read_annotation, slot_for
 from interpreter.errors import PSError
 from interpreter.host import Withheld
 from interpreter.lazy import Deferred, lazy
@@ -68,7 +68,7 @@ class Cmdlet(Command):
         names = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
         positional = code.co_varnames[: code.co_argcount]
         optional = {*(function.__kwdefaults__ or ()), *positional[len(positional) - len(function.__defaults__ or ()) :]}
-        hints = get_type_hints(function, include_extras=True)
+        hints = annotations_of(function)
         parameters = [self._declare(name, hints[name], name not in optional) for name in names]
         if self._input:
             parameters.append(make_parameter("InputObject", core.OBJECT, [self._input._replace(pipeline=True)], False))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+
+from interpreter.lazy import deferred_pattern
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -14,7 +16,7 @@ SUPPLY_POWERSHELL = (
 )
 SUPPLY_WINDOWS = "Run the step there with -PSComputerName, or name a Windows computer in SMA_WINDOWS_HOST."
 
-_WINDOWS = re.compile(
+_WINDOWS = deferred_pattern(
     r"""\w+-(acl|authenticodesignature|cim\w+|computer(info)?|counter|eventlog|hotfix|local(group(member)?|user)
     |psremoting|pssessionconfiguration|pssnapin|recyclebin|scheduled(job|task)\w*|service|winevent|wmi\w+|wsman\w*)
     |(new|remove|clear|copy|move|rename)-itemproperty
@@ -22,14 +24,14 @@ _WINDOWS = re.compile(
     |[girs]wmi|gcim|gsv|s[ap]sv|asnp|ogv""",
     re.IGNORECASE | re.VERBOSE,
 )
-_WINDOWS_TYPE = re.compile(
+_WINDOWS_TYPE = deferred_pattern(
     r"""(wmi(class|searcher)?|adsi(searcher)?
     |(system\.)?(directoryservices|serviceprocess|windows|management(?!\.automation\b))\..+
     |(system\.)?(diagnostics\.(eventlog|eventing|performancecounter)|security\.(principal\.windows|accesscontrol)).*
     |microsoft\.win32\.registry.*)(\[\])?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_BUILT_IN_ASSEMBLY = re.compile(
+_BUILT_IN_ASSEMBLY = deferred_pattern(
     r"mscorlib|system(\.(core|data|io\.compression(\.filesystem|\.zipfile)?|management\.automation|net(\.http)?"
     r"|numerics|security|web|xml))?",
     re.IGNORECASE,

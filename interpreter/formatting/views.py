@@ -20,21 +20,24 @@ the instance, its class has a method `default_properties()` that names them.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from interpreter.dotnet.types import NetType, type_of
 
 
-class Column(NamedTuple):
-    label: str
-    source: str | Callable[[Any], Any] = ""
-    """A function of the object, or the name of its property: the label, unless given."""
-    width: int = 0
-    """If the first column has none, all are sized to their text. Otherwise those with none share what is left."""
-    align: str = ""
-    """left, right or center. In a declared view the default is left."""
-    pattern: str = ""
-    """A .NET format string, or a composite one such as `{0:N1} GB`."""
+class Column:
+    def __init__(
+        self, label: str, source: str | Callable[[Any], Any] = "", width: int = 0, align: str = "", pattern: str = ""
+    ) -> None:
+        self.label = label
+        self.source = source
+        """A function of the object, or the name of its property: the label, unless given."""
+        self.width = width
+        """If the first column has none, all are sized to their text. Otherwise those with none share what is left."""
+        self.align = align
+        """left, right or center. In a declared view the default is left."""
+        self.pattern = pattern
+        """A .NET format string, or a composite one such as `{0:N1} GB`."""
 
 
 class View:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterator
 from typing import Any
 
@@ -64,7 +63,9 @@ def decoratable(target: Any) -> Any:
         return number
     if not can_decorate(target):
         raise unsupported(f"adding members to a value of type [{net_type}]", "Put it in a [pscustomobject].")
-    return copy.copy(target)
+    from copy import copy
+
+    return copy(target)
 
 
 def can_decorate(target: Any) -> bool:

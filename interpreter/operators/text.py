@@ -12,7 +12,7 @@ from interpreter import ambient
 from interpreter.conversion import convert, net_string, to_bool, to_int, to_str
 from interpreter.dotnet.core import IENUMERATOR, STRING
 from interpreter.errors import AUTOMATION, PSError, net_error, runtime_error
-from interpreter.lazy import Deferred
+from interpreter.lazy import Deferred, deferred_pattern
 from interpreter.patterns.composite import format_composite, format_values
 from interpreter.patterns.wildcard import wildcard
 from interpreter.utf16 import WHITESPACE, rejoin, units
@@ -47,7 +47,7 @@ _SIMPLE_MATCH, _WITH_SIMPLE_MATCH = 1, 1 | 64
 _REGEX_OPTIONS = {8: 32, 16: 2, 32: 16, 64: 1, 128: 4}
 """The bit of RegexOptions for each of SplitOptions."""
 _IGNORE_CASE, _RIGHT_TO_LEFT = 1, 64
-_PLAIN_DELIMITER = re.compile(r"(?:[-\t\n\r !\"#%&',/0-9:;<=>@_`~]|\\[-\\|.,:;/ $^*+?()\[\]])+")
+_PLAIN_DELIMITER = deferred_pattern(r"(?:[-\t\n\r !\"#%&',/0-9:;<=>@_`~]|\\[-\\|.,:;/ $^*+?()\[\]])+")
 _WRITTEN_PLAINLY = frozenset({str, Char, int})
 _REGEX = "System.Text.RegularExpressions.Regex"
 _SCRIPT_BLOCK = f"{AUTOMATION}.ScriptBlock"

@@ -11,11 +11,12 @@ from interpreter.conversion import net_string
 from interpreter.dotnet.core import OBJECT_ARRAY
 from interpreter.dotnet.text.faults import bad_format
 from interpreter.errors import PSError
+from interpreter.lazy import deferred_pattern
 from interpreter.utf16 import length, rejoin
 from interpreter.values.arrays import Array
 
-_TOKEN = re.compile(r"([^{}]+)|\{\{|\}\}|\{([0-9]{1,7}) *(?:, *(-?[0-9]{1,7}) *)?(?::([^{}]*))?\}")
-_SOUND_START = re.compile(r"\{(?:[0-9]+ *(?:, *-?(?:[0-9]+ *)?)?(?::[^{}]*)?)?")
+_TOKEN = deferred_pattern(r"([^{}]+)|\{\{|\}\}|\{([0-9]{1,7}) *(?:, *(-?[0-9]{1,7}) *)?(?::([^{}]*))?\}")
+_SOUND_START = deferred_pattern(r"\{(?:[0-9]+ *(?:, *-?(?:[0-9]+ *)?)?(?::[^{}]*)?)?")
 
 
 @lru_cache(maxsize=512)

@@ -9,12 +9,13 @@ from functools import lru_cache
 from typing import Any
 
 from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.lazy import deferred_pattern
 from interpreter.utf16 import lower, units
 
-_SPECIAL = re.compile(r"[*?\[`]")
-_ESCAPED = re.compile(r"`.", re.S)
-_TOKEN = re.compile(r"\[(?P<set>(?:`.|[^`])(?:`.|[^`\]])*)\]|`(?P<escaped>.)|.", re.S)
-_SET_MEMBER = re.compile(r"`?(.)(?:-`?(.))?", re.S)
+_SPECIAL = deferred_pattern(r"[*?\[`]")
+_ESCAPED = deferred_pattern(r"`.", re.S)
+_TOKEN = deferred_pattern(r"\[(?P<set>(?:`.|[^`])(?:`.|[^`\]])*)\]|`(?P<escaped>.)|.", re.S)
+_SET_MEMBER = deferred_pattern(r"`?(.)(?:-`?(.))?", re.S)
 
 
 def has_wildcard(text: str) -> bool:

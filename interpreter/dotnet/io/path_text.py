@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ntpath
 import os
-import re
 
+from interpreter.lazy import deferred_pattern
 from interpreter.paths import is_windows_path
 
 SEPARATORS = "\\/"
-_ROOT = re.compile(r"\\\\[^\\/]+(?:[\\/][^\\/]+)?|[A-Za-z]:[\\/]?|[\\/]")
+_ROOT = deferred_pattern(r"\\\\[^\\/]+(?:[\\/][^\\/]+)?|[A-Za-z]:[\\/]?|[\\/]")
 
 
 def separator_for(path: str) -> str:

@@ -14,8 +14,9 @@ from interpreter.cultures import CURRENT_NAME, INVARIANT_NAME, Facts, facts_of
 from interpreter.dotnet.text.faults import bad_format
 from interpreter.dotnet.time.dates import LOCAL, UTC, DateTime, DateTimeOffset, Moment
 from interpreter.dotnet.time.spans import DAY, HOUR, MINUTE, SECOND
+from interpreter.lazy import deferred_pattern
 
-_TOKEN = re.compile(r"""([dfFghHmMstyz])\1*|K|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\\.|%[^%\\'"]|.""", re.S)
+_TOKEN = deferred_pattern(r"""([dfFghHmMstyz])\1*|K|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\\.|%[^%\\'"]|.""", re.S)
 _RFC_1123 = "ddd, dd MMM yyyy HH':'mm':'ss 'GMT'"
 _ROUND_TRIP = "yyyy'-'MM'-'dd'T'HH':'mm':'ss'.'fffffffK"
 _OWN_PATTERNS = {

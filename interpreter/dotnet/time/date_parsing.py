@@ -16,6 +16,7 @@ from interpreter.dotnet.time.date_formats import custom_pattern, separators, tok
 from interpreter.dotnet.time.dates import LOCAL, UTC, DateTime, DateTimeOffset, ticks_of
 from interpreter.dotnet.time.spans import DAY, HOUR, MINUTE, SECOND
 from interpreter.errors import PSError
+from interpreter.lazy import deferred_pattern
 from interpreter.values.enums import define_enum
 
 DATE_TIME_STYLES = define_enum(
@@ -68,10 +69,10 @@ _DAY_BEFORE_MONTH = {"nn": "dm", "nM": "dm", "Mn": "my"}
 _LONGEST = 200
 _WORDED = frozenset(("month", "weekday", "t", "z"))
 
-_ISO = re.compile(
+_ISO = deferred_pattern(
     r"(\d{4}-\d\d-\d\d(?:[T ](?!24)\d\d:\d\d(?::\d\d)?)?)(?:(?<=:\d\d:\d\d)\.(\d{1,7}))?(Z|[-+]\d\d:\d\d)?", re.A
 )
-_AMERICAN = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})(?: (\d\d?):(\d\d)(?::(\d\d))?(?:[ \u202f]([AP]M))?)?", re.A)
+_AMERICAN = deferred_pattern(r"(\d\d?)/(\d\d?)/(\d{4})(?: (\d\d?):(\d\d)(?::(\d\d))?(?:[ \u202f]([AP]M))?)?", re.A)
 _TIME = r"""(?x) (?: (?<=[0-9])t(?=[0-9]{2}:) | (?<![^\s,]) ) ([0-9]{1,2})
     (?: :([0-9]{1,2}) (?: :([0-9]{1,2}) (?:[.,]([0-9]+))? )? (?![0-9]) | (?=\s*[ap]m\b) )
     \s* ([ap]m\b)? \s* (z\b | gmt\b | [-+][0-9]{1,2}(?::?[0-9]{2})?(?![0-9]))?"""
