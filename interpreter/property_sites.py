@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from interpreter.dotnet.overloads import has_one_type
-from interpreter.dotnet.types import TYPES_BY_CLASS, NetType
+from interpreter.dotnet.types import TYPES_BY_CLASS, NetType, Property
 from interpreter.lazy import Memo, lazy
 from interpreter.members import get_static, is_null_if_lacking, lacking_is_null, read, read_lacking
 from interpreter.values.base import MISSING, Value
@@ -34,12 +34,16 @@ def _reader(key: str, name: str, kind: Any) -> Reader:
     otherwise = read if is_dynamic and not kind.hides_properties else read_lacking
     is_null: Memo[NetType, bool] = Memo(lambda net_type: is_null_if_lacking(net_type, key))
 
+    declared: Memo[NetType, Property | None] = Memo(lambda net_type: net_type.instance.properties.get(key))
+
     def generally(target: Any) -> Any:
         return read(target, key, name)
 
     def of_its_type(target: Any) -> Any:
-        prop = target.net_type.instance.properties.get(key)
-        return otherwise(target, key, name) if prop is None else prop.get(target)
+        prop = declared[target.net_type]
+        if prop is None:
+            return otherwise(target, key, name)
+        return prop.get(target) if prop.type is None else target.fields.get(prop.name)
 
     def entry(table: Hashtable) -> Any:
         if table.case_sensitive:

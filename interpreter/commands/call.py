@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from interpreter.conversion import convert, to_bool
@@ -121,20 +121,7 @@ class Call:
         if routes is None:
             return sink
         is_capturing = len(routes[ERROR].captures) > len(self.session.streams[ERROR].captures)
-        return sink.within(lambda: self._capturing(routes) if is_capturing else self.session.routing(routes))
-
-    @contextmanager
-    def _capturing(self, routes: Streams) -> Iterator[None]:
-        """-ErrorVariable also gets the exception that ends the command. One under Stop is there already."""
-        try:
-            with self.session.routing(routes):
-                yield
-        except PSError as error:
-            if error.thrown or not error.fatal:
-                cause = error.record.exception
-                kind = require_type(f"{AUTOMATION}.CmdletInvocationException")
-                routes[ERROR].captures[-1].append(NetException(kind, cause.message, cause, ErrorRecord=error.record))
-            raise
+        return sink.through(partial(_take_routed, self.session, routes, is_capturing))
 
     def emit_all(self, value: Any) -> None:
         """Write a value as an expression statement does. Accepts NOTHING."""
@@ -218,3 +205,19 @@ class Call:
             message = f"The command needs an answer, and there is no terminal to ask at: {question}"
             raise net_error(f"{AUTOMATION}.PSInvalidOperationException", message, "NonInteractive")
         return answer
+
+
+def _take_routed(
+    session: Session, routes: Streams, is_capturing: bool, step: Callable[..., object], *item: Any
+) -> None:
+    outer, session.streams = session.streams, routes
+    try:
+        step(*item)
+    except PSError as error:
+        # -ErrorVariable also gets the exception that ends the command. One under Stop is there already.
+        if is_capturing and (error.thrown or not error.fatal):
+            cause, kind = error.record.exception, require_type(f"{AUTOMATION}.CmdletInvocationException")
+            routes[ERROR].captures[-1].append(NetException(kind, cause.message, cause, ErrorRecord=error.record))
+        raise
+    finally:
+        session.streams = outer

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from interpreter.lazy import deferred_pattern
-from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from interpreter.modules import Module

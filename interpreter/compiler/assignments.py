@@ -61,7 +61,7 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
     if isinstance(node, nodes.Index):
         setup.append(f"({part} := {expressions.value(node.index, g)})")
         if not members.is_cast_to_object(node.index):
-            read = members.element(Operand(on), Operand(part), g)
+            read = members.element(Operand(on), Operand(part), node.index, g)
             write = partial(members.store, on, part, g)
             return Target(setup, read, write, f"{on}, {part}", write_nothing=f"set_to_nothing({on}, {part})")
         getter, setter = "get_by_key", "set_by_key"

@@ -53,6 +53,8 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
             return f"({t} if ({t} := {read}) is not None else emptiness({target}, {key}))"
         case nodes.Index(index=nodes.ArrayLiteral()):
             pass
+        case nodes.Index() if members.constants_of(node.target, g):
+            pass
         case nodes.Index(null_conditional=False) if ends := commands.as_range(node.index):
             t, target = g.temp(), g.temp()
             read = members.slice_of(f"{target} := {value(node.target, g)}", ends, g)
@@ -60,7 +62,7 @@ def raw(node: nodes.Expression, g: Emitter) -> str:
         case nodes.Index(null_conditional=False) if not members.is_cast_to_object(node.index):
             t, target, held = g.temp(), members.holder_for_index(node, g), g.temp()
             on, index = shortcuts.Operand(value(node.target, g), held=target), shortcuts.operand(node.index, g)
-            read = members.element(on, index if index.known else index._replace(held=held), g)
+            read = members.element(on, index if index.known else index._replace(held=held), node.index, g)
             key = index.code if index.known else held
             return f"({t} if ({t} := {read}) is not None else index_emptiness({target}, {key}))"
     return _nested(_lower, node, g)
@@ -92,6 +94,8 @@ def _is_automation_null(node: nodes.Expression) -> bool:
 
 
 def without_nothing(expression: str, g: Emitter) -> str:
+    if isinstance(expression, shortcuts.Guarded):
+        return expression.of(expression.shortcuts, without_nothing(expression.general, g))
     t = g.temp()
     return f"(None if ({t} := {expression}) is NOTHING else {t})"
 
@@ -256,7 +260,10 @@ def _cast(node: nodes.Cast, g: Emitter) -> str:
     if name in ("string", "system.string") and may_be_nothing(operand) and not g.owner.in_body:
         t = g.temp()
         return f"(None if ({t} := {raw(operand, g)}) is NOTHING else {type_ref(node.type, g)}.convert({t}))"
-    return f"{type_ref(node.type, g)}.convert({value(operand, g)})"
+    written = type_ref(node.type, g)
+    is_built_in = f"{written}.convert is to_int; "  # A script's class may have the name.
+    found = [each._replace(test=is_built_in + each.test) for each in shortcuts.TO_INT if name in ("int", "int32")]
+    return shortcuts.apply(found, [shortcuts.Operand(value(operand, g))], f"{written}.convert({{}})", g)
 
 
 @_lower.register

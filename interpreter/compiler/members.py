@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from grammar import nodes
-from interpreter.compiler import commands, expressions, shortcuts
+from interpreter.compiler import commands, expressions, operators, shortcuts
 from interpreter.compiler.emitter import Emitter, tuple_of
 from interpreter.compiler.shortcuts import Operand
 
@@ -128,16 +128,38 @@ def _index(node: nodes.Index, g: Emitter) -> str:
         return _conditional(node, g, lambda target: f"get_listed({target}, {expressions.value(node.index, g)})")
     if ends := commands.as_range(node.index):
         return _conditional(node, g, lambda target: slice_of(target, ends, g))
+    index = shortcuts.operand(node.index, g)
+    if items := constants_of(node.target, g):
+        written = shortcuts.as_written(tuple_of(items))
+        pick = shortcuts.Shortcut("int", f"0 <= {{0}} < {len(items)}", f"{written}[{{0}}]")
+        return shortcuts.apply([pick], [index], f"get_index(Array({written}), {{}})", g)
     held = holder_for_index(node, g) if g.is_hot else None
-    return _conditional(node, g, lambda on: element(Operand(on, held=held), shortcuts.operand(node.index, g), g))
+    return _conditional(node, g, lambda on: element(Operand(on, held=held), index, node.index, g))
+
+
+def constants_of(node: nodes.Expression, g: Emitter) -> list[str]:
+    """The items of a literal array of strings and numbers, from which hot code picks without making the array."""
+    items = expressions.listed(node)
+    are_constant = g.is_hot and len(items) > 1 and all(isinstance(item, nodes.String | nodes.Number) for item in items)
+    return [expressions.value(item, g) for item in items] if are_constant else []
 
 
 def slice_of(target: str, ends: nodes.Binary, g: Emitter) -> str:
     return f"get_range({target}, {expressions.value(ends.left, g)}, {expressions.value(ends.right, g)})"
 
 
-def element(target: Operand, index: Operand, g: Emitter) -> str:
-    return shortcuts.apply(shortcuts.ELEMENTS, [target, index], "get_index({}, {})", g)
+def element(target: Operand, index: Operand, written: nodes.Expression, g: Emitter) -> str:
+    """How the index is `written` says which shortcuts are likeliest."""
+    match expressions.unbracketed(written):
+        case nodes.Number(value=int(number)) if number < 0:
+            likely: tuple[shortcuts.Shortcut, ...] = shortcuts.FROM_THE_END
+        case nodes.Binary() as sum_or_such if not operators.is_text(sum_or_such):
+            likely = shortcuts.BY_NUMBER
+        case nodes.ExpandableString() | nodes.Binary():
+            likely = shortcuts.BY_NAME
+        case _:
+            likely = (shortcuts.BY_NAME[0], *shortcuts.BY_NUMBER[:2], shortcuts.BY_NAME[1], shortcuts.BY_NUMBER[2])
+    return shortcuts.apply(likely, [target, index], "get_index({}, {})", g)
 
 
 def store(target: str, index: str, g: Emitter, value: str) -> str:

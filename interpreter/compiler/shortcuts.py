@@ -85,11 +85,35 @@ STATICS = {
 }  # fmt: skip
 """By the type's name in System, the method's name and its count of arguments."""
 
-ELEMENTS = (
-    Shortcut("Hashtable str", "not {0}.case_sensitive", "{0}.values.get({1}.lower())"),
+_ENTRY = "not {0}.case_sensitive", "{0}.values.get({1}.lower())"
+BY_NAME = (Shortcut("Hashtable str", *_ENTRY), Shortcut("OrderedDictionary str", *_ENTRY))
+BY_NUMBER = (
     Shortcut("Array int", "{1} >= 0; {1} < len({0})", "{0}[{1}]"),
     Shortcut("Hashtable int", "", "{0}.values.get({1})"),
+    Shortcut("str int", _FROM + "; {1} < len({0})", "CHARS[{0}[{1}]]"),
 )
+FROM_THE_END = (Shortcut("Array int", "{1} < 0; -{1} <= len({0})", "{0}[{1}]"),)
+"""The three ways to an element."""
+
+TO_INT = (
+    Shortcut("str", "len({0}) < 10 and {0}.isdigit() and {0}.isascii()", "int({0})"),
+    Shortcut("Char", "", "ord({0})"),
+    Shortcut("float", "-2e9 < {0} < 2e9", "round({0})"),
+    Shortcut("int", "", "{0}"),
+)
+
+
+class Guarded(str):
+    """The code of some shortcuts and of the general way. What only the latter needs can be put on it alone."""
+
+    shortcuts: str
+    general: str
+
+    @classmethod
+    def of(cls, shortcuts: str, general: str) -> Guarded:
+        code = cls(f"({shortcuts}{general})")
+        code.shortcuts, code.general = shortcuts, general
+        return code
 
 
 class Operand(NamedTuple):
@@ -130,7 +154,7 @@ def apply(shortcuts: Sequence[Shortcut | None], operands: Sequence[Operand], gen
             tests = [*evaluated, f"type({operands[last].evaluation}) is {kinds[last]}", *tests[:-1]]
         test = " and ".join(filter(None, [*tests, shortcut.test.format(*names)])) or "True"
         choices += f"{shortcut.result.format(*names)} if {test} else "
-    return f"({choices}{general.format(*names)})"
+    return Guarded.of(choices, general.format(*names))
 
 
 def _is_name(code: str) -> bool:

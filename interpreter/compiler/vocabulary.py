@@ -49,7 +49,7 @@ _NAMES = {
     "values.emptiness": "emptiness without_nothings",
     "values.enums": "EnumValue",
     "values.objects": "PSObject Reference",
-    "values.scalars": "BigInteger Byte Char Int16 Int64 SByte UInt16 UInt32 UInt64",
+    "values.scalars": "BigInteger Byte CHARS Char Int16 Int64 SByte UInt16 UInt32 UInt64",
     "values.tables": "Hashtable OrderedDictionary",
     "variables": "read_drive write_drive",
     "workflow.activities": "Activity",

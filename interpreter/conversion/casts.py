@@ -98,8 +98,8 @@ def to_int(value: Any) -> int:
         return ord(value)
     if kind is float and INT32_MIN <= value <= INT32_MAX:
         return round(value)  # type: ignore[no-any-return]
-    if kind is str and len(value) < 10 and value.isdigit() and value.isascii():
-        return int(value)
+    if kind is str and len(digits := value.strip(" ")) < 10 and digits.isdigit() and digits.isascii():
+        return int(digits)
     number = value.number if kind is EnumValue else value if kind in _WHOLE else None
     if number is not None and INT32_MIN <= number <= INT32_MAX:
         return int(number)

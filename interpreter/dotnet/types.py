@@ -31,17 +31,16 @@ TYPES_BY_CLASS: dict[type, NetType] = {}
 
 
 class Property:
-    type: NetType | None = None
-    """Known only for a script class's."""
-    takes: object = None
-    """For a script class's: the Python class of the values that go into the object's `fields` as they are."""
-
     def __init__(self, name: str, get: Callable[..., Any], *, hidden: bool = False) -> None:
         self.name = name
         self.get = get
         self.hidden = hidden
         """Readable, but left out when the object's properties are listed."""
         self.setter: Method | None = None
+        self.type: NetType | None = None
+        """Known only for a script class's, whose value is in the object's `fields`."""
+        self.takes: object = None
+        """For a script class's: the Python class of the values that go into the `fields` as they are."""
 
 
 class Method:

@@ -48,7 +48,8 @@ _REGEX_OPTIONS = {8: 32, 16: 2, 32: 16, 64: 1, 128: 4}
 """The bit of RegexOptions for each of SplitOptions."""
 _IGNORE_CASE, _RIGHT_TO_LEFT = 1, 64
 _PLAIN_DELIMITER = deferred_pattern(r"(?:[-\t\n\r !\"#%&',/0-9:;<=>@_`~]|\\[-\\|.,:;/ $^*+?()\[\]])+")
-_WRITTEN_PLAINLY = frozenset({str, Char, int})
+_TEXTS = frozenset({str, Char})
+_WRITTEN_PLAINLY = _TEXTS | {int}
 _REGEX = "System.Text.RegularExpressions.Regex"
 _SCRIPT_BLOCK = f"{AUTOMATION}.ScriptBlock"
 
@@ -228,6 +229,8 @@ def _words(text: str) -> list[str]:
 
 
 def op_join(left: Any, right: Any) -> str:
+    if type(left) is Array and type(right) is str and _TEXTS.issuperset(map(type, left)):
+        return joined if (joined := right.join(left)).isascii() else rejoin(joined)
     items = elements(left)
     if items is None or (type(left) is not Array and left.net_type.is_a(IENUMERATOR)):
         return to_str(left)  # An enumerator such as $input is one value here, though it is many to the other operators.

@@ -177,7 +177,7 @@ class OrderedDictionary(Hashtable):
     """`[ordered]@{ }`. Setting an entry replaces its key as well, so the latest spelling shows."""
 
     def put(self, key: Any, value: Any) -> None:
-        self.keys[self.fold(key)] = key
+        self.keys[key.lower() if type(key) is str and not self.case_sensitive else self.fold(key)] = key
         Hashtable.put(self, key, value)
 
 
