@@ -21,19 +21,23 @@ SURPRISES = (ArithmeticError, LookupError, TypeError)
 _LONGEST = 2_000
 """A sprint does not look whether the job is being stopped, so it hands over after this many passes."""
 _WORTHWHILE = 8
+"""The passes that repay a sprint's start."""
+_MOST_CREDIT = 200
 _PATIENCE = 3
 _REST = 16
-"""How many runs of a loop go without sprints, for each that was too short to repay its start."""
+"""How many runs of a loop go without sprints, for each that failed to repay its start when it had no credit."""
 
 
 class Sprinter:
     """One loop of a script."""
 
-    __slots__ = ("_resting", "_sprint")
+    __slots__ = ("_credit", "_resting", "_sprint")
 
     def __init__(self, sprint: Sprint) -> None:
         self._sprint = sprint
         self._resting = 0
+        self._credit = 0
+        """In passes: what recent sprints have gained."""
 
     def leftovers(self, items: Iterable[Any], scope: Scope) -> Iterable[Any]:
         """The items for which the ordinary loop must run a pass. That includes the first, which makes the variables."""
@@ -49,7 +53,9 @@ class Sprinter:
             yield items[position]
             passes = self._sprint(scope, items, range(position + 1, min(position + _LONGEST, len(items))))
             position += 1 + passes
-            disappointments = 0 if passes >= _WORTHWHILE else disappointments + 1
+            credit = self._credit + passes - _WORTHWHILE
+            self._credit = 0 if credit < 0 else credit if credit < _MOST_CREDIT else _MOST_CREDIT
+            disappointments = 0 if credit >= 0 else disappointments + 1
             self._resting = disappointments * _REST
         if type(items) is range:
             yield from items[position:]

@@ -27,7 +27,10 @@ from interpreter.values.tables import Hashtable
 
 T = TypeVar("T")
 _STRING_ARRAY = core.STRING.array()
-ARRAYS_OF = {element.python: element.array() for element in (core.INT32, core.DOUBLE, core.BOOLEAN, core.STRING)}
+ARRAYS_OF = {
+    element.python: element.array()
+    for element in (core.INT32, core.INT64, core.DOUBLE, core.DECIMAL, core.BOOLEAN, core.STRING, core.BYTE, core.CHAR)
+}
 REAL = frozenset({int, float})
 SINGLE = frozenset({str, int, float, bool, PSObject, Hashtable})
 """The commonest classes whose values are written as they are."""
@@ -207,6 +210,9 @@ def shadow_variable(scope: Scope, key: str) -> list[Any]:
 
 
 def restore_variable(scope: Scope, key: str, outer: list[Any]) -> None:
+    if not (outer or scope.empty or key in scope.rules):
+        scope.pop(key, None)
+        return
     scope.remove(key)
     if outer:
         scope[key] = outer[0]

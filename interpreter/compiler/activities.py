@@ -58,10 +58,10 @@ class _Collected:
 
     @contextmanager
     def kept(self) -> Iterator[None]:
-        name, slot = self.name, self.slot
-        self.g.line(f"{name} = f.keep({slot}, Array({name})) if r < {slot[0]} else f.slots[{slot}]")
+        start, end, role = self.slot
+        self.g.keep(role, start, end, f"Array({self.name})", self.name)
         yield
-        self.g.line(f"del f.slots[{slot}]")
+        self.g.line(f"del f.slots[{self.slot}]")
 
 
 @contextmanager

@@ -205,12 +205,13 @@ class Emitter:
         """The condition of a clause. On re-entry it is not evaluated again."""
         return f"({test} if r < 0 else r < {body.end})" if self.resumable else test
 
-    def keep(self, role: str, start: int, end: int, expression: str) -> str:
+    def keep(self, role: str, start: int, end: int, expression: str, name: str = "") -> str:
         """Evaluate into a name whose value a checkpoint within that span keeps."""
         if not self.resumable:
             return self.hold(expression)
-        slot = (start, end, role)
-        return self.hold(f"f.keep({slot}, {expression}) if r < {start} else f.slots[{slot}]")
+        name, slot = name or self.temp(), f"f.slots[{start, end, role}]"
+        self.line(f"{name} = {slot} = {expression} if r < {start} else {slot}")
+        return name
 
     def finish(self, prefix: str = "f", parameters: str = "x, s, out") -> str:
         """Add the function to the module, and return its name."""

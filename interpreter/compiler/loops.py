@@ -99,7 +99,7 @@ def _subject(node: nodes.ForEach | nodes.Switch, start: int, unroll: str, item: 
         return item, items
     cursor = g.keep("cursor", start, node.end, f"new_cursor({items})")
     if not is_visible:
-        return f"{cursor}.index, {item}", f"remaining({cursor})"
+        return f"{cursor}.index, {item}", f"enumerate({cursor}.items) if r < 0 else remaining({cursor})"
     g.line(f"s[{variable!r}] = {cursor}")
     return item, f"walk({cursor}, {'r >= 0' if g.resumable else False})"
 

@@ -9,9 +9,21 @@ from interpreter.compiler.shortcuts import METHODS, STATICS
 from tests.harness import run
 
 TEXTS = ["''", "'a'", "' Web.a '", "'WEB'", '"w`0eb"', "'ßİ\u212a😀'", '"\ufeffweb`u{a0}"', "[string][char]0xD83D"]
-OTHERS = ["$null", "7", "2.0", "[char]'a'", "('web', 'a')", "@{ A = 1 }", "[pscustomobject]@{ Name = 'web' }"]
-VALUES = [*TEXTS, *OTHERS, "[hashtable]::new()", "[string][char]0xDE00"]
+OTHERS = [
+    "$null",
+    "7",
+    "2.0",
+    "7d",
+    "7l",
+    "[byte]7",
+    "[char]'a'",
+    "('web', 'a')",
+    "@{ A = 1 }",
+    "[pscustomobject]@{ Name = 'web' }",
+]
+VALUES = [*TEXTS, *OTHERS, "[ordered]@{ A = 1; 0 = 2 }", "[hashtable]::new()", "[string][char]0xDE00"]
 ARGUMENTS = {"str": ["''", "'a'", "'Web'", "'.'", "'😀'", '"\ufeff"', "$null"], "int": ["0", "1", "7", "-1", "'1'"]}
+TYPED = ("int", "double", "bool", "string", "long", "decimal", "byte", "char")
 SHOW = """
 function Show($Value) {
     if ($null -eq $Value) { return 'null' }
@@ -44,11 +56,28 @@ def test_a_method(name, count):
 
 def test_elements():
     keys = [[key] for key in ("'a'", "'b'", "0", "1", "2", "-1", "'0'", "$null", "@(0, 1)")]
-    assert_same_when_hot(["$v[$a]", "$v[1]", "$v['a']", "@($v[$a]).Count", "$(($v[$a] = 5); $v[$a])"], keys)
+    reads = ["$v[$a]", "$v[1]", "$v['a']", "$v[-1]", "$v[-3]", "$v[$a + 1]", '$v["$a"]', "$v['' + $a]", "(3, 'x')[$a]"]
+    assert_same_when_hot([*reads, "@($v[$a]).Count", "@(@(3, 4)[$a]).Count", "$(($v[$a] = 5); $v[$a])"], keys)
+
+
+def test_casts_to_int():
+    values = [
+        "'007'",
+        "' 12 '",
+        "'²'",
+        "'2147483648'",
+        "'1e3'",
+        "2.5",
+        "-3.5",
+        "2147483647.5",
+        "[double]::NaN",
+        "$true",
+    ]
+    assert_same_when_hot(["[int]$v", "[int]$a"], [[value] for value in values])
 
 
 def test_stores_in_typed_arrays():
-    stores = [f"$(($w = [{name}[]]::new(1))[0] = $v; $w[0])" for name in ("int", "double", "bool", "string", "long")]
+    stores = [f"$(($w = [{name}[]]::new(1))[0] = $v; $w[0])" for name in TYPED]
     assert_same_when_hot(stores)
 
 
