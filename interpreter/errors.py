@@ -121,8 +121,11 @@ class PSError(Exception):
 
     thrown = False
     """By a `throw` statement."""
-    was_raised_by_preference = False
-    """An error of the language that is fatal only for Stop. Once an advanced function adopts it, it no longer is."""
+    was_escalated = False
+    """An error of the language that is fatal only for Stop or a trap. Once a command adopts it, it no longer is."""
+    was_adopted = False
+    broke_from_trap = False
+    """Unlike a plain `throw`, it then ends the script under SilentlyContinue too."""
     leaves_branch = False
     """Thrown by the statements of the workflow or branch that it is in, so that it ends a parallel block."""
     passes_branches = False
@@ -140,6 +143,18 @@ class PSError(Exception):
         """The exception, less the RuntimeException in which the language reports a failed conversion."""
         exception = self.record.exception
         return exception.inner if exception.inner and exception.net_type.short_name == "RuntimeException" else exception
+
+    @property
+    def is_of_language(self) -> bool:
+        """Whether no command has made it its own. Arguments that do not bind are the fault of the calling statement."""
+        if self.was_adopted or not self.record.command:
+            return not self.was_adopted
+        return self.record.exception.net_type.is_a(require_type(f"{AUTOMATION}.ParameterBindingException"))
+
+    def escalate(self) -> None:
+        """Make it end more than its statement."""
+        if not self.fatal:
+            self.fatal, self.was_escalated = True, self.is_of_language
 
     @property
     def is_never_wrapped(self) -> bool:

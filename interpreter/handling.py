@@ -102,9 +102,10 @@ def statement_failed(session: Session, scope: Scope, failure: Exception) -> None
     session.trace(error.record)
     if not session.catching:
         action = preference(scope, ERROR)
-        if not error.fatal and action in ("Stop", "Suspend"):
-            error.fatal, error.was_raised_by_preference = True, not error.record.command
-        if not error.fatal or (error.thrown and action in ("SilentlyContinue", "Ignore")):
+        if action in ("Stop", "Suspend"):
+            error.escalate()
+        is_silenced = error.thrown and not error.broke_from_trap and action in ("SilentlyContinue", "Ignore")
+        if not error.fatal or is_silenced:
             return session.report(ERROR, error.record, action)
     raise error
 
@@ -190,7 +191,7 @@ def throw(value: Any, *, in_workflow: bool = False) -> PSError:
 
 def rethrow(error: PSError, *, in_workflow: bool = False) -> PSError:
     error.fatal = error.thrown = True
-    error.leaves_branch = in_workflow
+    error.leaves_branch, error.was_escalated = in_workflow, False
     return error
 
 
@@ -202,7 +203,7 @@ def run_trap(
     matched = best_match(error, [ref for ref, _ in traps if ref])
     chosen = next((trap for trap in traps if trap[0] is matched), None)
     if chosen is None:
-        error.fatal = True
+        error.escalate()
         session.catching -= 1
         try:
             return statement_failed(session, scope, error)
@@ -215,12 +216,22 @@ def run_trap(
     except Continue:
         return None
     except Break:
-        raise rethrow(error) from None
+        raise _out_of_trap(error) from None
     finally:
         session.scope = outer
-    if preference(scope, ERROR) not in ("SilentlyContinue", "Ignore"):
+    action = preference(scope, ERROR)
+    if action in ("Stop", "Suspend"):
+        raise _out_of_trap(error)
+    if action not in ("SilentlyContinue", "Ignore"):
         session.report(ERROR, error.record, "Continue")
     return None
+
+
+def _out_of_trap(error: PSError) -> PSError:
+    error.thrown |= not error.fatal
+    error.escalate()
+    error.broke_from_trap, error.leaves_branch = True, False
+    return error
 
 
 def swap_item(scope: Scope, item: Any) -> list[Any]:

@@ -132,11 +132,14 @@ class LenientReader:
     def _number(self, word: str) -> Any:
         if len(word) > _MAX_DIGITS:
             raise self._fault(f"A number has more than the limit of {_MAX_DIGITS} digits.")
-        if re.fullmatch(r"0[xX][0-9a-fA-F]+|0[0-7]+", word):
-            return self.make_integer(str(int(word, 8 if word.isdigit() else 16)))
-        if re.fullmatch(r"-?[0-9]+", word):
+        if re.match(r"0[0-9xX]", word):
+            # Octal or hexadecimal, as the 64 bits of a signed number. So `089` and `01.5` are no numbers at all.
+            is_valid = re.fullmatch(r"0[xX][0-9a-fA-F]+|0[0-7]+", word)
+            if is_valid and (bits := int(word, 8 if word.isdigit() else 16)) < 2**64:
+                return self.make_integer(str(bits - (bits >> 63 << 64)))
+        elif re.fullmatch(r"-?[0-9]+", word):
             return self.make_integer(word)
-        if _REAL.fullmatch(word):
+        elif _REAL.fullmatch(word):
             return float(word)
         raise self._fault(f"Input string '{word}' is not a valid number.")
 

@@ -171,11 +171,16 @@ def _fall_back(target: Any, key: str, name: str) -> Any:
     is_count = key == "count" or key == "length"
     if is_count and type(target) is PSObject and not ambient.dialect().custom_object_has_no_count:
         return 1
+    if is_count and type(target) is not PSObject and not _is_strict():
+        return 0 if target is None else 1
+    return lacking_member(name)
+
+
+def lacking_member(name: str) -> Any:
+    """Null, unless the mode is strict."""
     if _is_strict():
         message = f"The property '{name}' cannot be found on this object. Verify that the property exists."
         raise net_error(f"{AUTOMATION}.PropertyNotFoundException", message, "PropertyNotFoundStrict")
-    if is_count and type(target) is not PSObject:
-        return 0 if target is None else 1
     return None
 
 

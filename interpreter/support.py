@@ -7,13 +7,14 @@ from decimal import Decimal as Decimal
 from typing import Any, NoReturn, TypeVar
 
 from interpreter.conversion import converter, interpolate, to_bool, to_str, try_convert
+from interpreter.conversion.text import spaced
 from interpreter.dotnet import core
 from interpreter.dotnet.names import find_type, require_type
 from interpreter.dotnet.types import NetType
 from interpreter.errors import PSError, net_error, runtime_error, unsupported
 from interpreter.flow import Break, Jump
 from interpreter.lazy import lazy
-from interpreter.members import get_member, set_member
+from interpreter.members import get_member, lacking_member, set_member
 from interpreter.program import Body, Program
 from interpreter.scope import Rule, Scope
 from interpreter.scriptblock import ScriptBlock
@@ -22,12 +23,13 @@ from interpreter.streams import PREFERENCE_TYPES
 from interpreter.values.arrays import Array, collapse
 from interpreter.values.base import MISSING, NOTHING, Value, each, elements
 from interpreter.values.objects import PSObject, Reference
-from interpreter.values.scalars import SpelledDouble, SpelledInt
-from interpreter.values.tables import Hashtable
+from interpreter.values.scalars import DecoratedString, SpelledDouble, SpelledInt
+from interpreter.values.tables import Hashtable, OrderedDictionary
 
 T = TypeVar("T")
 _STRING_ARRAY = core.STRING.array()
 ARRAYS_OF = {element.python: element.array() for element in (core.INT32, core.DOUBLE, core.BOOLEAN, core.STRING)}
+_TEXT = (str, DecoratedString)
 REAL = frozenset({int, float})
 SINGLE = frozenset({str, int, float, bool, PSObject, Hashtable})
 """The commonest classes whose values are written as they are."""
@@ -148,18 +150,30 @@ def table_of(kind: type[Hashtable], pairs: Iterable[tuple[Any, Any]]) -> Hashtab
 
 
 def get_keyed(target: Any, name: Any) -> Any:
-    if isinstance(target, Hashtable) and name is not None and name in target:
-        return get_member(target, name) if target.extended and type(name) is str else target.get(name)
-    return get_member(target, to_str(name))
+    if isinstance(target, Hashtable) and name is not None:
+        if name in target:
+            return get_member(target, name) if target.extended and type(name) is str else target.get(name)
+        if type(name) not in _TEXT and not target.net_type.arguments:
+            return lacking_member(spaced(name))
+    return get_member(target, name if type(name) is str else spaced(name))
 
 
 def set_keyed(target: Any, name: Any, value: Any) -> None:
-    if isinstance(target, Hashtable) and name is not None and not isinstance(name, str):
+    if type(name) in _TEXT or name is None or not isinstance(target, Hashtable) or _has_text_keys(target):
+        set_member(target, name if type(name) is str else spaced(name), value)
+    elif isinstance(target, OrderedDictionary) and type(name) in (int, SpelledInt):
+        # A position, and where there is no such position, the text of a key.
+        target.put(target.key_at(name) if 0 <= name < len(target) else spaced(name), value)
+    elif target.net_type.arguments:
         from interpreter.indexing import set_index
 
         set_index(target, name, value)
     else:
-        set_member(target, to_str(name), value)
+        target.put(name, value)
+
+
+def _has_text_keys(table: Hashtable) -> bool:
+    return bool(table.net_type.arguments) and table.net_type.arguments[0] is core.STRING
 
 
 # Variables

@@ -7,12 +7,13 @@ from typing import Any
 from interpreter.automatic import COMPUTED, CONSTANTS
 from interpreter.commands.model import Alias
 from interpreter.conversion import convert, to_str
-from interpreter.conversion.text import dates_in_culture
+from interpreter.conversion.text import dates_in_culture, spaced
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, net_error, unsupported
 from interpreter.scope import Scope
 from interpreter.scriptblock import SCRIPT_BLOCK
 from interpreter.session import Session
+from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, Tracked
 
 
@@ -108,12 +109,17 @@ def read_drive(session: Session, scope: Scope, drive: str, name: str) -> Any:
     raise unsupported(f"variables on the drive '{drive}:'", "Use Get-Content, or write ${name}: before a colon.")
 
 
+def set_environment_variable(session: Session, name: str, text: str | None) -> None:
+    session.job.environment.set(name, None if text == "" and session.dialect.empty_variable_is_unset else text)
+
+
 def write_drive(session: Session, scope: Scope, drive: str, name: str, value: Any) -> None:
     from interpreter.commands.lookup import define_function
 
     if drive == "env":
-        text = None if value is None else to_str(dates_in_culture(value))
-        session.job.environment.set(name, None if text == "" and session.dialect.empty_variable_is_unset else text)
+        if isinstance(value, Array) and len(value) == 1:
+            value = value[0]
+        set_environment_variable(session, name, None if value is None else spaced(dates_in_culture(value)))
     elif drive == "function":
         from interpreter.evaluation import create_block
 

@@ -116,6 +116,10 @@ def _new_entry(call: Call, text: str, value: Any, force: bool) -> Iterator[Any]:
             continue
         if entry.item is not None and not force:
             call.error(bad_argument(f"The item at path '{entry.name}' already exists."))
+        elif value is None and entry.drive == "env":
+            message = "Value cannot be null. (Parameter 'value')"
+            kind = "System.ArgumentNullException"
+            call.error(net_error(kind, message, "NewItemValueNotSpecified", category="InvalidArgument"))
         else:
             entry.set(value, force)
             yield entry.current()

@@ -116,7 +116,9 @@ def _join(parent: str, child: str) -> str:
     parent = with_separators(parent)
     separator = separator_for(parent)
     child = child.replace("/", separator).replace("\\", separator)
-    return parent.removesuffix(separator) + separator + child.removeprefix(separator)
+    if not parent.endswith(separator):
+        parent, child = parent + separator, child.removeprefix(separator)
+    return parent + child.removeprefix(separator)
 
 
 def _resolved(call: Call, texts: list[str], literal: bool = False) -> list[str]:
@@ -203,7 +205,10 @@ def _leaf(call: Call, text: str) -> str:
 
 
 def _parent(text: str) -> str:
-    parent = with_separators(folder_of(_trimmed(text)) or "")
+    text = _trimmed(text)
+    folder = folder_of(text) or ""
+    repeated = text[len(folder) : len(text) - len(file_name(text))]
+    parent = with_separators(folder + (repeated if folder in ("/", "\\") else repeated[1:]))
     return "" if parent == "/" else parent + separator_for(parent) * parent.endswith(":")
 
 

@@ -113,7 +113,7 @@ class _ContentWriter:
     def end(self) -> None:
         self.close()
         for entry, collected in self.entries:
-            entry.set(value_of(collected), self.selection.hidden)
+            entry.set("" if entry.drive == "env" and not collected else value_of(collected), self.selection.hidden)
 
 
 def _text_of(value: Any) -> str:

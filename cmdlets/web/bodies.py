@@ -98,7 +98,7 @@ def objects_of(response: Response, null_is_text: bool) -> Iterator[Any]:
         if error.fatal:
             raise
         value = text
-    yield text if value is None and (null_is_text or text.strip() != "null") else value
+    yield text if value is None and (null_is_text or text.strip() not in ("null", "undefined")) else value
 
 
 def error_details(response: Response, lays_out: bool) -> str | None:

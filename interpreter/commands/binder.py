@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter.commands.arguments import accept, binding_error, describe, fits, require_value
 from interpreter.commands.call import Call
 from interpreter.commands.model import Shape
-from interpreter.commands.signature import Parameter, Signature, Usage
+from interpreter.commands.signature import ALL_SETS, Parameter, Signature, Usage
 from interpreter.dotnet.core import OBJECT
 from interpreter.dotnet.types import TYPES_BY_CLASS
 from interpreter.errors import PSError, nearest, unsupported
@@ -39,7 +39,7 @@ class Arguments(Array, tag="arguments"):
 
 
 class Plan:
-    __slots__ = ("common", "loose", "mandatory", "rest", "sets", "taken")
+    __slots__ = ("common", "loose", "mandatory", "name", "rest", "sets", "taken")
 
     def __init__(
         self,
@@ -51,6 +51,8 @@ class Plan:
     ) -> None:
         self.sets = sets
         """The parameter sets that remain possible, the default first."""
+        self.name = sets[0]
+        """The set's name until a piped object settles it."""
         self.taken = taken
         """Each parameter with the index of its value; -1 for a switch that stands alone."""
         self.loose = loose
@@ -96,7 +98,7 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
                     continue
                 bound[parameter.key] = _ask_for(call, parameter, plan)
             require_value(parameter, bound[parameter.key])
-        call.parameter_set = plan.sets[0]
+        call.parameter_set = plan.name
         if plan.common:
             common.apply_common(call, _only(bound, plan.common))
     except PSError as error:
@@ -218,6 +220,10 @@ def _new_plan(signature: Signature, shape: Shape, values: Sequence[Any], piped: 
     elif loose and signature.advanced and not signature.has_args:
         raise _unwanted(signature, shape, values, loose)
     given = {parameter.key for parameter in (*taken, *([rest] if rest and loose else []))}
+    name = None
+    if piped and signature.piped and signature.piped[0].is_scripted and len(sets) > 1:
+        name = _unsettled_name(signature, sets, given)
+        sets = _sets_for_input(signature, sets, given)
     if not (piped and signature.piped):
         sets = (choose_set(signature, sets, given),)
     mandatory = [
@@ -227,11 +233,35 @@ def _new_plan(signature: Signature, shape: Shape, values: Sequence[Any], piped: 
         and (parameter.key in given or not (piped and parameter in signature.piped))
     ]
     plan = Plan(sets, list(taken.items()), loose, rest, mandatory)
+    if name is not None and len(sets) > 1:
+        plan.name = name
     if not contested:
         signature.plans[shape, piped] = plan
     elif all(_type_settles(parameter, values[taken[parameter]]) for parameter in contested):
         signature.plans[by_types] = plan
     return plan
+
+
+def _unsettled_name(signature: Signature, sets: tuple[str, ...], given: set[str]) -> str:
+    if signature.default_set:
+        return signature.default_set if signature.default_set in sets else ""
+    return "" if signature.is_narrowed_by(given) else ALL_SETS
+
+
+def _sets_for_input(signature: Signature, sets: tuple[str, ...], given: set[str]) -> tuple[str, ...]:
+    """A function's set is settled before its `begin`, unless several could take what is piped."""
+    left = [parameter for parameter in signature.piped if parameter.key not in given]
+    taking = tuple(name for name in sets if any(_takes_input(parameter, name) for parameter in left))
+    if len(taking) < 2:
+        return taking or (choose_set(signature, sets, given),)
+    lacking = {name: missing(signature, name, given) for name in sets}
+    possible = tuple(name for name in sets if all(_takes_input(parameter, name) for parameter in lacking[name]))
+    return possible if any(map(lacking.get, possible)) else sets
+
+
+def _takes_input(parameter: Parameter, parameter_set: str) -> bool:
+    usage = _usage(parameter, parameter_set)
+    return usage.pipeline or usage.by_name
 
 
 def _usage(parameter: Parameter, parameter_set: str) -> Usage:

@@ -158,8 +158,9 @@ class Call:
     def adopt(self, error: PSError) -> None:
         """An error of the language that leaves a cmdlet or an advanced function becomes that command's."""
         record = self.claim(error.record)
-        if error.was_raised_by_preference:
-            error.fatal, error.was_raised_by_preference = error.thrown or self.command.kind == "Cmdlet", False
+        if error.was_escalated:
+            error.fatal = error.thrown = error.was_escalated = False
+        error.was_adopted |= record.command != self.command.name or not record.command
         if not (error.thrown or record.command):
             record.command, record.command_id = self.command.name, self.command.error_source
             record.touch()

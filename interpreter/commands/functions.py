@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from interpreter.commands.binder import Plan, bind
@@ -55,7 +56,7 @@ class Function(Command, tag="function"):
             return super().run(call, shape, values)
         signature = code.known_signature or code.signature(call.session, call.scope)
         plan = bind(call, signature, shape, values)
-        if call.streams is not None:
+        if call.streams is not None or (call.dotted and call.preferences):
             return call.routed(self._open_bound(call, signature, plan)).run()
         if is_activity:
             isolate(call, code.using)
@@ -99,7 +100,10 @@ class Function(Command, tag="function"):
         return scope
 
     def stages(self, call: Call, signature: Signature, plan: Plan, scope: Scope) -> Sink:
-        return block_sink(call, self.block.code, signature, plan, scope)
+        sink = block_sink(call, self.block.code, signature, plan, scope)
+        if call.dotted and call.preferences and call.place is not None:
+            return sink.within(partial(_lending, scope, dict(call.preferences)))
+        return sink
 
 
 class ScriptFile(Function, tag="script file"):
@@ -134,6 +138,18 @@ class ScriptFile(Function, tag="script file"):
 
         hoist(self.block.code, scope)
         return super().stages(call, signature, plan, scope).within(ending_at_exit)
+
+
+@contextmanager
+def _lending(scope: Scope, preferences: dict[str, Any]) -> Iterator[None]:
+    """Dot-sourced code has no scope of its own, so its common parameters hold in the caller's while it runs."""
+    outer = {key: scope[key] for key in preferences if key in scope}
+    scope.update(preferences)
+    try:
+        yield
+    finally:
+        preferences.update({key: scope.pop(key) for key in preferences if key in scope})
+        scope.update(outer)
 
 
 def run_prelude(code: BlockCode, session: Session, scope: Scope) -> None:
@@ -186,13 +202,20 @@ def run_body(call: Call, scope: Scope, body: Body | None) -> Any:
             raise
         raise passing.error from None
     except PSError as error:
-        command = call.command
-        if command.kind == "Function" and (signature := command.signature(call)) and signature.advanced:
+        if _adopts_errors(call):
             call.adopt(error)
         raise
     finally:
         calls.pop()
         session.scope = outer
+
+
+def _adopts_errors(call: Call) -> bool:
+    """Advanced code does, unless it is the job's own script or a block that a method runs."""
+    command = call.command
+    if not isinstance(command, Function) or (call.place is None and command.kind != "Function"):
+        return False
+    return command.kind != "Workflow" and command.block.code.signature(call.session, call.scope).advanced
 
 
 def _run_blocks(call: Call, scope: Scope, code: BlockCode) -> None:

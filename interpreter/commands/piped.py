@@ -121,6 +121,13 @@ class PipedBinder:
         if keys.keys() == set(found) and all(has_one_type(kind) for _, kind in classes):
             self._route = _Route(item.names, classes, [(each, keys[each]) for each in found], required, chosen)
 
+    def _settles(self, parameter: Parameter, name: str, sets: tuple[str, ...]) -> bool:
+        """Whether a function keeps to its default set, now that this parameter has taken the object there."""
+        if name != self.signature.default_set or not parameter.is_scripted:
+            return False
+        required = [missing(self.signature, each, self.given) for each in sets]
+        return name in parameter.sets or all(parameter in each and each == required[0] for each in required)
+
     def _search(self, item: Any) -> tuple[dict[str, Any], str]:
         found = {p: accept(p, block.evaluate(item, item=item), True) for p, block in self.delayed.items()}
         sets = self.sets
@@ -129,7 +136,8 @@ class PipedBinder:
                 value = _take(parameter, _property(parameter, item) if by_name else item, converting, by_name)
                 if value is not MISSING:
                     found[parameter] = value
-                    sets = narrow(sets, parameter) if len(sets) > 1 else sets
+                    if len(sets) > 1:
+                        sets = (name,) if self._settles(parameter, name, sets) else narrow(sets, parameter)
                     if len(found) == len(self.open) + len(self.delayed):
                         break
         if not found:

@@ -52,7 +52,7 @@ def describe_call(call: Call, code: BlockCode, signature: Signature, scope: Scop
     if "input" in uses:
         scope["input"] = input_variable(signature, [])
     if "pscmdlet" in uses and signature.advanced:
-        scope["pscmdlet"] = cmdlet.ScriptCmdlet(call, scope)
+        scope["pscmdlet"] = cmdlet.ScriptCmdlet(call, signature, scope)
     if "myinvocation" in uses and (is_called or call.command.name):
         from interpreter.dotnet.automation.invocation import Invocation
 

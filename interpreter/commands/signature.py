@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -108,6 +108,10 @@ class Signature:
         """By name and by alias. Most calls spell the names out, and a workflow has some forty parameters."""
         aliases = {alias.lower(): p for p in reversed(self.parameters.values()) for alias in p.aliases}
         return aliases | self.parameters
+
+    def is_narrowed_by(self, given: Container[str]) -> bool:
+        """Whether any of the parameters with these keys belongs only to sets that it names."""
+        return any(parameter.key in given and ALL_SETS not in parameter.sets for parameter in self.declared)
 
 
 def common(name: str, type: NetType, *aliases: str, validators: tuple[Validator, ...] = ()) -> Parameter:

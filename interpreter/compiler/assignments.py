@@ -31,7 +31,7 @@ class Target(NamedTuple):
     read_own: str | None = None
     """What `+=` and its kin read, where that differs: in a function, never a caller's variable."""
     write_nothing: str | None = None
-    """For an element or a declaration, to which the lack of output is not null."""
+    """For an element, a declaration or an environment variable, to which the lack of output is not null."""
 
 
 def _scope_of(node: nodes.Variable, key: str, g: Emitter) -> str:
@@ -81,7 +81,9 @@ def _target(node: nodes.Expression, g: Emitter) -> Target:
 def _variable(node: nodes.Variable, g: Emitter) -> Target:
     read = expressions.value(node, g)
     if node.qualifier not in expressions.SCOPES:
-        return Target([], read, lambda name: f"write_drive(x, s, {node.qualifier!r}, {node.name!r}, {name})")
+        start = f"write_drive(x, s, {node.qualifier!r}, {node.name!r}, "
+        emptying = f"{start}'')" if node.qualifier == "env" else None
+        return Target([], read, lambda name: f"{start}{name})", write_nothing=emptying)
     key = g.unit.key(node.name)
     if key == "null":
         return Target([], read, lambda name: "None")

@@ -69,6 +69,12 @@ def to_str(value: Any) -> str:
     return value.invariant_string() if isinstance(value, Value) else str(value)
 
 
+def spaced(value: Any) -> str:
+    """`to_str` where `$OFS` has no say: for a member's name, and an environment variable's value."""
+    items = None if type(value) in _SCALARS or _scripted(value) is not None else elements(value)
+    return to_str(value) if items is None else " ".join(map(_element, items))
+
+
 def interpolate(value: Any) -> str:
     """The text of `"$value"`, which differs from `to_str` only in forgetting how a number was spelled."""
     kind = type(value)

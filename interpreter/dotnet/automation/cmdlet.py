@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.commands.call import Call
-from interpreter.commands.signature import common_parameters
+from interpreter.commands.signature import ALL_SETS, Signature, common_parameters
 from interpreter.conversion import to_bool
 from interpreter.dotnet.automation.hosts import CommandIntrinsics, PathIntrinsics, ScriptHost, SessionState
 from interpreter.dotnet.automation.invocation import COMMAND_ORIGIN, Invocation
@@ -22,8 +22,9 @@ from interpreter.values.objects import Reference
 
 
 class ScriptCmdlet(Value):
-    def __init__(self, call: Call, scope: Scope) -> None:
+    def __init__(self, call: Call, signature: Signature, scope: Scope) -> None:
         self.call = call
+        self.signature = signature
         self.scope = scope
 
     def inside(self) -> Call:
@@ -43,7 +44,6 @@ _ANY_CMDLET.prop("OptionalCommonParameters", static=True)(
 CMDLET = define_type(
     f"{AUTOMATION}.PSScriptCmdlet", ScriptCmdlet, base=define_type(f"{AUTOMATION}.PSCmdlet", base=_ANY_CMDLET)
 )
-CMDLET.prop("ParameterSetName")(lambda cmdlet: cmdlet.call.parameter_set)
 CMDLET.prop("MyInvocation")(lambda cmdlet: Invocation.of(cmdlet.call))
 CMDLET.prop("Host")(lambda cmdlet: ScriptHost())
 CMDLET.prop("SessionState")(lambda cmdlet: SessionState(cmdlet.call.scope))
@@ -52,6 +52,14 @@ CMDLET.prop("InvokeCommand")(lambda cmdlet: CommandIntrinsics())
 CMDLET.prop("CommandOrigin")(lambda cmdlet: COMMAND_ORIGIN["Internal"])
 CMDLET.lacks("PagingParameters InvokeProvider Events JobRepository JobManager CommandRuntime")
 CMDLET.lacks("CurrentPSTransaction PipelineStopToken")
+
+
+@CMDLET.prop("ParameterSetName")
+def _parameter_set_name(cmdlet: ScriptCmdlet) -> str:
+    """A lone set that is not the default counts only once one of its parameters is given."""
+    call, signature = cmdlet.call, cmdlet.signature
+    is_lone = len(signature.sets) == 1 and not signature.default_set
+    return ALL_SETS if is_lone and not signature.is_narrowed_by(call.bound) else call.parameter_set
 
 
 @CMDLET.method("WriteObject")

@@ -23,8 +23,9 @@ from interpreter.members import call_static
 from interpreter.paths import current_folder, is_windows_path
 from interpreter.values.base import Frozen
 from interpreter.values.enums import EnumValue, define_enum
-from interpreter.values.scalars import Int64
+from interpreter.values.scalars import Int64, NullString
 from interpreter.values.tables import Hashtable
+from interpreter.variables import set_environment_variable
 
 ENVIRONMENT = define_type("System.Environment")
 TARGET = define_enum("System.EnvironmentVariableTarget", "Process User Machine")
@@ -58,7 +59,7 @@ def set_variable(name: str, value: Any, target: Target = _PROCESS) -> None:
         raise bad_argument("An environment variable's name cannot be empty or contain an equal character.", "variable")
     if target != _PROCESS:
         raise unsupported(f"storing an environment variable for the {target.name}", "Only the job's own can be set.")
-    ambient.session().job.environment.set(name, to_str(value) or None)
+    set_environment_variable(ambient.session(), name, None if type(value) is NullString else to_str(value))
 
 
 @ENVIRONMENT.method("ExpandEnvironmentVariables", static=True)

@@ -57,7 +57,9 @@ def change_extension(path: str, extension: str | None) -> str:
 
 @PATH.method("GetDirectoryName", static=True)
 def get_directory_name(path: str) -> str | None:
-    return path_text.folder_of(path)
+    folder = path_text.folder_of(path)
+    kept = int(path.startswith("\\\\"))  # A share begins with two separators.
+    return folder and folder[:kept] + re.sub(r"([\\/])[\\/]+", r"\1", folder[kept:])
 
 
 @PATH.method("GetPathRoot", static=True)
