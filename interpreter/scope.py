@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 STRICT_MODE = "<strict mode>"
 """A variable that no script can name. Such keys start with `<`, and those of `$using:` copies with `using:`."""
+OF_THE_CALL = frozenset({"args", "myinvocation", "psboundparameters", "pscmdlet"})
 
 
 class Rule(Tracked, tag="variable rule"):
@@ -267,10 +268,17 @@ class Scope(dict[str, Any], Value, tag="scope"):
 
     def own(self, key: str, reader: Scope) -> Any:
         """`$local:key`, or `$script:key` of the script's scope. It is the reader's strict mode that counts."""
-        if key in self:
+        if key in self or (key in OF_THE_CALL and self.reveals(key)):
             return self[key]
         value = None if self.holder(key) else automatic_variable(self, key)
         return reader._undefined(key) if value is MISSING else value
+
+    def reveals(self, key: str) -> bool:
+        """Whether it has one of `OF_THE_CALL`, which is made now if its own code never mentioned it."""
+        from interpreter.commands.reflection import reveal
+
+        reveal(ambient.session(), self, key)
+        return key in self
 
     def raw(self, key: str) -> Any:
         """The value of `$key`, which may be NOTHING."""

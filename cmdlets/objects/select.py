@@ -57,10 +57,10 @@ def select_object(
     elif skip_index is not None:
         skipped = set(skip_index)
         picker = _at_positions(out, lambda position: position not in skipped)
-    elif last is not None or skip_last:
+    elif last or skip_last or (last is not None and not first):
         picker = _from_both_ends(out, first, last, skip, skip_last)
     elif first is not None:
-        picker = _at_positions(out, range(skip, skip + first).__contains__, skip + first, stop)
+        picker = _at_positions(out, range(skip, skip + first).__contains__, skip + first, stop if first else None)
     elif skip:
         picker = _at_positions(out, skip.__le__)
     else:

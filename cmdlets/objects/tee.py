@@ -28,19 +28,24 @@ def tee_object(
     if variable:
         return _to_variable(call, variable)
     file: FormattedFile | None = None
+    is_open = False
 
-    def begin() -> None:
-        nonlocal file
+    def open_file() -> None:
+        """At the first object: with none, the file stays as it was."""
+        nonlocal file, is_open
+        is_open = True
         path = resolve_path(call.session, file_path or literal_path)
         if not call.scope["whatifpreference"] or call.should_process(path, "Output to File"):
             file = FormattedFile(open_output(call.session, path, encoding, append))
 
     def process(item: Any) -> None:
+        if not is_open:
+            open_file()
         if file is not None:
             file.add(item)
         call.emit(item)
 
-    return Sink(process, begin=begin, close=lambda: file.close() if file else None)
+    return Sink(process, close=lambda: file.close() if file else None)
 
 
 def _to_variable(call: Call, name: str) -> Sink:
@@ -51,7 +56,8 @@ def _to_variable(call: Call, name: str) -> Sink:
         call.emit(item)
 
     def assign() -> None:
-        holder, key = holder_and_key(call.scope, name)
-        holder.assign(key, value_of(items))
+        if items:
+            holder, key = holder_and_key(call.scope, name)
+            holder.assign(key, value_of(items))
 
     return Sink(process, assign)

@@ -20,7 +20,7 @@ from interpreter.conversion import to_str
 from interpreter.errors import PSError
 from interpreter.operators.comparison import text_key
 from interpreter.patterns.wildcard import has_wildcard, wildcard
-from interpreter.scope import Rule, Scope, not_writable
+from interpreter.scope import OF_THE_CALL, Rule, Scope, not_writable
 from interpreter.values.arrays import value_of
 from interpreter.values.base import MISSING
 from interpreter.variables import VariableInfo, holder_and_key, is_hidden, own_variables, scope_named, visible_variables
@@ -46,6 +46,8 @@ def _matches(call: Call, pattern: str, scope: str | None) -> list[VariableInfo]:
     """Those in the scope named, or else those in view."""
     home = scope_named(call.scope, scope or "")
     if not has_wildcard(pattern):
+        if pattern.lower() in OF_THE_CALL:
+            home.reveals(pattern.lower())
         if scope is None and holder_and_key(home, pattern)[1] == pattern.lower():
             home = home.holder(pattern.lower()) or list(home.chain())[-1]
         return [variable for variable in [_variable(call, home, pattern)] if _exists(variable)]
@@ -138,7 +140,7 @@ def set_variable(
     values: list[Any] = []
 
     def assign() -> None:
-        value = value_of(values) if values or call.piped else MISSING
+        value = value_of(values) if values else MISSING
         home, admits = scope_named(call.scope, scope), name_filter(include, exclude)
         for pattern in name:
             matching = _matches(call, pattern, scope) if has_wildcard(pattern) else ()

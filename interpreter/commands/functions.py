@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,7 @@ from interpreter.handling import depth_exceeded, restore_item, swap_item
 from interpreter.isolation import isolate, run_isolated
 from interpreter.lazy import Deferred
 from interpreter.program import BlockCode, Body
-from interpreter.scope import NO_RULES, Realm, Rule, Scope
+from interpreter.scope import NO_RULES, OF_THE_CALL, Realm, Rule, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.session import Session
 from interpreter.values.arrays import Array
@@ -56,7 +56,7 @@ class Function(Command, tag="function"):
             return super().run(call, shape, values)
         signature = code.known_signature or code.signature(call.session, call.scope)
         plan = bind(call, signature, shape, values)
-        if call.streams is not None or (call.dotted and call.preferences):
+        if call.streams is not None or (call.dotted and (call.preferences or code.uses or code.uses_if_called)):
             return call.routed(self._open_bound(call, signature, plan)).run()
         if is_activity:
             isolate(call, code.using)
@@ -91,7 +91,15 @@ class Function(Command, tag="function"):
             from interpreter.workflow.plain import open_isolated
 
             return open_isolated(self, call, signature, plan)
+        if call.dotted and call.place is not None:
+            keys = {*call.preferences, *OF_THE_CALL, "input"}
+            lending = partial(_lending, self.dotted_scope(call), keys, dict(call.preferences))
+            with lending():
+                return self.stages(call, signature, plan, self.enter(call, signature)).within(lending)
         return self.stages(call, signature, plan, self.enter(call, signature))
+
+    def dotted_scope(self, call: Call) -> Scope:
+        return self.block.home(call.scope)
 
     def enter(self, call: Call, signature: Signature) -> Scope:
         """The scope in which this call runs, with its arguments."""
@@ -100,13 +108,13 @@ class Function(Command, tag="function"):
         return scope
 
     def stages(self, call: Call, signature: Signature, plan: Plan, scope: Scope) -> Sink:
-        sink = block_sink(call, self.block.code, signature, plan, scope)
-        if call.dotted and call.preferences and call.place is not None:
-            return sink.within(partial(_lending, scope, dict(call.preferences)))
-        return sink
+        return block_sink(call, self.block.code, signature, plan, scope)
 
 
 class ScriptFile(Function, tag="script file"):
+    def dotted_scope(self, call: Call) -> Scope:
+        return call.scope
+
     def enter(self, call: Call, signature: Signature) -> Scope:
         scope = call.scope
         if not call.dotted:
@@ -141,14 +149,17 @@ class ScriptFile(Function, tag="script file"):
 
 
 @contextmanager
-def _lending(scope: Scope, preferences: dict[str, Any]) -> Iterator[None]:
-    """Dot-sourced code has no scope of its own, so its common parameters hold in the caller's while it runs."""
-    outer = {key: scope[key] for key in preferences if key in scope}
-    scope.update(preferences)
+def _lending(scope: Scope, keys: Collection[str], own: dict[str, Any]) -> Iterator[None]:
+    """Dot-sourced code has its own `$args`, preferences and the like in the caller's scope, but only while it runs.
+
+    `own` keeps them from one of its steps to the next.
+    """
+    outer = {key: scope[key] for key in keys if key in scope}
+    scope.update(own)
     try:
         yield
     finally:
-        preferences.update({key: scope.pop(key) for key in preferences if key in scope})
+        own.update({key: scope.pop(key) for key in keys if key in scope})
         scope.update(outer)
 
 
@@ -295,6 +306,15 @@ def run_block(
     block: ScriptBlock, session: Session, scope: Scope, out: Out, arguments: Sequence[Any], piped: Sequence[Any] = ()
 ) -> None:
     """Run a block in `scope` for a .NET method or a cmdlet, which pass their arguments by position alone."""
+    if block.code.uses and scope.made_for is not block.code:
+        with _lending(scope, block.code.uses, {}):
+            return _run_block(block, session, scope, out, arguments, piped)
+    return _run_block(block, session, scope, out, arguments, piped)
+
+
+def _run_block(
+    block: ScriptBlock, session: Session, scope: Scope, out: Out, arguments: Sequence[Any], piped: Sequence[Any]
+) -> None:
     code = block.code
     call = Call(Function("", block, "Script"), session, scope, out, None)
     call.piped = bool(piped)
