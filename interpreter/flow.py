@@ -44,8 +44,8 @@ class StopUpstream(Flow):
 
 
 class DownstreamError(Flow):
-    """A later stage's error, passing the handlers of the stages that were feeding it."""
+    """A later stage's error or `exit`, passing the handlers of the stages that were feeding it."""
 
-    def __init__(self, pipeline: object, error: Exception) -> None:
+    def __init__(self, pipeline: object, error: Exception | Exit) -> None:
         self.pipeline = pipeline
         self.error = error

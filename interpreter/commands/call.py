@@ -32,6 +32,7 @@ from interpreter.values.base import Out, write
 
 if TYPE_CHECKING:
     from interpreter.commands.model import Command, Sink
+    from interpreter.commands.reflection import BoundParameters
     from interpreter.commands.signature import Parameter
     from interpreter.dialect import Dialect
     from interpreter.hosted.targets import Target
@@ -45,6 +46,8 @@ _NONE: dict[str, Any] = {}
 class Call:
     bound = _NONE
     """The arguments that were given, by lower-case parameter name."""
+    listed: BoundParameters | None = None
+    """The same as scripts see them, once one has asked."""
     parameter_set = ""
     preferences = _NONE
     """What the common parameters ask for, by the key of the preference variable that each overrides."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import Signature
 from interpreter.conversion import convert
 from interpreter.errors import PSError
-from interpreter.flow import DownstreamError, Exit
+from interpreter.flow import DownstreamError, Exit, Jump
 from interpreter.handling import depth_exceeded, restore_item, swap_item
 from interpreter.isolation import isolate, run_isolated
 from interpreter.lazy import Deferred
@@ -21,6 +21,7 @@ from interpreter.program import BlockCode, Body
 from interpreter.scope import NO_RULES, OF_THE_CALL, Realm, Rule, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.session import Session
+from interpreter.streams import ERROR
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out
 
@@ -134,18 +135,24 @@ class ScriptFile(Function, tag="script file"):
     def stages(self, call: Call, signature: Signature, plan: Plan, scope: Scope) -> Sink:
         from interpreter.commands.lookup import hoist
 
-        @contextmanager
-        def ending_at_exit() -> Iterator[None]:
+        hoist(self.block.code, scope)
+        sink = super().stages(call, signature, plan, scope)
+        skipped: list[object] = []
+
+        def take(step: Callable[..., object], *item: Any) -> None:
             try:
-                yield
+                if step not in skipped:
+                    step(*item)
             except Exit as leaving:
+                # As in PowerShell, a plain script that exits in `process` still gets an expression's other objects.
+                goes_on = item and not signature.advanced and call.stage[0] == 1
+                skipped[:] = [sink.end] if goes_on else [sink.process, sink.end]
                 # Called from a workflow's body, it runs in an activity's scope, which is about to end.
                 is_activity = call.copies_input is not None
                 call.session.set_exit_code((is_activity and call.scope.realm.outside) or scope, leaving.code)
                 call.failed |= leaving.code != 0
 
-        hoist(self.block.code, scope)
-        return super().stages(call, signature, plan, scope).within(ending_at_exit)
+        return sink.through(take)
 
 
 @contextmanager
@@ -270,13 +277,39 @@ def block_sink(call: Call, code: BlockCode, signature: Signature, plan: Plan, sc
             run_body(call, scope, code.process)
         run_body(call, scope, code.end)
 
-    def clean() -> None:
-        if not call.session.cancel.abort:
-            call.emit = lambda item: None
-            run_body(call, scope, code.clean)
+    sink = Sink(process, end, begin=(lambda: run_body(call, scope, code.begin)) if code.begin else None)
+    return _with_clean(sink, call, scope, code.clean) if code.clean else sink
 
-    begin = (lambda: run_body(call, scope, code.begin)) if code.begin else None
-    return Sink(process, end, begin=begin, close=clean if code.clean else None)
+
+def _with_clean(sink: Sink, call: Call, scope: Scope, body: Body) -> Sink:
+    """`clean` runs if another block has. Nothing that it does ends its caller, or hides the error that led to it."""
+    has_run = False
+
+    def take(step: Callable[..., object], *item: Any) -> None:
+        nonlocal has_run
+        has_run = True
+        step(*item)
+
+    def clean() -> None:
+        session = call.session
+        if not has_run or session.cancel.abort:
+            return
+        call.emit = lambda item: None
+        catching, session.catching = session.catching, 0
+        try:
+            run_body(call, scope, body)
+        except PSError as error:
+            if error.is_never_wrapped:
+                raise
+            session.report(ERROR, error.record, "Continue")
+        except (Jump, Exit):
+            pass
+        finally:
+            session.catching = catching
+
+    sink = sink.through(take)
+    sink.close = clean
+    return sink
 
 
 def _rebinder(call: Call, code: BlockCode, signature: Signature, plan: Plan, scope: Scope) -> Any:
@@ -286,12 +319,10 @@ def _rebinder(call: Call, code: BlockCode, signature: Signature, plan: Plan, sco
     binder = piping.PipedBinder(call, signature, plan)
     initial = {parameter.key: scope.get(parameter.key) for parameter in (*binder.open, *binder.delayed)}
 
-    listed = scope.get("psboundparameters")
-
     def rebind(item: Any) -> bool:
         if not binder.bind(item):
             return False
-        bound = call.bound
+        bound, listed = call.bound, call.listed
         for key, value in initial.items():
             scope[key] = bound.get(key, value)
         if listed is not None:  # As in PowerShell, it keeps what earlier objects gave.

@@ -12,7 +12,7 @@ from interpreter.commands.lookup import find_defined, resolve
 from interpreter.commands.model import Command, Shape, Sink
 from interpreter.conversion import to_str
 from interpreter.errors import PSError
-from interpreter.flow import DownstreamError, StopUpstream
+from interpreter.flow import DownstreamError, Exit, StopUpstream
 from interpreter.handling import bad_enumeration
 from interpreter.program import Place, Program
 from interpreter.scope import EPOCH, Scope
@@ -189,7 +189,7 @@ class Link:
     def push(self, item: Any) -> None:
         try:
             self.deliver(item)
-        except Exception as error:
+        except (Exception, Exit) as error:
             if isinstance(error, PSError):
                 _claim(self.call, error)
             raise DownstreamError(self.pipeline, error) from None

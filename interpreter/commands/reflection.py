@@ -34,7 +34,10 @@ BoundParameters.net_type.arguments = _ARGUMENTS
 
 
 def bound_parameters(call: Call, signature: Signature) -> BoundParameters:
-    return BoundParameters((signature.parameters[key].name, value) for key, value in call.bound.items())
+    """One table serves `$PSBoundParameters` and `$MyInvocation`."""
+    if call.listed is None:
+        call.listed = BoundParameters((signature.parameters[key].name, value) for key, value in call.bound.items())
+    return call.listed
 
 
 def input_variable(signature: Signature, items: list[Any]) -> Any:

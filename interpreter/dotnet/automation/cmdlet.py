@@ -28,10 +28,15 @@ class ScriptCmdlet(Value):
         self.scope = scope
 
     def inside(self) -> Call:
-        """The call, reading preferences from the function's own scope."""
+        """The call, reading from the function's own scope the preferences that no common parameter gave."""
         call = Call(self.call.command, self.call.session, self.scope, self.call.emit, self.call.place)
-        call.bound = self.call.bound
+        call.bound, call.preferences = self.call.bound, self.call.preferences
         return call
+
+    def session_state(self) -> SessionState:
+        """That of the caller's module, whose latest scope is the function's own unless it belongs to another."""
+        caller = self.call.scope
+        return SessionState(self.scope if self.scope.realm.module is caller.realm.module else caller)
 
 
 _ANY_CMDLET = define_type(f"{AUTOMATION}.Cmdlet")
@@ -46,7 +51,7 @@ CMDLET = define_type(
 )
 CMDLET.prop("MyInvocation")(lambda cmdlet: Invocation.of(cmdlet.call))
 CMDLET.prop("Host")(lambda cmdlet: ScriptHost())
-CMDLET.prop("SessionState")(lambda cmdlet: SessionState(cmdlet.call.scope))
+CMDLET.prop("SessionState")(lambda cmdlet: cmdlet.session_state())
 CMDLET.prop("Stopping")(lambda cmdlet: cmdlet.call.session.cancel.abort is not None)
 CMDLET.prop("InvokeCommand")(lambda cmdlet: CommandIntrinsics())
 CMDLET.prop("CommandOrigin")(lambda cmdlet: COMMAND_ORIGIN["Internal"])
@@ -131,7 +136,7 @@ def _should_continue_for_all(
 
 @CMDLET.method("GetVariableValue")
 def _variable(cmdlet: ScriptCmdlet, name: str, default: Any = None) -> Any:
-    return SessionState(cmdlet.call.scope).value_of(name, default)
+    return cmdlet.session_state().value_of(name, default)
 
 
 @CMDLET.method("GetUnresolvedProviderPathFromPSPath")
