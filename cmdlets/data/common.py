@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from interpreter.commands.declaring import Call, Param
 from interpreter.conversion import bare_string, to_str
-from interpreter.errors import AUTOMATION, PSError, net_error
+from interpreter.errors import PSError, net_error
 from interpreter.json_writing import read_property
 from interpreter.members import property_names
 from interpreter.values.arrays import Array
@@ -23,18 +23,6 @@ LiteralSources = Annotated[
     list[str] | None, Param(mandatory=True, sets="LiteralPath", by_name=True, aliases="PSPath LP")
 ]
 NoClobber = Annotated[bool, Param(aliases="NoOverwrite")]
-
-
-def refuse_null(call: Call) -> None:
-    message = "Cannot bind argument to parameter 'InputObject' because it is null."
-    kind, error_id = (
-        f"{AUTOMATION}.ParameterBindingValidationException",
-        "ParameterArgumentValidationErrorNullNotAllowed",
-    )
-    error = net_error(kind, message, error_id, category="InvalidData")
-    if not call.piped:
-        raise error
-    call.error(error)
 
 
 def not_both(first: str, second: str, error_id: str) -> PSError:

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Annotated, Any
 
-from cmdlets.data.common import INPUT, NoClobber, Target, cell_text, column_names, column_value, not_both, refuse_null
+from cmdlets.data.common import INPUT, NoClobber, Target, cell_text, column_names, column_value, not_both
 from cmdlets.data.csv_import import COMMA, Delimiter
 from cmdlets.data.csv_records import Splitter, lines_of
+from cmdlets.objects.common import refuse_null
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.errors import net_error
 from interpreter.file_access import FileErrors, open_for_reading

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import count, zip_longest
 from typing import Annotated, Any
 
-from cmdlets.data.common import INPUT, LiteralSources, SourcePaths, refuse_null, source_files
+from cmdlets.data.common import INPUT, LiteralSources, SourcePaths, source_files
 from cmdlets.data.csv_records import Splitter, lines_of
+from cmdlets.objects.common import refuse_null
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_str
 from interpreter.errors import AUTOMATION, net_error

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from cmdlets.data.common import INPUT, LiteralSources, refuse_null, source_files
+from cmdlets.data.common import INPUT, LiteralSources, source_files
+from cmdlets.objects.common import refuse_null
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_str
 from interpreter.errors import PSError, net_error

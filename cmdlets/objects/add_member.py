@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-from cmdlets.objects.common import operation_error
+from cmdlets.objects.common import operation_error, refuse_null
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import convert, to_str
 from interpreter.dotnet import core
@@ -51,6 +51,9 @@ def add_member(
         raise _missing("MemberType Name")
 
     def process(item: Any) -> None:
+        if item is None:
+            refuse_null(call)
+            return
         target = item if type(item) is PSObject else _target(item, pass_thru)
         bag = added.writable_bag(target)
         for member_name, member in members:
@@ -108,10 +111,6 @@ def _member(kind: str, value: Any, second: Any) -> Any:
 
 
 def _target(item: Any, pass_thru: bool) -> Any:
-    if item is None:
-        message = "Cannot bind argument to parameter 'InputObject' because it is null."
-        kind = f"{AUTOMATION}.ParameterBindingValidationException"
-        raise net_error(kind, message, "ParameterArgumentValidationErrorNullNotAllowed", category="InvalidData")
     if isinstance(item, Value) and added.is_shared(item) and not pass_thru:
         raise unsupported(f"adding members to a [{type_of(item)}] in place", "Add -PassThru and keep the result.")
     return added.decoratable(item)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from interpreter.commands.declaring import Param
+from interpreter.commands.declaring import Call, Param
 from interpreter.errors import AUTOMATION, PSError, net_error
 
 INPUT = Param(name="InputObject")
@@ -16,6 +16,18 @@ def argument_error(message: str, error_id: str, target: Any = None) -> PSError:
 
 def operation_error(message: str, error_id: str, target: Any = None) -> PSError:
     return net_error("System.InvalidOperationException", message, error_id, category="InvalidOperation", target=target)
+
+
+def refuse_null(call: Call, parameter: str = "InputObject") -> None:
+    message = f"Cannot bind argument to parameter '{parameter}' because it is null."
+    kind, error_id = (
+        f"{AUTOMATION}.ParameterBindingValidationException",
+        "ParameterArgumentValidationErrorNullNotAllowed",
+    )
+    error = net_error(kind, message, error_id, category="InvalidData")
+    if not call.piped:
+        raise error
+    call.error(error)
 
 
 def one_member(target: Any, pattern: str, error_id: str) -> str:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import Annotated, Any
 
 from cmdlets.objects.calculated import Selection, report_to
+from cmdlets.objects.common import refuse_null
 from cmdlets.objects.keys import check_culture, columns_of, equality_keys
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.errors import AUTOMATION, net_error
@@ -87,8 +88,18 @@ def compare_object(
     shown = set() if exclude_different else {"<=", "=>"}
     if exclude_different if include_equal is None else include_equal:
         shown.add("==")
+    has_input = False
+
+    def process(value: Any) -> None:
+        nonlocal has_input
+        if value is None:
+            return refuse_null(call, "DifferenceObject")
+        has_input = True
+        return items.extend(_present(value, "DifferenceObject"))
 
     def end() -> None:
+        if call.piped and not has_input:  # Unlike an empty array, an empty pipeline differs from nothing.
+            return
         fields, columns = columns_of(selection, items)
         names = [field.name for field in fields] if selection.declared else ["InputObject"]
         shape = {name.lower(): name for name in (*names, "SideIndicator")}
@@ -102,7 +113,7 @@ def compare_object(
                 by_key = {name.lower(): value for name, value in zip(names, values, strict=True)}
                 call.emit(PSObject(shape, by_key | {"sideindicator": side}))
 
-    return Sink(lambda value: items.extend(_present(value, "DifferenceObject")), end)
+    return Sink(process, end)
 
 
 def _present(value: Any, parameter: str) -> list[Any]:
