@@ -32,6 +32,7 @@ from interpreter.values.base import Out, write
 
 if TYPE_CHECKING:
     from interpreter.commands.model import Command, Sink
+    from interpreter.commands.reflection import BoundParameters
     from interpreter.commands.signature import Parameter
     from interpreter.dialect import Dialect
     from interpreter.hosted.targets import Target
@@ -45,6 +46,8 @@ _NONE: dict[str, Any] = {}
 class Call:
     bound = _NONE
     """The arguments that were given, by lower-case parameter name."""
+    listed: BoundParameters | None = None
+    """The same as scripts see them, once one has asked."""
     parameter_set = ""
     preferences = _NONE
     """What the common parameters ask for, by the key of the preference variable that each overrides."""
@@ -145,8 +148,9 @@ class Call:
     def adopt(self, error: PSError) -> None:
         """An error of the language that leaves a cmdlet or an advanced function becomes that command's."""
         record = self.claim(error.record)
-        if error.was_raised_by_preference:
-            error.fatal, error.was_raised_by_preference = error.thrown or self.command.kind == "Cmdlet", False
+        if error.was_escalated:
+            error.fatal = error.thrown = error.was_escalated = False
+        error.was_adopted |= record.command != self.command.name or not record.command
         if not (error.thrown or record.command):
             record.command, record.command_id = self.command.name, self.command.error_source
             record.touch()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from interpreter.commands.binder import Plan, bind
@@ -12,14 +13,15 @@ from interpreter.commands.model import Command, Shape, Sink
 from interpreter.commands.signature import Signature
 from interpreter.conversion import convert
 from interpreter.errors import PSError
-from interpreter.flow import DownstreamError, Exit
+from interpreter.flow import DownstreamError, Exit, Jump
 from interpreter.handling import depth_exceeded, restore_item, swap_item
 from interpreter.isolation import isolate, run_isolated
 from interpreter.lazy import Deferred
 from interpreter.program import BlockCode, Body
-from interpreter.scope import NO_RULES, Realm, Rule, Scope
+from interpreter.scope import NO_RULES, OF_THE_CALL, Realm, Rule, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.session import Session
+from interpreter.streams import ERROR
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out
 
@@ -55,7 +57,7 @@ class Function(Command, tag="function"):
             return super().run(call, shape, values)
         signature = code.known_signature or code.signature(call.session, call.scope)
         plan = bind(call, signature, shape, values)
-        if call.streams is not None:
+        if call.streams is not None or (call.dotted and (call.preferences or code.uses or code.uses_if_called)):
             return call.routed(self._open_bound(call, signature, plan)).run()
         if is_activity:
             isolate(call, code.using)
@@ -90,7 +92,15 @@ class Function(Command, tag="function"):
             from interpreter.workflow.plain import open_isolated
 
             return open_isolated(self, call, signature, plan)
+        if call.dotted and call.place is not None:
+            keys = {*call.preferences, *OF_THE_CALL, "input"}
+            lending = partial(_lending, self.dotted_scope(call), keys, dict(call.preferences))
+            with lending():
+                return self.stages(call, signature, plan, self.enter(call, signature)).within(lending)
         return self.stages(call, signature, plan, self.enter(call, signature))
+
+    def dotted_scope(self, call: Call) -> Scope:
+        return self.block.home(call.scope)
 
     def enter(self, call: Call, signature: Signature) -> Scope:
         """The scope in which this call runs, with its arguments."""
@@ -103,6 +113,9 @@ class Function(Command, tag="function"):
 
 
 class ScriptFile(Function, tag="script file"):
+    def dotted_scope(self, call: Call) -> Scope:
+        return call.scope
+
     def enter(self, call: Call, signature: Signature) -> Scope:
         scope = call.scope
         if not call.dotted:
@@ -122,18 +135,39 @@ class ScriptFile(Function, tag="script file"):
     def stages(self, call: Call, signature: Signature, plan: Plan, scope: Scope) -> Sink:
         from interpreter.commands.lookup import hoist
 
-        @contextmanager
-        def ending_at_exit() -> Iterator[None]:
+        hoist(self.block.code, scope)
+        sink = super().stages(call, signature, plan, scope)
+        skipped: list[object] = []
+
+        def take(step: Callable[..., object], *item: Any) -> None:
             try:
-                yield
+                if step not in skipped:
+                    step(*item)
             except Exit as leaving:
+                # As in PowerShell, a plain script that exits in `process` still gets an expression's other objects.
+                goes_on = item and not signature.advanced and call.stage[0] == 1
+                skipped[:] = [sink.end] if goes_on else [sink.process, sink.end]
                 # Called from a workflow's body, it runs in an activity's scope, which is about to end.
                 is_activity = call.copies_input is not None
                 call.session.set_exit_code((is_activity and call.scope.realm.outside) or scope, leaving.code)
                 call.failed |= leaving.code != 0
 
-        hoist(self.block.code, scope)
-        return super().stages(call, signature, plan, scope).within(ending_at_exit)
+        return sink.through(take)
+
+
+@contextmanager
+def _lending(scope: Scope, keys: Collection[str], own: dict[str, Any]) -> Iterator[None]:
+    """Dot-sourced code has its own `$args`, preferences and the like in the caller's scope, but only while it runs.
+
+    `own` keeps them from one of its steps to the next.
+    """
+    outer = {key: scope[key] for key in keys if key in scope}
+    scope.update(own)
+    try:
+        yield
+    finally:
+        own.update({key: scope.pop(key) for key in keys if key in scope})
+        scope.update(outer)
 
 
 def run_prelude(code: BlockCode, session: Session, scope: Scope) -> None:
@@ -186,13 +220,20 @@ def run_body(call: Call, scope: Scope, body: Body | None) -> Any:
             raise
         raise passing.error from None
     except PSError as error:
-        command = call.command
-        if command.kind == "Function" and (signature := command.signature(call)) and signature.advanced:
+        if _adopts_errors(call):
             call.adopt(error)
         raise
     finally:
         calls.pop()
         session.scope = outer
+
+
+def _adopts_errors(call: Call) -> bool:
+    """Advanced code does, unless it is the job's own script or a block that a method runs."""
+    command = call.command
+    if not isinstance(command, Function) or (call.place is None and command.kind != "Function"):
+        return False
+    return command.kind != "Workflow" and command.block.code.signature(call.session, call.scope).advanced
 
 
 def _run_blocks(call: Call, scope: Scope, code: BlockCode) -> None:
@@ -236,13 +277,39 @@ def block_sink(call: Call, code: BlockCode, signature: Signature, plan: Plan, sc
             run_body(call, scope, code.process)
         run_body(call, scope, code.end)
 
-    def clean() -> None:
-        if not call.session.cancel.abort:
-            call.emit = lambda item: None
-            run_body(call, scope, code.clean)
+    sink = Sink(process, end, begin=(lambda: run_body(call, scope, code.begin)) if code.begin else None)
+    return _with_clean(sink, call, scope, code.clean) if code.clean else sink
 
-    begin = (lambda: run_body(call, scope, code.begin)) if code.begin else None
-    return Sink(process, end, begin=begin, close=clean if code.clean else None)
+
+def _with_clean(sink: Sink, call: Call, scope: Scope, body: Body) -> Sink:
+    """`clean` runs if another block has. Nothing that it does ends its caller, or hides the error that led to it."""
+    has_run = False
+
+    def take(step: Callable[..., object], *item: Any) -> None:
+        nonlocal has_run
+        has_run = True
+        step(*item)
+
+    def clean() -> None:
+        session = call.session
+        if not has_run or session.cancel.abort:
+            return
+        call.emit = lambda item: None
+        catching, session.catching = session.catching, 0
+        try:
+            run_body(call, scope, body)
+        except PSError as error:
+            if error.is_never_wrapped:
+                raise
+            session.report(ERROR, error.record, "Continue")
+        except (Jump, Exit):
+            pass
+        finally:
+            session.catching = catching
+
+    sink = sink.through(take)
+    sink.close = clean
+    return sink
 
 
 def _rebinder(call: Call, code: BlockCode, signature: Signature, plan: Plan, scope: Scope) -> Any:
@@ -252,12 +319,10 @@ def _rebinder(call: Call, code: BlockCode, signature: Signature, plan: Plan, sco
     binder = piping.PipedBinder(call, signature, plan)
     initial = {parameter.key: scope.get(parameter.key) for parameter in (*binder.open, *binder.delayed)}
 
-    listed = scope.get("psboundparameters")
-
     def rebind(item: Any) -> bool:
         if not binder.bind(item):
             return False
-        bound = call.bound
+        bound, listed = call.bound, call.listed
         for key, value in initial.items():
             scope[key] = bound.get(key, value)
         if listed is not None:  # As in PowerShell, it keeps what earlier objects gave.
@@ -272,6 +337,15 @@ def run_block(
     block: ScriptBlock, session: Session, scope: Scope, out: Out, arguments: Sequence[Any], piped: Sequence[Any] = ()
 ) -> None:
     """Run a block in `scope` for a .NET method or a cmdlet, which pass their arguments by position alone."""
+    if block.code.uses and scope.made_for is not block.code:
+        with _lending(scope, block.code.uses, {}):
+            return _run_block(block, session, scope, out, arguments, piped)
+    return _run_block(block, session, scope, out, arguments, piped)
+
+
+def _run_block(
+    block: ScriptBlock, session: Session, scope: Scope, out: Out, arguments: Sequence[Any], piped: Sequence[Any]
+) -> None:
     code = block.code
     call = Call(Function("", block, "Script"), session, scope, out, None)
     call.piped = bool(piped)

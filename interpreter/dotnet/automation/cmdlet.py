@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.commands.call import Call
-from interpreter.commands.signature import common_parameters
+from interpreter.commands.signature import ALL_SETS, Signature, common_parameters
 from interpreter.conversion import to_bool
 from interpreter.dotnet.automation.hosts import CommandIntrinsics, PathIntrinsics, ScriptHost, SessionState
 from interpreter.dotnet.automation.invocation import COMMAND_ORIGIN, Invocation
@@ -22,15 +22,21 @@ from interpreter.values.objects import Reference
 
 
 class ScriptCmdlet(Value):
-    def __init__(self, call: Call, scope: Scope) -> None:
+    def __init__(self, call: Call, signature: Signature, scope: Scope) -> None:
         self.call = call
+        self.signature = signature
         self.scope = scope
 
     def inside(self) -> Call:
-        """The call, reading preferences from the function's own scope."""
+        """The call, reading from the function's own scope the preferences that no common parameter gave."""
         call = Call(self.call.command, self.call.session, self.scope, self.call.emit, self.call.place)
-        call.bound = self.call.bound
+        call.bound, call.preferences = self.call.bound, self.call.preferences
         return call
+
+    def session_state(self) -> SessionState:
+        """That of the caller's module, whose latest scope is the function's own unless it belongs to another."""
+        caller = self.call.scope
+        return SessionState(self.scope if self.scope.realm.module is caller.realm.module else caller)
 
 
 _ANY_CMDLET = define_type(f"{AUTOMATION}.Cmdlet")
@@ -43,15 +49,22 @@ _ANY_CMDLET.prop("OptionalCommonParameters", static=True)(
 CMDLET = define_type(
     f"{AUTOMATION}.PSScriptCmdlet", ScriptCmdlet, base=define_type(f"{AUTOMATION}.PSCmdlet", base=_ANY_CMDLET)
 )
-CMDLET.prop("ParameterSetName")(lambda cmdlet: cmdlet.call.parameter_set)
 CMDLET.prop("MyInvocation")(lambda cmdlet: Invocation.of(cmdlet.call))
 CMDLET.prop("Host")(lambda cmdlet: ScriptHost())
-CMDLET.prop("SessionState")(lambda cmdlet: SessionState(cmdlet.call.scope))
+CMDLET.prop("SessionState")(lambda cmdlet: cmdlet.session_state())
 CMDLET.prop("Stopping")(lambda cmdlet: cmdlet.call.session.cancel.abort is not None)
 CMDLET.prop("InvokeCommand")(lambda cmdlet: CommandIntrinsics())
 CMDLET.prop("CommandOrigin")(lambda cmdlet: COMMAND_ORIGIN["Internal"])
 CMDLET.lacks("PagingParameters InvokeProvider Events JobRepository JobManager CommandRuntime")
 CMDLET.lacks("CurrentPSTransaction PipelineStopToken")
+
+
+@CMDLET.prop("ParameterSetName")
+def _parameter_set_name(cmdlet: ScriptCmdlet) -> str:
+    """A lone set that is not the default counts only once one of its parameters is given."""
+    call, signature = cmdlet.call, cmdlet.signature
+    is_lone = len(signature.sets) == 1 and not signature.default_set
+    return ALL_SETS if is_lone and not signature.is_narrowed_by(call.bound) else call.parameter_set
 
 
 @CMDLET.method("WriteObject")
@@ -123,7 +136,7 @@ def _should_continue_for_all(
 
 @CMDLET.method("GetVariableValue")
 def _variable(cmdlet: ScriptCmdlet, name: str, default: Any = None) -> Any:
-    return SessionState(cmdlet.call.scope).value_of(name, default)
+    return cmdlet.session_state().value_of(name, default)
 
 
 @CMDLET.method("GetUnresolvedProviderPathFromPSPath")
