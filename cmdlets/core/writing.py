@@ -48,7 +48,9 @@ def write_host(
         None if colour is None else convert(colour, require_type("System.ConsoleColor"))
         for colour in (foreground_color, background_color)
     )
-    message = HostMessage(_host_text(object, to_str(separator)), not no_newline, *colours)
+    is_whole = call.piped and isinstance(object, Hashtable)
+    text = object.to_string() if is_whole else _host_text(object, to_str(separator))
+    message = HostMessage(text, not no_newline, *colours)
     call.information(InformationRecord(message, Array(["PSHOST"]), "Write-Host", message.newline))
 
 

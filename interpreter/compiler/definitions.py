@@ -93,8 +93,9 @@ def _block(
             parts[_PARTS.get(block.name, block.name)] = g.finish()
     if node.params or owner.in_body:
         parts["declare"] = _signature(node.params, Emitter(unit, owner, node.start))
-    if is_file and "myinvocation" in unit.source.text.lower():
-        owner.mentions.add("myinvocation")  # Its functions may look for it in their caller's scope.
+    if is_file:  # Its functions may look for these in its scope, also after a resume, when its call is gone.
+        wanted = ("myinvocation", "psboundparameters") if "resumable" in parts else ("myinvocation",)
+        owner.mentions.update(filter(unit.source.text.lower().__contains__, wanted))
     uses = owner.mentions & _OWN_TO_EACH_BLOCK
     if node.params or not is_literal:
         uses |= owner.mentions & _SEEN_FROM_INNER_BLOCKS
