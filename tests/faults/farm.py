@@ -208,7 +208,7 @@ class Farm:
         return True
 
     def lock_the_file(self, name, chance):
-        with closing(sqlite3.connect(self.service.installation.settings.database_file, 120)) as stranger:
+        with closing(sqlite3.connect(self.service.installation.settings.database_file, timeout=120)) as stranger:
             stranger.execute("BEGIN EXCLUSIVE")
             time.sleep(LEASE * chance.choice([0.1, 0.3, 1.3]))
         return True
