@@ -325,8 +325,10 @@ class Scope(dict[str, Any], Value, tag="scope"):
     def declare(self, key: str, rule: Rule | None, value: Any) -> Any:
         """`[type]$key = value`: replace the variable's rule, and assign. Accepts NOTHING."""
         old = self.rules.get(key)
-        if old is rule and rule is not None and rule.takes is type(value):
+        if rule is not None and rule.takes is type(value) and (old is rule or old is None):
             self[key] = value
+            if old is None:
+                self.rules = {**self.rules, key: rule}
             return value
         if old is not None and old.options:
             if holder := self._sharing(key):

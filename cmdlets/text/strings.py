@@ -68,11 +68,13 @@ def convert_from_string_data(
 ) -> Hashtable:
     """Reads lines of `name = value` into a hashtable. A backslash in a value starts an escape."""
     table = Hashtable()
-    for line in (line.strip(WHITESPACE) for line in string_data.split("\n")):
-        if not line or line.startswith("#"):
+    for written in string_data.split("\n"):
+        line = written.strip(WHITESPACE)
+        if not line or line[0] == "#":
             continue
-        name, _, value = (part.strip(WHITESPACE) for part in line.partition(delimiter))
-        if not name or delimiter not in line:
+        name, found, value = line.partition(delimiter)
+        name, value = name.rstrip(WHITESPACE), value.lstrip(WHITESPACE)
+        if not (name and found):
             raise _bad_data(f"Data line '{line}' is not in 'name=value' format. ")
         if name in table:
             raise _bad_data(f"Data item '{name}' in line '{line}' is already defined. ")

@@ -124,7 +124,7 @@ class Call:
         if routes is None:
             return sink
         is_capturing = len(routes[ERROR].captures) > len(self.session.streams[ERROR].captures)
-        return sink.through(partial(_take_routed, self.session, routes, is_capturing))
+        return sink.through(partial(take_routed, self.session, routes, is_capturing))
 
     def emit_all(self, value: Any) -> None:
         """Write a value as an expression statement does. Accepts NOTHING."""
@@ -211,9 +211,8 @@ class Call:
         return answer
 
 
-def _take_routed(
-    session: Session, routes: Streams, is_capturing: bool, step: Callable[..., object], *item: Any
-) -> None:
+def take_routed(session: Session, routes: Streams, is_capturing: bool, step: Callable[..., object], *item: Any) -> None:
+    """Take a step with these streams."""
     outer, session.streams = session.streams, routes
     try:
         step(*item)

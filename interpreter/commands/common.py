@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from interpreter.commands.call import Call
+from interpreter.commands.call import Call, take_routed
 from interpreter.commands.model import Sink
 from interpreter.conversion import to_str
 from interpreter.scope import Scope
@@ -74,7 +74,7 @@ def reroute(call: Call, stream: int, route: Route) -> None:
     if call.streams is None:
         call.streams = outer = session.streams
         if not call.to_screen:
-            call.emit = Sink(call.emit).within(lambda: session.routing(outer)).process
+            call.emit = partial(take_routed, session, outer, False, call.emit)
     call.streams = (*call.streams[:stream], route, *call.streams[stream + 1 :])
 
 

@@ -191,7 +191,16 @@ def update_by_statement(node: nodes.Assignment, g: Emitter, run_source: Callable
 
 
 def as_statement(node: nodes.Assignment, g: Emitter, source: str) -> None:
-    _assign(node, _target(node.target, g), source, g)
+    targets = node.target.items if isinstance(node.target, nodes.ArrayLiteral) and node.operator == "=" else []
+    variables = [target for target in targets if isinstance(target, nodes.Variable)]
+    if not (g.is_hot and targets and variables == targets):
+        return _assign(node, _target(node.target, g), source, g)
+    g.offset = node.start
+    shares, whole = [g.temp() for _ in variables], expressions.without_nothing(source, g)
+    g.line(f"{tuple_of(shares)} = split_among({whole}, {len(shares)})")
+    for variable, share in zip(variables, shares, strict=True):
+        store_variable(variable, share, g)
+    return None
 
 
 def _assign(node: nodes.Assignment, target: Target, source: str, g: Emitter) -> None:

@@ -170,7 +170,8 @@ def store(target: str, index: str, g: Emitter, value: str) -> str:
     in_table = f"type({target}) is Hashtable and (type({index}) is str or type({index}) is int)"
     in_array = f"type({target}) is Array and type({index}) is int and 0 <= {index} < len({target})"
     is_of_its_type = f"({target}.net_type is OBJECT_ARRAY or {target}.net_type is ARRAYS_OF.get(type({value})))"
-    fits = f"{in_table} or {in_array} and {is_of_its_type}"
+    in_ordered = f"type({target}) is OrderedDictionary and type({index}) is str"
+    fits = f"{in_table} or {in_array} and {is_of_its_type} or {in_ordered}"
     return f"({target}.put({index}, {value}) if {fits} else {general})"
 
 

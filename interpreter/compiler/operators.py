@@ -95,8 +95,8 @@ def _text_shortcuts(node: nodes.Binary) -> list[shortcuts.Shortcut | None]:
     operator = node.operator
     if operator in ("-like", "-notlike"):
         return [shortcuts.like(node.right, wanted=operator == "-like")]
-    if operator in ("-eq", "-ne"):
-        return [shortcuts.among([node.right], wanted=operator == "-eq")]
+    if operator in ("-eq", "-ne", "-ceq", "-cne"):
+        return [shortcuts.among([node.right], wanted=operator.endswith("eq"), case_sensitive=operator[1] == "c")]
     if operator in ("-in", "-notin"):
         items, wanted = expressions.listed(node.right), operator == "-in"
         return [shortcuts.among(items, wanted=wanted), shortcuts.name_among(items, wanted=wanted)]

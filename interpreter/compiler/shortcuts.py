@@ -32,6 +32,7 @@ _PLAIN_TEXT = "len({0}) < 200 and {0}.isascii() and {0}.isprintable()"
 _NO_HALVES = "{1}.isprintable(); {2}.isprintable(); {2} or {0}.isascii()"
 """For replacing: no character is cut in two, and no two halves come to meet."""
 _FROM = "{0}.isascii(); {1} >= 0"
+_ONE_MARK = "len({1}) == 1; {1}.isascii()"
 _WIDTH = "{0}.isascii(); 0 <= {1} < 1000"
 _ROUNDABLE = "0.0 < {0} < 1e15; 0 <= {1} <= 15"
 _PLAIN_TABLE = "{0}.net_type is HASHTABLE and not ({0}.case_sensitive or {0}.extended)"
@@ -53,7 +54,10 @@ METHODS = {
     ("substring", 1): Shortcut("str int", _FROM + "; {1} <= len({0})", "{0}[{1}:]"),
     ("substring", 2): Shortcut("str int int", _FROM + "; {2} >= 0; {1} + {2} <= len({0})", "{0}[{1}:{1} + {2}]"),
     ("replace", 2): Shortcut("str str str", "0 < len({1}) < 99; len({2}) < 99; " + _NO_HALVES, "{0}.replace({1}, {2})"),
-    ("split", 1): Shortcut("str str", "len({1}) == 1; {1}.isascii()", "string_array({0}.split({1}))"),
+    ("split", 1): Shortcut("str str", _ONE_MARK, "string_array({0}.split({1}))"),
+    ("split", 2): Shortcut("str str int", _ONE_MARK + "; {2} > 0", "string_array({0}.split({1}, {2} - 1))"),
+    ("remove", 1): Shortcut("str int", _FROM + "; {1} < len({0})", "{0}[:{1}]"),
+    ("equals", 1): Shortcut("str str", "", "({0} == {1})"),
     ("padleft", 1): Shortcut("str int", _WIDTH, "{0}.rjust({1})"),
     ("padright", 1): Shortcut("str int", _WIDTH, "{0}.ljust({1})"),
     ("padleft", 2): Shortcut("str int str", _WIDTH + "; len({2}) == 1; {2}.isascii()", "{0}.rjust({1}, {2})"),
@@ -185,17 +189,17 @@ def as_written(code: str) -> str:
     return code.replace("{", "{{").replace("}", "}}")
 
 
-def among(items: Sequence[nodes.Expression], *, wanted: bool) -> Shortcut | None:
+def among(items: Sequence[nodes.Expression], *, wanted: bool, case_sensitive: bool = False) -> Shortcut | None:
     """Whether the operand is `-eq` to any of these, if they are constant strings."""
     texts = [constant_text(item) for item in items]
     if not (texts and all(text is not None and text.isascii() and text.isprintable() for text in texts)):
         return None
-    plain = sorted({str(text).lower() for text in texts})
+    plain = sorted({str(text) if case_sensitive else str(text).lower() for text in texts})
     if len(plain) == 1:
         comparison = f"{'==' if wanted else '!='} {plain[0]!r}"
     else:
         comparison = f"{'in' if wanted else 'not in'} {{{', '.join(map(repr, plain))}}}"
-    return Shortcut("str", _PLAIN_TEXT, f"({{0}}.lower() {as_written(comparison)})")
+    return Shortcut("str", _PLAIN_TEXT, f"({{0}}{'' if case_sensitive else '.lower()'} {as_written(comparison)})")
 
 
 def name_among(items: Sequence[nodes.Expression], *, wanted: bool) -> Shortcut | None:

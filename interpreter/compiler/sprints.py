@@ -71,8 +71,11 @@ class _Sprint:
         kept = tuple_of(f"kept_{name}" for name in self.assigned.values())
         stored = tuple_of(f"s[{key!r}]" for key in self.assigned)
         numbers, others = ([key for key in self.names if (key in self.containers) is each] for each in (False, True))
-        g.line(f"if not can_sprint(s, {tuple(numbers)}, {tuple(others)}, {tuple(self.assigned)}): return 0")
-        g.line(f"{tuple_of(self.names.values())} = {tuple_of(f's[{key!r}]' for key in self.names)}")
+        are_own = [f"type({self.names[key]} := s.get({key!r})) in REAL" for key in numbers]
+        are_own += [f"({self.names[key]} := s.get({key!r})) is not None" for key in others]
+        with g.block(f"if not ({' and '.join([*are_own, *(f'{key!r} not in s.rules' for key in self.assigned)])})"):
+            g.line(f"if not can_sprint(s, {tuple(numbers)}, {tuple(others)}, {tuple(self.assigned)}): return 0")
+            g.line(f"{tuple_of(self.names.values())} = {tuple_of(f's[{key!r}]' for key in self.names)}")
         for key, name in self.assigned.items():
             g.line(f"typed_{name} = {key!r} in s.rules")
         with g.block("try"), g.block("for position in positions"):

@@ -190,7 +190,7 @@ def _to_any_array(value: Any) -> Any:
 
 
 def _to_array(target: NetType, element: NetType, value: Any) -> Any:
-    if value is None or is_assignable(type_of(value), target):
+    if value is None or (type(value) is Array and value.net_type is target) or is_assignable(type_of(value), target):
         return value
     items = elements(value)
     if items is not None:

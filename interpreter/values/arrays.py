@@ -129,7 +129,7 @@ def value_of(output: list[Any]) -> Any:
     return Array(output) if output else None
 
 
-BYTES = tuple(map(Byte, range(256)))
+BYTES = list(map(Byte, range(256)))  # A list's `__getitem__` is twice as quick to call as a tuple's.
 
 
 def byte_array(data: bytes) -> Array:

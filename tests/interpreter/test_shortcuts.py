@@ -60,6 +60,10 @@ def test_elements():
     assert_same_when_hot([*reads, "@($v[$a]).Count", "@(@(3, 4)[$a]).Count", "$(($v[$a] = 5); $v[$a])"], keys)
 
 
+def test_assignments_to_several_variables():
+    assert_same_when_hot(["$($x, $y = $v; $x; '|'; $y)", "$($x, $y = & { }; $null -eq $x)", "$($x, $y = 1, 2, $v; $y)"])
+
+
 def test_casts_to_int():
     values = [
         "'007'",
@@ -83,8 +87,9 @@ def test_stores_in_typed_arrays():
 
 def test_operators_and_members():
     patterns = ["'web'", "'*WEB*'", "'w*'", "'*k'", "'*'", "''", "'{0}'", "'w?b'"]
+    operators = ["-eq", "-ne", "-ceq", "-cne", "-like", "-notlike"]
     assert_same_when_hot(
-        [f"$v {operator} {pattern}" for operator in ("-eq", "-ne", "-like", "-notlike") for pattern in patterns]
+        [f"$v {operator} {pattern}" for operator in operators for pattern in patterns]
         + [f"$(switch -Wildcard ($v) {{ {pattern} {{ 1 }} }})" for pattern in patterns]
         + ["$v -in 'web', 'A'", "$v -notin @('7', '')", "$v -in ('web', 7)", "$v -in 'web'", "$v -lt 3", "2 -eq $v"]
         + ["'a' + $v + 'b' + $v + $v", "\"$v\" + '' + [string][char]0xDE00", "'a' + $(& { })", "$v.Name", "$v.Count"]

@@ -7,6 +7,7 @@ from ipaddress import IPv6Address
 
 from interpreter.dotnet.text.faults import bad_argument, bad_format, declare_parsing, out_of_range, required, try_into
 from interpreter.dotnet.types import NetType, define_type
+from interpreter.errors import net_error
 from interpreter.values.arrays import byte_array
 from interpreter.values.base import Frozen
 from interpreter.values.enums import EnumValue, define_enum
@@ -68,7 +69,8 @@ def read_address(text: str) -> IPAddress | None:
 def parse_address(text: str) -> IPAddress:
     address = read_address(text)
     if address is None:
-        raise bad_format("An invalid IP address was specified.")
+        cause = net_error("System.Net.Sockets.SocketException", "Invalid argument").cause
+        raise net_error("System.FormatException", "An invalid IP address was specified.", inner=cause)
     return address
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import binascii
 import re
 from decimal import Decimal
+from functools import cache
 from typing import Annotated, Any
 
 from interpreter.conversion import convert, net_string
@@ -125,14 +126,19 @@ def _in_base(value: int | Int64, base: int) -> str:
     return format(value if base == 10 else value % (limits.stop - limits.start), _notation(base))
 
 
+@cache
+def _number_in(base: int) -> re.Pattern[str]:
+    prefix = "(?:0x)?" if base == 16 else ""
+    return re.compile(f"([-+]?){prefix}0*([{'0123456789abcdef'[:base]}]+)")
+
+
 def _from_base(text: str, base: int, target: NetType) -> Any:
     _notation(base)
     if not text:
         raise out_of_range("value", "Specified argument was out of the range of valid values.")
     if text[0] == "-" and base != 10:
         raise bad_argument("String cannot contain a minus sign if the base is not 10.")
-    prefix = "(?:0x)?" if base == 16 else ""
-    found = re.match(f"([-+]?){prefix}0*([{'0123456789abcdef'[:base]}]+)", text.lower())
+    found = _number_in(base).match(text.lower())
     if found is None:
         raise bad_format("Could not find any recognizable digits.")
     if found.end() < len(text):

@@ -11,6 +11,7 @@ from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import NetType, define_interface, define_type
 from interpreter.errors import unsupported
 from interpreter.formatting.views import Column, TableView, add_views
+from interpreter.lazy import deferred_pattern
 from interpreter.utf16 import lower, upper
 from interpreter.values.base import MISSING, Frozen
 from interpreter.values.scalars import Char
@@ -143,13 +144,21 @@ def to_lower(_: TextInfo, text: Any) -> str:
     return Char(lower(text)) if type(text) is Char else lower(to_str(text))
 
 
+_WORD = deferred_pattern(r"[^\W\d_](?:[^\W_]|['\u0300-\u036f])*")
+_PLAIN_WORDS = deferred_pattern("[-a-z ,.]*")
+
+
 @TEXT_INFO.method("ToTitleCase")
 def to_title_case(_: TextInfo, text: str) -> str:
     """A word that is all capitals is taken for an acronym, and stays."""
-    if text.isascii() and text.islower() and text.replace(" ", "").isalpha():
+    if text.islower() and _PLAIN_WORDS.fullmatch(text):
         return text.title()
-    words = r"[^\W\d_](?:[^\W_]|['\u0300-\u036f])*"
-    return re.sub(words, lambda word: word[0] if word[0].isupper() else upper(word[0][0]) + lower(word[0][1:]), text)
+    return _WORD.sub(_in_title_case, text)
+
+
+def _in_title_case(found: re.Match[str]) -> str:
+    word = found[0]
+    return word if word.isupper() else word.capitalize() if word.isascii() else upper(word[0]) + lower(word[1:])
 
 
 NUMBER_FORMAT.constant("InvariantInfo", NumberFormat(INVARIANT_NAME))
