@@ -94,8 +94,8 @@ def to_int(value: Any) -> int:
     kind = type(value)
     if kind is int:
         return value  # type: ignore[no-any-return]
-    if kind is Char:
-        return ord(value)
+    if kind is Char or kind is bool:
+        return ord(value) if kind is Char else int(value)
     if kind is float and INT32_MIN <= value <= INT32_MAX:
         return round(value)  # type: ignore[no-any-return]
     if kind is str and len(digits := value.strip(" ")) < 10 and digits.isdigit() and digits.isascii():

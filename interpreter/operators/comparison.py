@@ -223,6 +223,8 @@ def _equality(wanted: bool, case_sensitive: bool) -> Operator:
                 return (left == right) is wanted
             if kind is str:
                 return same_text(left, right, case_sensitive) is wanted
+            if kind is Char and case_sensitive:
+                return (left == right) is wanted
         if left is None or (right is None and (kind is str or kind is int or kind is PSObject)):
             return (left is right) is wanted
         items = left.elements() if isinstance(left, Value) else None

@@ -19,8 +19,11 @@ class EnumValue(Frozen, tag="enum"):
     def name(self) -> str:
         return self.net_type.names.get(self.number) or self.net_type.name_of(self.number)
 
-    def identity(self) -> tuple[EnumType, int]:
-        return self.net_type, self.number
+    def __eq__(self, other: object) -> bool:
+        return type(other) is EnumValue and self.number == other.number and self.net_type is other.net_type
+
+    def __hash__(self) -> int:
+        return hash((self.net_type, self.number))
 
     def to_string(self) -> str:
         return self.name

@@ -77,7 +77,7 @@ def test_casts_to_int():
         "[double]::NaN",
         "$true",
     ]
-    assert_same_when_hot(["[int]$v", "[int]$a"], [[value] for value in values])
+    assert_same_when_hot(["[int]$v", "[int]$a", "$v -cne [char]97"], [[value] for value in values])
 
 
 def test_stores_in_typed_arrays():

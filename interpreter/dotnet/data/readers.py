@@ -48,11 +48,12 @@ class Reader(Tracked):
 
     @property
     def current(self) -> Node | None:
-        return self.element.attributes[self.attribute_at] if self.element and self.attribute_at >= 0 else self.node
+        return self.element.attributes[self.attribute_at] if self.attribute_at >= 0 and self.element else self.node
 
     @property
     def kind(self) -> str:
-        return "None" if not self.current else "EndElement" if self.at_end_tag else self.current.kind
+        node = self.current
+        return "None" if not node else "EndElement" if self.at_end_tag else node.kind
 
     def move_to_attribute(self, index: int) -> bool:
         """-1 is the element itself."""

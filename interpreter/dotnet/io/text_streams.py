@@ -24,7 +24,7 @@ from interpreter.dotnet.text import encodings
 from interpreter.dotnet.text.encodings import Encoding
 from interpreter.dotnet.text.faults import bad_argument, required
 from interpreter.dotnet.types import NetType, define_type
-from interpreter.members import call_method, call_static, construct
+from interpreter.members import call_static, construct
 from interpreter.paths import FilePath, locate_file
 from interpreter.text_files import Decoder, FileEncoding
 from interpreter.values.arrays import Array
@@ -173,7 +173,7 @@ class StringWriter(TextWriter):
         self.builder = builder
 
     def write_text(self, text: str) -> None:
-        call_method(self.builder, "Append", [text])
+        self.builder.append(text)
 
     def to_string(self) -> str:
         return str(self.builder.to_string())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from datetime import date
 from math import modf
 from typing import Annotated, Any, TypeVar
 
@@ -83,7 +84,7 @@ def is_leap_year(year: int) -> bool:
 def days_in_month(year: int, month: int) -> int:
     if not 1 <= month <= 12:
         raise out_of_range("Month must be between one and twelve.", "month")
-    return (31, 28 + is_leap_year(year), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)[month - 1]
+    return (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)[month - 1] + (month == 2 and is_leap_year(year))
 
 
 def shift(moment: M, ticks: int, parameter: str = "value") -> M:
@@ -99,7 +100,8 @@ def shift_months(moment: M, months: int, parameter: str = "months") -> M:
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
     if not 1 <= year <= 9999:
         raise out_of_range(_UNREPRESENTABLE, parameter)
-    return moment.at(ticks_of(year, month + 1, min(day.day, days_in_month(year, month + 1))) + moment.ticks % DAY)
+    later = date(year, month + 1, day.day if day.day <= 28 else min(day.day, days_in_month(year, month + 1)))
+    return moment.at((later.toordinal() - 1) * DAY + moment.ticks % DAY)
 
 
 def _declare_adding(net_type: NetType, name: str, unit: int) -> None:
