@@ -75,6 +75,14 @@ def _default_parameters(scope: Scope) -> Any:
     return scope.realm.globals.assign("psdefaultparametervalues", Hashtable())
 
 
+def _errors(scope: Scope) -> Any:
+    """A module has a list of its own, to which no error is added."""
+    errors, realm = ambient.session().errors, scope.realm
+    if realm.module is None or realm.is_body:
+        return errors
+    return realm.module.scope.setdefault("error", type(errors)())
+
+
 def _host(scope: Scope) -> Any:
     from interpreter.dotnet.automation.hosts import ScriptHost
 
@@ -89,7 +97,7 @@ def _context(scope: Scope) -> Any:
 
 COMPUTED: dict[str, Callable[[Scope], Any]] = {
     "args": lambda scope: Array(),
-    "Error": lambda scope: ambient.session().errors,
+    "Error": _errors,
     "ExecutionContext": _context,
     "HOME": lambda scope: os.path.expanduser("~"),
     "Host": _host,

@@ -166,8 +166,10 @@ def _fall_back(target: Any, key: str, name: str) -> Any:
     items = elements(target)
     if items is not None:
         found: list[Any] = []
-        if _gather(items, key, name, found) or not _is_strict():
+        if not _is_strict():
+            _gather(items, key, name, found)
             return value_of(found)
+        return value_of(found) if _gather_from_all(items, key, name, found) else lacking_member(name)
     is_count = key == "count" or key == "length"
     if is_count and type(target) is PSObject and not ambient.dialect().custom_object_has_no_count:
         return 1
@@ -184,25 +186,32 @@ def lacking_member(name: str) -> Any:
     return None
 
 
-def _gather(items: Any, key: str, name: str, found: list[Any]) -> bool:
-    """Add each element's property to `found`, and say whether any had it."""
-    any_had_it = False
+def _gather(items: Any, key: str, name: str, found: list[Any]) -> None:
+    """Add each element's property to `found`."""
     for item in items:
         is_note = type(item) is PSObject and key in item.values
         value = item.values[key] if is_note else MISSING if item is None else _find(item, key, name)
         if type(value) is str or type(value) is int:
-            any_had_it = True
             found.append(value)
         elif value is not MISSING:
-            any_had_it = True
             write(found.append, emptiness(item, key) if value is None else value)
-        elif (key == "length" or key == "count") and not _is_strict():
+        elif key == "length" or key == "count":
             found.append(1 if elements(item) is not None else _fall_back(item, key, name))
         elif (inner := elements(item)) is not None:
-            any_had_it |= _gather(inner, key, name, found)
+            _gather(inner, key, name, found)
         elif type(item) is PSObject or hasattr(item, "default_properties"):  # the second is an XML node
             found.append(None)
-    return any_had_it
+
+
+def _gather_from_all(items: Any, key: str, name: str, found: list[Any]) -> bool:
+    """`_gather` in strict mode. False if there are no elements, or if any one lacks the property."""
+    value = MISSING
+    for item in items:
+        value = MISSING if item is None else _find(item, key, name)
+        if value is MISSING:
+            return False
+        write(found.append, emptiness(item, key) if value is None else value)
+    return value is not MISSING
 
 
 def _is_strict() -> bool:

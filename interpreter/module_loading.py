@@ -108,7 +108,7 @@ def is_same(one: Module, other: Module) -> bool:
 def remove_module(scope: Scope, module: Module) -> None:
     if module.on_remove:
         module.on_remove.invoke(module)
-    module.withdraw()
+    module.withdraw(scope.realm.module)
     if module in own_modules(scope):
         own_modules(scope).remove(module)
 

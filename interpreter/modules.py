@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from interpreter.commands.model import Alias, Command, Shape, Sink
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, runtime_error
-from interpreter.scope import Realm, Rule, Scope
+from interpreter.scope import OF_THE_CALL, STRICT_MODE, Realm, Rule, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.base import Value
 from interpreter.values.tables import Hashtable
@@ -61,6 +61,7 @@ class Module(Value, tag="module"):
         self.scope = Scope(globals)
         self.scope.realm = Realm(self.scope, globals, self)
         self.scope.own_definitions()
+        _set_apart(self.scope)
         self.path = path
         """Of the file by which it was found: its manifest, if it has one."""
         self.source_path = ""
@@ -104,7 +105,7 @@ class Module(Value, tag="module"):
         definitions = self.scope.definitions
         self.functions |= {key: each for key, each in definitions.functions.items() if wanted.functions(key)}
         self.aliases |= {key: each for key, each in definitions.aliases.items() if each and wanted.aliases(key)}
-        own = (key for key in self.scope if key.isidentifier() and key not in _OF_THE_CALL)
+        own = (key for key in self.scope if key.isidentifier() and key not in _NEVER_EXPORTED)
         self.variables += [key for key in own if wanted.variables(key) and key not in self.variables]
 
     def restrict(self, allowed: Selection) -> None:
@@ -138,9 +139,11 @@ class Module(Value, tag="module"):
             _share(key, self.scope, scope)
             self.imports.append((scope, key))
 
-    def withdraw(self) -> None:
-        """Take out what was imported, unless the script has since replaced it."""
+    def withdraw(self, remover: Module | None) -> None:
+        """Take out what was imported, unless the script has since replaced it. Other modules keep what they have."""
         for scope, member in self.imports:
+            if scope.realm.module not in (None, remover):
+                continue
             definitions = scope.definitions
             if isinstance(member, str):
                 scope.remove(member)
@@ -153,8 +156,14 @@ class Module(Value, tag="module"):
         self.imports = []
 
 
-_OF_THE_CALL = frozenset({"_", "args", "input", "myinvocation", "psboundparameters", "pscmdlet"})
+_NEVER_EXPORTED = OF_THE_CALL | {"_", "error", "input", "psdefaultparametervalues"}
 MODULE = define_type(f"{AUTOMATION}.PSModuleInfo", Module)
+
+
+def _set_apart(scope: Scope) -> None:
+    """A module reads the global variables, but follows neither the global strict mode nor the default arguments."""
+    scope[STRICT_MODE] = 0
+    scope["psdefaultparametervalues"] = Hashtable()
 
 
 class SharedRule(Rule, tag="shared variable rule"):
@@ -213,7 +222,9 @@ def closure_of(scope: Scope) -> Module:
     """A module that holds a copy of the scope's own variables."""
     closure = Module("", scope.realm.globals)
     closure.scope.update(scope)
-    closure.scope.pop(_LOADED, None)
+    closure.scope[STRICT_MODE] = 0
+    for key in (_LOADED, "error"):
+        closure.scope.pop(key, None)
     return closure
 
 

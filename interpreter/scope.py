@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter import ambient
 from interpreter.automatic import automatic_variable
 from interpreter.conversion import convert, to_str
-from interpreter.dotnet.core import BOOLEAN, OBJECT, STRING, SWITCH
+from interpreter.dotnet.core import BOOLEAN, NULLABLE, OBJECT, STRING, SWITCH
 from interpreter.dotnet.types import NetType, type_of
 from interpreter.errors import AUTOMATION, NetException, PSError, net_error, runtime_error
 from interpreter.lazy import lazy
@@ -86,7 +86,8 @@ def spelling_of(key: str) -> str:
 
 def is_false_friend(value: Any, wanted: NetType) -> bool:
     """Every string is true, so a Boolean parameter or variable refuses 'false' and does not misread it."""
-    return wanted in (BOOLEAN, SWITCH) and value is not None and not isinstance(value, (int, float, Decimal, Switch))
+    is_boolean = wanted in (BOOLEAN, SWITCH) or (wanted.definition is NULLABLE and wanted.arguments[0] is BOOLEAN)
+    return is_boolean and value is not None and not isinstance(value, (int, float, Decimal, Switch))
 
 
 def not_a_boolean(value: Any, wanted: NetType) -> PSError:

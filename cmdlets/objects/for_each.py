@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from cmdlets.objects.common import INPUT, argument_error, one_member
+from cmdlets.objects.common import INPUT, argument_error, one_member, operation_error
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_bool, to_str
 from interpreter.errors import ErrorRecord, PSError
@@ -48,6 +48,9 @@ def for_each_object(
         return in_parallel(call, parallel, throttle_limit, timeout_seconds, as_job=as_job)
     if member_name:
         return Sink(_member_step(call, member_name, argument_list or ()))
+    if call.preferences and (to_bool(call.bound.get("whatif")) or to_bool(call.bound.get("confirm"))):
+        message = "The -WhatIf and -Confirm parameters are not supported for script blocks."
+        raise operation_error(message, "NoShouldProcessForScriptBlockSet")
     blocks: list[ScriptBlock | None] = [begin] if "begin" in call.bound else []
     blocks += [*([None] if process is None else process), *(remaining_scripts or ())]
     if len(blocks) > 2 and "end" not in call.bound:

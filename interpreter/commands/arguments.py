@@ -50,11 +50,13 @@ def accept(parameter: Parameter, value: Any, advanced: bool) -> Any:
 def _convert(parameter: Parameter, value: Any, advanced: bool) -> Any:
     wanted = parameter.type
     try:
-        if (wanted is core.BOOLEAN and value is None) or is_false_friend(value, wanted):
+        takes_words = parameter.is_common and wanted.definition is core.NULLABLE  # `-PSPersist True`
+        if (wanted is core.BOOLEAN and value is None) or (is_false_friend(value, wanted) and not takes_words):
             raise not_a_boolean(value, wanted)
         if wanted is core.REFERENCE and parameter.is_scripted:
             raise _cannot_convert("Reference type is expected in argument.")
-        if advanced and wanted is core.STRING and isinstance(value, Array):
+        is_joined = advanced and wanted is core.STRING and isinstance(value, Array)
+        if is_joined and (value.net_type.is_a(core.ARRAY) or not parameter.is_scripted):  # A function takes a list.
             raise _cannot_convert(f"Cannot convert value to type {wanted}.")
         if value is None and not parameter.is_scripted and not wanted.is_value_type and wanted is not core.STRING:
             return None

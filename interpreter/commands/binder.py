@@ -7,6 +7,7 @@ shape of call and kept as a plan. Only a position that several parameter sets cl
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from interpreter.commands.arguments import accept, binding_error, describe, fits, require_value
@@ -17,6 +18,7 @@ from interpreter.dotnet.core import OBJECT
 from interpreter.dotnet.types import TYPES_BY_CLASS
 from interpreter.errors import PSError, nearest, unsupported
 from interpreter.lazy import Deferred
+from interpreter.scope import Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.arrays import Array
 from interpreter.values.scalars import ON
@@ -84,6 +86,8 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
                 bound[parameter.key] = value
             elif piped and type(value) is ScriptBlock and parameter in signature.piped and not fits(parameter, value):
                 call.delayed = {**(call.delayed or {}), parameter: value}
+            elif parameter.runs_script:
+                bound[parameter.key] = _accept_inside(call, parameter, value, advanced)
             else:
                 bound[parameter.key] = accept(parameter, value, advanced)
         if plan.loose:
@@ -91,7 +95,8 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
         if not advanced:
             return plan
         if plan.rest and plan.loose:
-            bound[plan.rest.key] = accept(plan.rest, _remaining(plan.rest, call.arguments or ()), False)
+            rest, value = plan.rest, _remaining(plan.rest, call.arguments or ())
+            bound[rest.key] = (partial(_accept_inside, call) if rest.runs_script else accept)(rest, value, False)
         for parameter in plan.mandatory:
             if parameter.key not in bound:
                 if parameter in (call.delayed or ()):
@@ -105,6 +110,18 @@ def bind(call: Call, signature: Signature, shape: Shape, values: Sequence[Any]) 
         call.claim(error.record)
         raise
     return plan
+
+
+def _accept_inside(call: Call, parameter: Parameter, value: Any, advanced: bool) -> Any:
+    """A validation script runs in the function's module, and sees the parameters that were bound before its own."""
+    session, block = call.session, getattr(call.command, "block", None)
+    scope = block.new_scope(call.scope) if block else Scope(call.scope)
+    scope.update(call.bound)
+    outer, session.scope = session.scope, scope
+    try:
+        return accept(parameter, value, advanced)
+    finally:
+        session.scope = outer
 
 
 def _only(bound: dict[str, Any], keys: list[str]) -> dict[str, Any]:

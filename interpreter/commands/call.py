@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from interpreter.conversion import convert, to_bool
+from interpreter.conversion import to_bool, try_convert
 from interpreter.dotnet.names import require_type
 from interpreter.errors import AUTOMATION, ErrorRecord, NetException, PSError, net_error
 from interpreter.flow import StopUpstream
@@ -28,7 +28,7 @@ from interpreter.streams import (
     VerboseRecord,
     WarningRecord,
 )
-from interpreter.values.base import Out, write
+from interpreter.values.base import MISSING, Out, write
 
 if TYPE_CHECKING:
     from interpreter.commands.model import Command, Sink
@@ -134,9 +134,9 @@ class Call:
         """End the stages before this one. This stage and later ones still get their `end`."""
         raise StopUpstream(self)
 
-    def action(self, stream: int) -> str:
+    def action(self, stream: int, scope: Scope | None = None) -> str:
         given = self.preferences.get(PREFERENCE_KEYS[stream])
-        return preference(self.scope, stream) if given is None else str(given.name)
+        return preference(self.scope if scope is None else scope, stream) if given is None else str(given.name)
 
     def claim(self, record: ErrorRecord) -> ErrorRecord:
         """Mark an error as this command's, unless script code that it ran has done so."""
@@ -155,13 +155,13 @@ class Call:
             record.command, record.command_id = self.command.name, self.command.error_source
             record.touch()
 
-    def error(self, error: PSError | ErrorRecord) -> None:
-        """Write a non-terminating error. For a terminating one, raise it."""
+    def error(self, error: PSError | ErrorRecord, scope: Scope | None = None) -> None:
+        """Write a non-terminating error, by the preference of `scope` or the caller's. Raise a terminating one."""
         if isinstance(error, PSError) and error.fatal:
             raise error
         self.failed = True
         self.session.report(
-            ERROR, self.claim(error.record if isinstance(error, PSError) else error), self.action(ERROR)
+            ERROR, self.claim(error.record if isinstance(error, PSError) else error), self.action(ERROR, scope)
         )
 
     def warning(self, text: str) -> None:
@@ -189,9 +189,14 @@ class Call:
         if to_bool(self.preferences.get("whatifpreference", self.scope["whatifpreference"])):
             self.session.job.write(Stream.HOST, f"What if: {description}\n")
             return False
-        threshold = convert(self.preferences.get("confirmpreference", self.scope["confirmpreference"]), CONFIRM_IMPACT)
+        given = self.preferences.get("confirmpreference", self.scope["confirmpreference"])
+        threshold = try_convert(given, CONFIRM_IMPACT)
+        if threshold is MISSING:  # A function's `$ConfirmPreference = $false` counts as the default.
+            threshold = CONFIRM_IMPACT["High"]
         signature = self.command.signature(self)
-        if 0 < threshold.number <= CONFIRM_IMPACT[signature.confirm_impact if signature else "Medium"].number:
+        may_ask = signature is None or signature.should_process or self.command.kind == "Cmdlet"
+        impact = CONFIRM_IMPACT[signature.confirm_impact if signature else "Medium"]
+        if may_ask and 0 < threshold.number <= impact.number:
             return self.confirm(description)
         if self.action(VERBOSE) != "SilentlyContinue":
             self.verbose(description)

@@ -240,16 +240,26 @@ def _run_blocks(call: Call, scope: Scope, code: BlockCode) -> None:
     if code.begin:
         run_body(call, scope, code.begin)
     if code.process:
-        run_body(call, scope, code.process)
+        _process_nothing(call, scope, code.process)
     if code.end:
         run_body(call, scope, code.end)
+
+
+def _process_nothing(call: Call, scope: Scope, body: Body) -> None:
+    """With no pipeline, `process` runs once. It sees the caller's `$_` only if a method or a cmdlet runs it."""
+    outer = swap_item(scope, scope["_"] if call.place is None else None)
+    try:
+        run_body(call, scope, body)
+    finally:
+        if call.dotted or call.place is None:
+            restore_item(scope, outer)
 
 
 def block_sink(call: Call, code: BlockCode, signature: Signature, plan: Plan, scope: Scope) -> Sink:
     """The `begin`, `process`, `end` and `clean` of a block whose arguments are in `scope`."""
     reads_input = "input" in code.uses
     held: list[Any] = []
-    rebind = _rebinder(call, code, signature, plan, scope)
+    rebind = piping.rebinder(call, signature, plan, scope) if call.piped and signature.advanced else None
 
     def set_input(items: list[Any]) -> None:
         scope["input"] = reflection.input_variable(signature, items)
@@ -274,7 +284,7 @@ def block_sink(call: Call, code: BlockCode, signature: Signature, plan: Plan, sc
         if reads_input:
             set_input(held)
         if code.process and not call.piped:
-            run_body(call, scope, code.process)
+            _process_nothing(call, scope, code.process)
         run_body(call, scope, code.end)
 
     sink = Sink(process, end, begin=(lambda: run_body(call, scope, code.begin)) if code.begin else None)
@@ -310,27 +320,6 @@ def _with_clean(sink: Sink, call: Call, scope: Scope, body: Body) -> Sink:
     sink = sink.through(take)
     sink.close = clean
     return sink
-
-
-def _rebinder(call: Call, code: BlockCode, signature: Signature, plan: Plan, scope: Scope) -> Any:
-    """What puts each piped object into an advanced function's parameters, and says whether it went."""
-    if not (call.piped and signature.advanced):
-        return None
-    binder = piping.PipedBinder(call, signature, plan)
-    initial = {parameter.key: scope.get(parameter.key) for parameter in (*binder.open, *binder.delayed)}
-
-    def rebind(item: Any) -> bool:
-        if not binder.bind(item):
-            return False
-        bound, listed = call.bound, call.listed
-        for key, value in initial.items():
-            scope[key] = bound.get(key, value)
-        if listed is not None:  # As in PowerShell, it keeps what earlier objects gave.
-            for key in initial.keys() & bound.keys():
-                listed.put(signature.parameters[key].name, bound[key])
-        return True
-
-    return rebind
 
 
 def run_block(

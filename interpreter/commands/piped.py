@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from interpreter.commands.arguments import accept, binding_error, fits, require_value
@@ -12,7 +12,9 @@ from interpreter.commands.signature import Parameter, Signature, Usage
 from interpreter.dotnet.overloads import has_one_type
 from interpreter.errors import PSError
 from interpreter.members import find_property
+from interpreter.scope import Scope
 from interpreter.scriptblock import ScriptBlock
+from interpreter.values.arrays import value_of
 from interpreter.values.base import MISSING
 from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
@@ -64,8 +66,10 @@ class PipedBinder:
     _route: _Route | None = None
     _last_names: dict[str, str] | None = None
 
-    def __init__(self, call: Call, signature: Signature, plan: Plan) -> None:
+    def __init__(self, call: Call, signature: Signature, plan: Plan, scope: Scope | None = None) -> None:
         self.call = call
+        self.scope = scope
+        """A function's own, whose preference decides what an object that does not bind leads to."""
         self.signature = signature
         self.sets = plan.sets
         self.delayed: dict[Parameter, ScriptBlock] = call.delayed or {}
@@ -91,9 +95,17 @@ class PipedBinder:
         except PSError as error:
             if error.record.place is None:
                 error.record.target = item
-            call.error(error)
+            call.error(error, self.scope)
             return False
         return True
+
+    def bind_in_scope(self, item: Any) -> bool:
+        session = self.call.session
+        outer, session.scope = session.scope, self.scope or session.scope
+        try:
+            return self.bind(item)
+        finally:
+            session.scope = outer
 
     def _follow_route(self, item: Any) -> tuple[dict[str, Any], str] | None:
         if self._route is None or type(item) is not PSObject:
@@ -128,8 +140,27 @@ class PipedBinder:
         required = [missing(self.signature, each, self.given) for each in sets]
         return name in parameter.sets or all(parameter in each and each == required[0] for each in required)
 
+    def _work_out(self, parameter: Parameter, item: Any) -> Any:
+        """A parameter's value from its script block. If that fails or writes nothing, only this object is lost."""
+        try:
+            with self.call.session.ending_at_errors():
+                output = self.delayed[parameter].invoke(item, item=item)
+        except PSError as error:
+            if error.is_never_wrapped:
+                raise
+            self.call.session.remember(error.record)
+            cause = error.record.exception
+            message = f"The input to the script block for parameter '{parameter.name}' failed. {cause.message}"
+            raise binding_error(message, "ScriptBlockArgumentInvocationFailed", target=item, inner=cause) from None
+        if not output:
+            message = (
+                f"Cannot evaluate parameter '{parameter.name}' because its argument input did not produce any output."
+            )
+            raise binding_error(message, "ScriptBlockArgumentNoOutput", target=item)
+        return accept(parameter, value_of(output), True)
+
     def _search(self, item: Any) -> tuple[dict[str, Any], str]:
-        found = {p: accept(p, block.evaluate(item, item=item), True) for p, block in self.delayed.items()}
+        found = {parameter: self._work_out(parameter, item) for parameter in self.delayed}
         sets = self.sets
         for by_name, converting, name, parameter in self.chances:
             if parameter not in found and name in sets:
@@ -162,6 +193,35 @@ class PipedBinder:
             self._keep_route(item, found, required, chosen)
         self._last_names = item.names if type(item) is PSObject else None
         return bound, chosen
+
+
+def rebinder(call: Call, signature: Signature, plan: Plan, scope: Scope) -> Callable[[Any], bool]:
+    """What puts each piped object into an advanced function's parameters, and says whether it went.
+
+    A parameter returns to its default only if the last object set it. Any other keeps what the function assigned.
+    """
+    binder = PipedBinder(call, signature, plan, scope)
+    # Scripts that check or compute an argument see the function's variables, unless a workflow's body wrote them.
+    runs_scripts = call.copies_input is None if binder.delayed else any(each.runs_script for each in binder.open)
+    bind = binder.bind_in_scope if runs_scripts else binder.bind
+    defaults = {parameter.key: scope.get(parameter.key) for parameter in (*binder.open, *binder.delayed)}
+    last: dict[str, Any] = {}
+
+    def rebind(item: Any) -> bool:
+        nonlocal last
+        went = bind(item)
+        bound, listed = call.bound if went else {}, call.listed
+        for key in defaults:
+            if key in bound:
+                scope[key] = bound[key]
+                if listed is not None:  # As in PowerShell, it keeps what earlier objects gave.
+                    listed.put(signature.parameters[key].name, bound[key])
+            elif key in last:
+                scope[key] = defaults[key]
+        last = bound
+        return went
+
+    return rebind
 
 
 def _key_in(item: PSObject, parameter: Parameter) -> str | None:

@@ -64,6 +64,7 @@ class Parameter:
         self.aliases = tuple(aliases)
         self.validators = validators
         self.transformers = [validator for validator in validators if validator.transforms] if validators else ()
+        self.runs_script = bool(validators) and any(validator.name == "validatescript" for validator in validators)
         self.is_switch = type is core.SWITCH
         self.takes: object = None if validators else type.python
         """The Python class of the values that it takes as they are."""

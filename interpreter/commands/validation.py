@@ -13,7 +13,7 @@ from interpreter.errors import AUTOMATION, NetException, PSError, net_error
 from interpreter.members import call_method, call_static, construct, set_member, type_names
 from interpreter.operators.comparison import compare
 from interpreter.values.arrays import Array
-from interpreter.values.base import Tracked, each, elements
+from interpreter.values.base import Tracked, each
 from interpreter.values.tables import Hashtable
 
 _NULL = "The argument is null. Provide a valid value for the argument, and then try running the command again."
@@ -123,7 +123,7 @@ def _not_empty(rule: Validator, value: Any) -> str:
 
 def _count(rule: Validator, value: Any) -> str:
     low, high = map(to_int, rule.arguments)
-    count = 0 if value is None else len(list(elements(value) or [value]))
+    count = 0 if value is None else len(list(each(value)))
     if low <= count <= high:
         return ""
     if low == high:
@@ -213,8 +213,10 @@ def _pattern(rule: Validator, item: Any) -> str:
 
 
 def _script(rule: Validator, item: Any) -> str:
-    block = rule.arguments[0]
-    with ambient.session().ending_at_errors():
+    block, session = rule.arguments[0], ambient.session()
+    if block.module is not (module := session.scope.realm.module):  # A signature serves every caller and import.
+        block = type(block)(block.code, module)
+    with session.ending_at_errors():
         if to_bool(block.evaluate(item=item)):
             return ""
     return (

@@ -13,11 +13,12 @@ from interpreter.dotnet.collections.lists import COLLECTION, Collection
 from interpreter.dotnet.types import NetType
 from interpreter.errors import AUTOMATION, net_error, runtime_error
 from interpreter.intrinsics import has_method
-from interpreter.members import call_method, find_property, set_member
+from interpreter.members import call_method, find_property, lacking_member, set_member
 from interpreter.scriptblock import SCRIPT_BLOCK, ScriptBlock
 from interpreter.values.arrays import Array
 from interpreter.values.base import MISSING, NOTHING, each
 from interpreter.values.enums import define_enum
+from interpreter.values.tables import Hashtable
 
 SELECTION_MODE = define_enum(f"{AUTOMATION}.WhereOperatorSelectionMode", "Default First Last SkipUntil Until Split")
 
@@ -73,8 +74,10 @@ def _use_member(item: Any, name: str, arguments: list[Any]) -> Iterator[Any]:
             yield result
     elif arguments:
         set_member(item, name, arguments[0] if len(arguments) == 1 else Array(arguments))
+    elif value is not MISSING:
+        yield value
     else:
-        yield None if value is MISSING else value
+        yield None if item is None or isinstance(item, Hashtable) else lacking_member(name)
 
 
 def where(target: Any, arguments: Sequence[Any]) -> Any:

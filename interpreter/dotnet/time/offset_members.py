@@ -71,6 +71,12 @@ def new(_: NetType, moment: DateTime, offset: TimeSpan | None = None) -> DateTim
     return DateTimeOffset(moment.ticks, moment.offset if offset is None else offset.ticks)
 
 
+@DATE_TIME_OFFSET.method("Subtract")
+@DATE_TIME_OFFSET.method("op_Subtraction", static=True)
+def since_date(moment: DateTimeOffset, earlier: DateTime) -> TimeSpan:
+    return TimeSpan(moment.utc_ticks - new(DATE_TIME_OFFSET, earlier).utc_ticks)
+
+
 @DATE_TIME_OFFSET.constructor
 def from_ticks(_: NetType, ticks: Int64, offset: TimeSpan) -> DateTimeOffset:
     return DateTimeOffset(checked_ticks(ticks), offset.ticks)
