@@ -142,16 +142,22 @@ class PipedBinder:
 
     def _work_out(self, parameter: Parameter, item: Any) -> Any:
         """A parameter's value from its script block. If that fails or writes nothing, only this object is lost."""
+        session = self.call.session
+        outer = session.scope
+        if self.scope is None:  # The current scope may be that of a function earlier in the pipeline.
+            session.scope = self.call.scope
         try:
-            with self.call.session.ending_at_errors():
+            with session.ending_at_errors():
                 output = self.delayed[parameter].invoke(item, item=item)
         except PSError as error:
             if error.is_never_wrapped:
                 raise
-            self.call.session.remember(error.record)
+            session.remember(error.record)
             cause = error.record.exception
             message = f"The input to the script block for parameter '{parameter.name}' failed. {cause.message}"
             raise binding_error(message, "ScriptBlockArgumentInvocationFailed", target=item, inner=cause) from None
+        finally:
+            session.scope = outer
         if not output:
             message = (
                 f"Cannot evaluate parameter '{parameter.name}' because its argument input did not produce any output."
