@@ -73,17 +73,35 @@ def value(node: nodes.Statement, g: Emitter) -> str:
         if isinstance(node, nodes.Pipeline | nodes.Assignment):
             return expressions.output(node, g)
         collected = g.hold("[]")
-        with g.setting(out=f"{collected}.append", collectors=(*g.collectors, collected), resumable=False):
-            statement(node, g)
+        with g.setting(resumable=False):
+            _collect(node, collected, g)
         return collapsed(collected)
     if isinstance(node, nodes.Assignment):
         return assignments.as_expression(node, g, value(node.value, g))
     if isinstance(node, nodes.Pipeline):
         return activities.value(node, g)
-    collected = activities.collector(node, g)
-    with g.setting(out=f"{collected}.append", collectors=(*g.collectors, collected)):
-        statement(node, g)
+    _collect(node, activities.collector(node, g), g)
     return f"collapse({activities.taken(node)})"
+
+
+def _collect(node: nodes.Statement, collected: str, g: Emitter) -> None:
+    """If `break`, `continue` or `exit` leaves the statement, nothing is assigned, and its output so far is written."""
+    may_leave = _may_leave(node)
+    with (
+        g.block("try" if may_leave else None),
+        g.setting(out=f"{collected}.append", collectors=(*g.collectors, collected), loop=None if may_leave else g.loop),
+    ):
+        statement(node, g)
+    if may_leave:
+        g.line(f"except (Break, Continue, Exit): write({g.out}, Array({collected})); raise")
+
+
+def _may_leave(node: nodes.Statement) -> bool:
+    is_loop = isinstance(node, nodes.Loop)
+    return any(
+        isinstance(part, nodes.Exit) or (isinstance(part, nodes.Jump) and (part.label is not None or not is_loop))
+        for part in node.walk()
+    )
 
 
 def collapsed(output: str) -> str:
