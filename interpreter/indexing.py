@@ -133,7 +133,7 @@ def set_index(target: Any, index: Any, value: Any) -> None:
     if isinstance(target, Array):
         return _set_element(target, to_int(index), value)
     if kind is OrderedDictionary and type(index) is int:
-        if not -len(target) <= index < len(target):
+        if not 0 <= index < len(target):
             raise _out_of_range(target)
         index = target.key_at(index)
     if isinstance(target, Hashtable):
