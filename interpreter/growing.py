@@ -21,11 +21,6 @@ GROWABLE = frozenset({Array, Hashtable, OrderedDictionary})
 
 def grow(old: Any, addition: Any, holder: Any, key: Any) -> Any:
     """`old + addition`, which the caller stores in `holder` under `key`. The addition may be NOTHING."""
-    if type(holder) is Scope and type(old) is Array and type(addition) in SINGLE and key not in holder.rules:
-        is_alone = getrefcount(old) <= _UNSHARED and holder.get(key) is old
-        if is_alone and old.net_type is OBJECT_ARRAY and not old.extended:
-            old.append(addition)
-            return old
     if isinstance(old, Hashtable) and getrefcount(old) <= _UNSHARED and _takes_in(old, addition, holder, key):
         for pair in addition.items():
             old.put(*pair)
@@ -33,7 +28,12 @@ def grow(old: Any, addition: Any, holder: Any, key: Any) -> Any:
     if type(old) is not Array or getrefcount(old) > _UNSHARED or old.extended or not _replaces(old, holder, key):
         return add(old, addition)
     element = old.net_type.element or OBJECT
-    old.extend(each(addition) if element is OBJECT else map(converter(element), each(addition)))
+    if element is not OBJECT:
+        old.extend(map(converter(element), each(addition)))
+    elif type(addition) in SINGLE:
+        old.append(addition)
+    else:
+        old.extend(each(addition))
     return old
 
 

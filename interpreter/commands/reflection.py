@@ -68,9 +68,9 @@ def describe_call(call: Call, code: BlockCode, signature: Signature, scope: Scop
         scope["myinvocation"] = Invocation.of(call)
 
 
-def _running_in(session: Session, scope: Scope) -> Iterator[tuple[Call, Signature]]:
+def _running_in(session: Session, scope: Scope, calls: list[Call]) -> Iterator[tuple[Call, Signature]]:
     """The files that are being dot-sourced in this scope, the latest first, and the call for which it was made."""
-    for call in reversed(session.calls):
+    for call in reversed(calls):
         block = getattr(call.command, "block", None)
         is_sourced = call.command.kind == "ExternalScript" and call.scope is scope
         if block is not None and (is_sourced if call.dotted else block.code is scope.made_for):
@@ -79,18 +79,23 @@ def _running_in(session: Session, scope: Scope) -> Iterator[tuple[Call, Signatur
 
 def _inherit_cmdlet(session: Session, scope: Scope) -> None:
     """Code that is not advanced sees the `$PSCmdlet` of its nearest caller that is, which may never mention it."""
-    for outer in scope.chain():
+    advanced = [call for call in session.calls if _is_advanced(call)]
+    for outer in scope.chain() if advanced else ():
         if "pscmdlet" in outer:
             return
-        for call, signature in _running_in(session, outer):
-            if signature.advanced:
-                scope["pscmdlet"] = cmdlet.ScriptCmdlet(call, signature, outer)
-                return
+        for call, signature in _running_in(session, outer, advanced):
+            scope["pscmdlet"] = cmdlet.ScriptCmdlet(call, signature, outer)
+            return
+
+
+def _is_advanced(call: Call) -> bool:
+    block = getattr(call.command, "block", None)
+    return block is not None and block.code.signature(call.session, call.scope).advanced
 
 
 def reveal(session: Session, scope: Scope, key: str) -> None:
     """Make one of these variables late, for other code that asks for it in this very scope."""
-    if key in scope or not (running := next(_running_in(session, scope), None)):
+    if key in scope or not (running := next(_running_in(session, scope, session.calls), None)):
         return
     call, signature = running
     if key == "myinvocation":

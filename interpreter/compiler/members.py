@@ -153,8 +153,8 @@ def element(target: Operand, index: Operand, written: nodes.Expression, g: Emitt
     match expressions.unbracketed(written):
         case nodes.Number(value=int(number)) if number < 0:
             likely: tuple[shortcuts.Shortcut, ...] = shortcuts.FROM_THE_END
-        case nodes.Binary() as sum_or_such if not operators.is_text(sum_or_such):
-            likely = shortcuts.BY_NUMBER
+        case nodes.Binary() as computed if not operators.is_text(computed):
+            likely = (*shortcuts.BY_NUMBER, *shortcuts.BY_NAME)
         case nodes.ExpandableString() | nodes.Binary():
             likely = shortcuts.BY_NAME
         case _:
