@@ -65,6 +65,21 @@ def bind_values(runbook: Runbook, given: Mapping[str, Any], host: Host, commands
     return _bind(runbook, arrange, host, commands)
 
 
+def names_taking(runbook: Runbook, given: Mapping[str, Any]) -> list[str] | None:
+    """After `bind_values`: the parameters, if they would take any values of these classes as they are, but for ''."""
+    main = runbook.programs[0].main
+    entries = [each.code for each in main.hoisted if each.name == runbook.workflow] if runbook.workflow else [main]
+    if len(entries) != 1 or entries[0].dynamic_parameters or any(each.main.prelude for each in runbook.programs):
+        return None
+    signature, names = entries[0].known_signature, []
+    for name, value in given.items():
+        parameter = signature and find_parameter(signature, name)
+        if not parameter or parameter.is_common or not (parameter.takes is type(value) or parameter.takes_anything):
+            return None
+        names.append(parameter.name)
+    return names
+
+
 def _bind(runbook: Runbook, arrange: _Arrange, host: Host, commands: Catalog) -> Hashtable:
     execution = Execution(runbook, host, commands, os.getcwd())
     reads_arguments = bool(runbook.workflow) or "args" in runbook.programs[0].main.uses

@@ -25,6 +25,10 @@ Given = Mapping[str, Any] | Sequence[str]
 _STARTED_BY = "microsoftapplicationmanagementstartedby"
 """SMA's clients add it to any runbook's parameters. Here the caller is in the job's history."""
 
+_MOST_FORMS = 256
+_names_by_form: dict[tuple[object, ...], list[str]] = {}
+"""For certain sources, names and classes of values: the parameters that take them as they are."""
+
 
 def start(
     host: ServiceHost, commands: Catalog, name: str, given: Given, terms: Terms = NO_TERMS, *, draft: bool = False
@@ -40,8 +44,34 @@ def encode_parameters(host: ServiceHost, commands: Catalog, bundle: Bundle, give
     version = bundle.version
     if not (given or version.is_draft or any(parameter.mandatory for parameter in version.parameters)):
         return _no_parameters()
+    if isinstance(given, Mapping) and not version.is_draft and all(map(_is_plain, given.values())):
+        return _encode_plain(host, commands, bundle, given)
     # Compiling and binding each need a deep stack, and one change of threads serves both.
     return on_deep_stack(lambda: encode_value(bind(host, commands, compile_bundle(host, commands, bundle), given)))
+
+
+def _is_plain(value: Any) -> bool:
+    return type(value) in (str, int, float, bool) and value != ""
+
+
+def _encode_plain(host: ServiceHost, commands: Catalog, bundle: Bundle, given: Mapping[str, Any]) -> bytes:
+    """Binding is a quarter of the cost of a start, and is skipped where it has been seen to change nothing."""
+    form = (*bundle.sources, *given, *map(type, given.values()))
+    if names := _names_by_form.get(form):
+        return encode_value(Hashtable(zip(names, given.values(), strict=True)))
+
+    def learn() -> bytes:
+        from interpreter.command_line import names_taking
+
+        runbook = compile_bundle(host, commands, bundle)
+        arguments, names = bind(host, commands, runbook, given), names_taking(runbook, given)
+        if names == [name for name, _ in arguments.items()]:  # Nothing was prompted for, or dropped.
+            if len(_names_by_form) >= _MOST_FORMS:
+                _names_by_form.clear()
+            _names_by_form[form] = names
+        return encode_value(arguments)
+
+    return on_deep_stack(learn)
 
 
 @cache

@@ -7,6 +7,7 @@ import pytest
 from cmdlets import CATALOG
 from grammar.diagnostics import SourceError
 from grammar.source import Source
+from interpreter.snapshot import encode_value
 from runtime import authoring, launching
 from runtime.errors import NotFound, NotOwner, Refused
 from runtime.hosting import ServiceHost
@@ -197,3 +198,36 @@ def test_settings_change_together_or_not_at_all(store):
             settings.change({"FairShareSeconds": 1, name: value}, store.actor)
     assert settings.read() == changed
     assert settings.modified_at().keys() == {"DrainTimeInSeconds", "EndpointAliases"}
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "param([int] $Count, [string] $Name, $Any)",
+        "param([Parameter(Mandatory)][string] $Name, [Alias('Count')][int] $Size, [double] $Any)",
+        "param([ValidateRange(1, 5)][int] $Count, [ValidateSet('a')][string] $Name, [ValidateScript({ $_ })] $Any)",
+        "param([long] $Counter, [char] $Name, [switch] $Any)",
+        "param([Nullable[int]] $Count, [string[]] $Name, [bool] $Any)",
+    ],
+)
+@pytest.mark.parametrize("shape", ["{}", "workflow Main {{ {} }}"])
+def test_a_start_binds_the_same_however_many_like_it_came_before(author, heading, shape):
+    def outcome(encode, given):
+        try:
+            return encode(given)
+        except Refused as refusal:
+            return str(refusal)
+
+    def remembering(given):
+        return launching.encode_parameters(author.host, CATALOG, bundle, given)
+
+    def afresh(given):
+        runbook = launching.compile_bundle(author.host, CATALOG, bundle)
+        return encode_value(launching.bind(author.host, CATALOG, runbook, given))
+
+    author.publish(shape.format(heading))
+    chance, bundle = random.Random(3), author.runbooks.bundle("Main")
+    for _ in range(400):
+        names = chance.sample(["count", "Name", "Any", "Verbose"], chance.randint(1, 2))
+        given = {name: chance.choice([0, 2, 9, "", "a", "7", "[1]", 1.5, True, False]) for name in names}
+        assert outcome(remembering, given) == outcome(afresh, given)
