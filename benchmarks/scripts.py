@@ -5,6 +5,7 @@
 Both engines call the file with `&`, so PowerShell gives its variables local slots. The time is taken
 inside the engine, around that call, so it includes compiling and loading but not process start-up.
 Each figure is the best of several runs, taken in turns, and the two outputs must agree. Exits 1 on a miss.
+A Python file beside a script does the same work with no interpreter, which shows how far tuning could go.
 """
 
 import argparse
@@ -55,6 +56,10 @@ def compare(script, options, folder):
     if output != expected:
         sys.exit(f"{script.name}: sma printed {output} for the script, and the other run {expected}")
     print(f"{script.stem:<30}{other:>7.2f}s{plain:>7.2f}s{other / plain:>8.2f}", flush=True)
+    if (by_hand := script.with_suffix(".py")).exists() and not options.body:
+        bare, output = min(run_once([sys.executable], by_hand, "{}", folder) for _ in runs)
+        assert output == expected
+        print(f"{'  rewritten in Python':<38}{bare:>7.2f}s{other / bare:>8.2f}", flush=True)
     return other / plain
 
 

@@ -144,7 +144,7 @@ def checkpoints(kind: Kind) -> Iterator[bool]:
             (raw, "the driver", 0.75) if kind.cluster else (lambda: kind.peer("dbos", "steps", STEPS), "DBOS", 3)
         )
         for where, ours in [("", in_a_terminal), (", worker", on_a_worker)]:
-            mine, theirs, ratio = in_turns(ours, peer, 3)
+            mine, theirs, ratio = in_turns(ours, peer, 9 if kind.cluster else 3)
             figure = f"{mine:,.0f} a second, {ratio:.2f} times {name}'s {theirs:,.0f}"
             yield report(f"{kind.name}: checkpoints{where}", figure, f"{target} or more", ratio >= target)
         if not kind.cluster:
