@@ -21,7 +21,7 @@ from interpreter.lazy import Deferred
 from interpreter.scope import Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.arrays import Array
-from interpreter.values.scalars import ON
+from interpreter.values.scalars import ON, DecoratedString
 
 if TYPE_CHECKING:
     from interpreter.commands import common
@@ -35,9 +35,7 @@ _USE_AN_ARRAY = (
 
 
 class Arguments(Array, tag="arguments"):
-    """`$args`, which remembers which of its strings were parameter names, so that splatting passes them on as such."""
-
-    names: frozenset[int] = frozenset()
+    """`$args`, as the checkpoints of earlier releases have it."""
 
 
 class Plan:
@@ -143,17 +141,16 @@ def _remaining(parameter: Parameter, arguments: Sequence[Any]) -> Any:
     return Array(arguments)
 
 
-def leftovers(plan: Plan, shape: Shape, values: Sequence[Any]) -> Arguments:
-    arguments, names = Arguments(), []
+def leftovers(plan: Plan, shape: Shape, values: Sequence[Any]) -> Array:
+    arguments = Array()
     for index in plan.loose:
         form = shape[index].lstrip("@")
         if form.startswith("-") and not form.startswith("--"):
-            names.append(len(arguments))
-            arguments.append(form)
+            name = DecoratedString(form)
+            name.names_parameter = True
+            arguments.append(name)
         if not form or form.endswith(":") or form == "--%":
             arguments.append(values[index])
-    if names:
-        arguments.names = frozenset(names)
     return arguments
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from interpreter.commands.binder import Arguments
 from interpreter.commands.call import Call
 from interpreter.commands.lookup import find_defined, resolve
 from interpreter.commands.model import Command, Shape, Sink
@@ -20,7 +19,7 @@ from interpreter.session import Session
 from interpreter.utf16 import units
 from interpreter.values.arrays import collapse
 from interpreter.values.base import Out, each, write
-from interpreter.values.scalars import Char
+from interpreter.values.scalars import Char, DecoratedString
 from interpreter.values.tables import Hashtable
 
 if TYPE_CHECKING:
@@ -146,13 +145,16 @@ def _splatted(name: str) -> str:
 
 
 def _splat_list(value: Any) -> list[tuple[str, Any]]:
-    names = value.names if isinstance(value, Arguments) else ()
     pairs: list[tuple[str, Any]] = []
-    for index, item in enumerate(map(Char, units(value)) if isinstance(value, str) else each(value)):
-        if index - 1 in names and pairs[-1][0].endswith(":"):
-            pairs[-1] = (pairs[-1][0], item)
+    awaits_value = False
+    for item in map(Char, units(value)) if isinstance(value, str) else each(value):
+        if awaits_value:
+            pairs[-1], awaits_value = (pairs[-1][0], item), False
+        elif type(item) is DecoratedString and item.names_parameter:
+            pairs.append((str(item), str(item)))
+            awaits_value = item.endswith(":")
         else:
-            pairs.append((item if index in names else "", item))
+            pairs.append(("", item))
     return pairs
 
 

@@ -93,9 +93,12 @@ class SpelledDouble(float):
 
 
 class DecoratedString(str):
-    """A string that Add-Member has given members."""
+    """A string that carries more than its text."""
 
-    extended: PSObject
+    extended: PSObject | None = None
+    """The members that Add-Member has given it."""
+    names_parameter = False
+    """Whether it came into `$args` as a parameter's name, so that splatting passes it on as one."""
 
 
 class NullString(Frozen):
