@@ -17,9 +17,6 @@ from interpreter.values.objects import Computed, PSObject
 from interpreter.values.scalars import DecoratedString, SpelledDouble, SpelledInt
 
 STANDARD_MEMBERS = "PSStandardMembers"
-_MADE_AFRESH = frozenset(
-    f"System.{name}" for name in ("DateTime", "DateTimeOffset", "Guid", "Net.IPAddress", "TimeSpan", "Uri", "Version")
-)
 
 
 def own_bag(target: Any) -> PSObject | None:
@@ -45,7 +42,7 @@ def is_shared(target: Any) -> bool:
 def _is_made_afresh(value: Frozen) -> bool:
     """Whether only the script that made the value can hold it. Constants are shared by every job in the process."""
     net_type, session = value.net_type, ambient.current()
-    if net_type.name not in _MADE_AFRESH or session is None or session.scope.realm.is_body:
+    if not value.may_gain_members or session is None or session.scope.realm.is_body:
         return False
     return all(constant.get() is not value for constant in net_type.static.properties.values())
 
@@ -63,9 +60,7 @@ def decoratable(target: Any) -> Any:
         return number
     if not can_decorate(target):
         raise unsupported(f"adding members to a value of type [{net_type}]", "Put it in a [pscustomobject].")
-    from copy import copy
-
-    return copy(target)
+    return target.twin()
 
 
 def can_decorate(target: Any) -> bool:
@@ -79,7 +74,7 @@ def writable_bag(target: Any) -> PSObject:
     bag = own_bag(target)
     if bag is None:
         bag = target.extended = PSObject({}, {})
-        if isinstance(target, Tracked):
+        if isinstance(target, Tracked | Frozen):
             target.touch()
     return bag
 

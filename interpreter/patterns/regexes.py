@@ -61,6 +61,8 @@ class Pattern:
         self.backwards = bool(options & RIGHT_TO_LEFT)
         self.one_by_one = translation.skips_after_empty or translation.balances
         """Whether matches must be searched for one by one."""
+        self.is_chained = r"\G" in source and not translation.balances
+        """Whether a match may depend on where the one before it ended."""
         self.names = translation.groups
         """Each group's name by its number."""
         self.numbers = {name: number for number, name in self.names.items()}

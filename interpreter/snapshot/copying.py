@@ -53,8 +53,10 @@ class Copier(Tracked, tag="copier"):
                 return dict(zip(map(self._copy, value), map(self._copy, value.values()), strict=True))
             if kind in _COLLECTIONS:
                 return kind(value if AS_THEY_ARE.issuperset(map(type, value)) else map(self._copy, value))
-            if not isinstance(value, Value) or isinstance(value, Frozen) or value.is_shared:
-                return bytearray(value) if kind is bytearray else value
+            if not isinstance(value, Value) or isinstance(value, Frozen):
+                return bytearray(value) if kind is bytearray else self._copy_plain(value)
+            if value.is_shared:
+                return value
         if known := self._copies.get(identity := id(value)):
             return known[1]
         if (twin := _shallow_copy(value)) is not None:
@@ -66,6 +68,21 @@ class Copier(Tracked, tag="copier"):
             twin = kind.__new__(kind)
             self._blank.append((value, state, twin))
         self._copies[identity] = value, twin
+        return twin
+
+    def _copy_plain(self, value: Any) -> Any:
+        """All that can change of a string, a number or a Frozen value is the members that a script adds to it."""
+        added = getattr(value, "extended", None)
+        if added is None and not (isinstance(value, Frozen) and value.may_gain_members):
+            return value
+        if known := self._copies.get(id(value)):
+            return known[1]
+        if isinstance(value, Frozen):
+            twin: Any = value.twin()
+        else:
+            vars(twin := type(value)(value)).update(vars(value))
+        self._copies[id(value)] = value, twin
+        twin.extended = self._copy(added)
         return twin
 
 

@@ -76,6 +76,10 @@ class Encoder:
             return [value.tag, self.encode(state)]
         return [value.tag, self.encode(state), self.encode(value.extended)]
 
+    def inline(self, value: Frozen) -> list[Any]:
+        """For one that may gain members."""
+        return self.contents(value)
+
     def _collection(self, items: Any) -> list[Any]:
         encoded: list[Any] = [forms.COLLECTIONS[type(items)]]
         for item in items:
@@ -155,8 +159,8 @@ def _way_for(kind: type) -> _Way:
     way: _Way
     if issubclass(kind, NetType):
         way = Encoder._type
-    elif issubclass(kind, Frozen):
-        way = Encoder.contents
+    elif issubclass(kind, Frozen) and not kind.has_identity:
+        way = (lambda encoder, value: encoder.inline(value)) if kind.may_gain_members else Encoder.contents
     elif issubclass(kind, Value):
         _BY_REFERENCE.add(kind)
         return lambda encoder, value: encoder.reference(value)

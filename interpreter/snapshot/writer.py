@@ -18,7 +18,7 @@ from interpreter.host import Snapshot
 from interpreter.program import Program
 from interpreter.snapshot import FORMAT_VERSION, MAX_CHECKPOINT_BYTES, SnapshotTooLarge
 from interpreter.snapshot.encoder import Encoder, pack
-from interpreter.values.base import Tracked, Value
+from interpreter.values.base import Frozen, Tracked, Value
 
 _CHUNK_OVERHEAD = 100
 _SMALLEST_BUDGET = 128 * 1024
@@ -32,7 +32,7 @@ class Entry:
     def __init__(self, ledger: Ledger, number: int, subject: Value) -> None:
         self.ledger = ledger
         self.number = number
-        self.reports_changes = isinstance(subject, Tracked)
+        self.reports_changes = isinstance(subject, (Tracked, Frozen))
         self.subject = ref(subject)
         self.operations: list[tuple[Any, ...]] | None = None
         """The calls since the last checkpoint; None while the object is clean."""
@@ -58,6 +58,12 @@ class Entry:
             self.operations.append(operation)
 
 
+class Inlined:
+    """Stands for the values that a ledger wrote within their holders. It cannot find those again, to rewrite them."""
+
+    has_changed = False
+
+
 class Ledger(Encoder):
     """One base and its deltas."""
 
@@ -65,6 +71,7 @@ class Ledger(Encoder):
         super().__init__(pinned)
         self.thread = get_ident()
         self.dirty: list[Entry] = []
+        self.inlined = Inlined()
         self._anchored: dict[int, Entry] = {}
         self._unchecked: list[tuple[Entry, Value]] = []
         self._anchoring = False
@@ -85,6 +92,10 @@ class Ledger(Encoder):
             entry.round = self._round
             self._unchecked.append((entry, value))
         return [entry.number]
+
+    def inline(self, value: Frozen) -> list[Any]:
+        value.inlined = self.inlined
+        return self.contents(value)
 
     def document(self, root: Any) -> bytes:
         self._round += 1
@@ -141,7 +152,7 @@ class Writer:
         self._budget = 0
 
     def snapshot(self, root: Any) -> Snapshot:
-        is_base = self._budget <= 0
+        is_base = self._budget <= 0 or self._ledger.inlined.has_changed
         if is_base:
             self._ledger = Ledger(self._pinned)
         data = self._ledger.document(root)

@@ -10,11 +10,11 @@ Choose the base by how instances change:
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, Final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
 if TYPE_CHECKING:
     from interpreter.dotnet.types import NetType
-    from interpreter.snapshot.writer import Entry
+    from interpreter.snapshot.writer import Entry, Inlined
     from interpreter.values.objects import PSObject
 
 Out = Callable[[Any], object]
@@ -132,6 +132,24 @@ class Value:
 
 
 class Frozen(Value):
+    has_identity: ClassVar[bool] = False
+    """Whether it is equal only to itself, so that a checkpoint must keep it as one object."""
+    may_gain_members: ClassVar[bool] = False
+    """Whether a script can add members to the instance itself, and not only to a copy."""
+    inlined: Inlined | None = None
+    """Set once a checkpoint has written one that `may_gain_members`, as a part of whatever holds it."""
+
+    def twin(self) -> Self:
+        """An equal value that is in no checkpoint yet."""
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self), entry=None, inlined=None)
+        return twin
+
+    def touch(self) -> None:
+        """Report that it has gained its first member."""
+        if self.inlined is not None:
+            self.inlined.has_changed = True
+
     def identity(self) -> Any:
         """What equality and hashing look at."""
         return tuple(getattr(self, name) for name in self.saved or ())

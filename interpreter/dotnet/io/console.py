@@ -13,7 +13,7 @@ from interpreter.members import call_method
 
 
 class ConsoleWriter(TextWriter):
-    saved = ("stream",)
+    saved = ("stream", "newline")
 
     def __init__(self, stream: Stream) -> None:
         self.stream = stream.value

@@ -24,6 +24,7 @@ _MAPPED = bytes(10) + b"\xff\xff"
 
 class IPAddress(Frozen):
     saved = ("data", "scope")
+    may_gain_members = True
 
     def __init__(self, data: bytes, scope: int = 0) -> None:
         self.data = data

@@ -156,6 +156,7 @@ def _parse(text: str, rooted_is_file: bool) -> Parts | None:
 
 class Uri(Frozen):
     saved = ("original", "is_absolute")
+    may_gain_members = True
 
     def __init__(self, text: str, kind: str = "RelativeOrAbsolute") -> None:
         """`kind` is a member of UriKind."""

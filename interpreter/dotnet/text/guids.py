@@ -24,6 +24,7 @@ _FIELDS = r"\{0x[0-9a-f]{8},(0x[0-9a-f]{4},){2}\{(0x[0-9a-f]{2},){7}0x[0-9a-f]{2
 
 class Guid(Frozen):
     saved = ("digits",)
+    may_gain_members = True
     is_own_id = False
     """Whether `.Id` and `.JobId` give the Guid itself. They are not listed, which would change its JSON."""
 

@@ -6,6 +6,7 @@ They hold plain positions in the text's UTF-16 units, so that a checkpoint can k
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from interpreter.dotnet.core import IENUMERABLE_OF, ILIST, STRING
@@ -23,6 +24,7 @@ Span = tuple[int, int]
 
 class Capture(Frozen):
     saved: ClassVar[tuple[str, ...]] = ("text", "spans")
+    has_identity = True
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__
@@ -60,18 +62,21 @@ class Match(Group):
         self.spans = [found.span()] if found else []
 
     def state(self) -> Any:
-        """Searching again from the same place finds the same groups."""
-        pattern = self.pattern
-        return [pattern.source, pattern.options, pattern.seconds, self.text, self.found and self.searched_from]
-
-    @property
-    def searched_from(self) -> int:
-        return self.span[self.pattern.backwards]
+        r"""Searching again from its own start finds the same groups, unless `\G` ties it to the matches before it."""
+        pattern, found = self.pattern, self.found
+        state = [pattern.source, pattern.options, pattern.seconds, self.text, found and self.span[pattern.backwards]]
+        if found and pattern.is_chained:
+            state += found.endpos if pattern.backwards else found.pos, self.span
+        return state
 
     def load(self, state: Any) -> None:
-        *recipe, text, start = state
-        pattern = compiled(*recipe)
-        Match.__init__(self, pattern, None if start is None else pattern.search(text, start))
+        source, options, seconds, text, start, *chain = state
+        pattern = compiled(source, options, seconds)
+        if chain:
+            origin, span = chain
+            Match.__init__(self, pattern, _chain_from(pattern, text, origin)[span])
+        else:
+            Match.__init__(self, pattern, None if start is None else pattern.search(text, start))
 
     def group(self, key: int | str) -> Group:
         number = key if isinstance(key, int) else self.pattern.numbers.get(key, -1)
@@ -80,6 +85,12 @@ class Match(Group):
         if self.found is None or number not in self.pattern.names:
             return Group("", [], "")
         return Group(self.text, self.found.spans(self.pattern.indexes[number]), self.pattern.names[number])
+
+
+@lru_cache(maxsize=1)
+def _chain_from(pattern: Pattern, text: str, origin: int) -> dict[Span, Found]:
+    """Kept, since a collection's matches are loaded one after another."""
+    return {found.span(): found for found in pattern.find_all(text, origin)}
 
 
 class Groups(Frozen):

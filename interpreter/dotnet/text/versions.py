@@ -30,6 +30,7 @@ def _number(text: str) -> int:
 
 class Version(Frozen):
     saved = ("parts",)
+    may_gain_members = True
 
     def __init__(self, *parts: int) -> None:
         """Two to four of them."""

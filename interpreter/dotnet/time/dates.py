@@ -81,6 +81,7 @@ class Moment(Frozen):
 class DateTime(Moment):
     hides_properties = False
     saved = ("ticks", "kind", "first_pass", "hint")
+    may_gain_members = True
     hint: int | None = None
     """The DisplayHint that Get-Date adds."""
 
@@ -165,6 +166,7 @@ class DateTime(Moment):
 
 class DateTimeOffset(Moment):
     saved = ("ticks", "offset")
+    may_gain_members = True
 
     def __init__(self, ticks: int, offset: int) -> None:
         if offset % MINUTE:

@@ -27,6 +27,7 @@ TOO_LONG = "TimeSpan overflowed because the duration is too long."
 
 class TimeSpan(Frozen):
     saved = ("ticks",)
+    may_gain_members = True
 
     def __init__(self, ticks: int) -> None:
         if not -(2**63) <= ticks < 2**63:
