@@ -10,16 +10,15 @@ from typing import Any
 from interpreter import ambient
 from interpreter.commands.call import Call
 from interpreter.commands.catalog import Catalog
-from interpreter.commands.functions import Function, run_prelude
+from interpreter.commands.functions import run_prelude, script_command
 from interpreter.commands.lookup import find_function, hoist
-from interpreter.commands.model import Command, Shape
+from interpreter.commands.model import Shape
 from interpreter.errors import runtime_error
 from interpreter.flow import Exit, Flow
 from interpreter.handling import script_error
 from interpreter.host import Abort, Ending, Host, Outcome, Stream
 from interpreter.linking import Runbook
 from interpreter.scope import Scope
-from interpreter.scriptblock import ScriptBlock
 from interpreter.secrets import Secrets, secrets_in
 from interpreter.session import Job, Session
 from interpreter.streams import ACTION_PREFERENCE, ERROR
@@ -89,7 +88,7 @@ class Execution:
                     scope.definitions.set_function(key, defined)
         run_prelude(main.main, session, scope)
         hoist(main.main, scope)
-        script: Command = Function(os.path.basename(main.path), ScriptBlock(main.main), "ExternalScript")
+        script = script_command(main)
         command = find_function(scope, self.runbook.workflow.lower()) if self.runbook.workflow else script
         call = Call(command or script, session, scope, self.job.output, None)
         call.invoked_as, call.dotted = main.path, self.runbook.workflow is None

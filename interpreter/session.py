@@ -63,12 +63,16 @@ class Job:
         self.spellings: dict[str, str] = {}
         """How variables were spelled, by key."""
         self.display = Display(lambda text: self._send(Stream.OUTPUT, text), lambda text: self.secrets.mask(text))
+        self.file_displays: list[Display] = []
+        """Those of the files to which running child workflows are redirected."""
         self.host_lock = threading.RLock()
 
     def settle(self, *, closing: bool) -> None:
         """Before a checkpoint or the end: write the rows that are held back, and sync the files that were changed."""
         with self.host_lock:
             self.display.close() if closing else self.display.flush()
+        for display in self.file_displays:
+            display.flush()
         if "hosting" in self.transient and not closing:
             self.transient["hosting"].settle()
         if "changed files" in self.transient or "open writers" in self.transient:

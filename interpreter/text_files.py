@@ -320,6 +320,16 @@ class FormattedFile:
             self.display.close()
 
 
+class Redirection(Sink):
+    """The file of `>` or `>>`."""
+
+    __slots__ = ("display",)
+
+    def __init__(self, file: FormattedFile) -> None:
+        super().__init__(file.add, close=file.close, takes_bytes=True)
+        self.display = file.display
+
+
 def open_output(session: Session, path: str, encoding: FileEncoding | None = None, append: bool = False) -> TextFile:
     """`open_writer`, failing as Out-File does."""
     try:
@@ -357,4 +367,4 @@ def redirect_to_file(session: Session, path_text: str, append: bool) -> Sink:
     except PSError as error:
         error.record.command, error.record.command_id = "Out-File", "Microsoft.PowerShell.Commands.OutFileCommand"
         raise
-    return Sink(file.add, close=file.close, takes_bytes=True)
+    return Redirection(file)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -17,7 +18,7 @@ from interpreter.flow import DownstreamError, Exit, Jump
 from interpreter.handling import depth_exceeded, restore_item, swap_item
 from interpreter.isolation import isolate, run_isolated
 from interpreter.lazy import Deferred
-from interpreter.program import BlockCode, Body
+from interpreter.program import BlockCode, Body, Program
 from interpreter.scope import NO_RULES, OF_THE_CALL, Realm, Rule, Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.session import Session
@@ -153,6 +154,11 @@ class ScriptFile(Function, tag="script file"):
                 call.failed |= leaving.code != 0
 
         return sink.through(take)
+
+
+def script_command(program: Program) -> Command:
+    """A job's own script."""
+    return Function(os.path.basename(program.path), ScriptBlock(program.main), "ExternalScript")
 
 
 @contextmanager

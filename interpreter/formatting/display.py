@@ -53,6 +53,11 @@ class Display:
             self._stages[0].close()
             self.flush()
 
+    def abandon(self) -> None:
+        """Leave the table or list open, for another process to go on with."""
+        self.flush()
+        self._stages = None
+
     def state(self) -> Any:
         """Plain data for `restore`. Rows that are held are not part of it, so `flush` first."""
         return self._stages and [stage.state() for stage in self._stages]

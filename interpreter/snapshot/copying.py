@@ -53,8 +53,10 @@ class Copier(Tracked, tag="copier"):
                 return dict(zip(map(self._copy, value), map(self._copy, value.values()), strict=True))
             if kind in _COLLECTIONS:
                 return kind(value if AS_THEY_ARE.issuperset(map(type, value)) else map(self._copy, value))
+            if kind is bytearray:
+                return bytearray(value)
             if not isinstance(value, Value) or isinstance(value, Frozen):
-                return bytearray(value) if kind is bytearray else self._copy_plain(value)
+                return self._copy_plain(value)
             if value.is_shared:
                 return value
         if known := self._copies.get(identity := id(value)):

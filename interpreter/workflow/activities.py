@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from interpreter.commands.pipeline import Site, invoke, open_call
 from interpreter.conversion import to_bool
 from interpreter.errors import PSError, net_error
 from interpreter.flow import StopUpstream
+from interpreter.formatting.display import Display
 from interpreter.handling import script_error
 from interpreter.host import Abort, Progress, Stream
 from interpreter.isolation import PROGRESS_COLLECTION
@@ -28,6 +29,7 @@ from interpreter.values.base import Out, Value, each, write
 from interpreter.workflow.calling import Workflow, run_frame
 from interpreter.workflow.frames import NO_REQUEST, Frame, Request, Steps, persists
 from interpreter.workflow.options import STREAM_COLLECTIONS, other_computers
+from interpreter.workflow.scheduler import Suspension
 
 NOT_ACTIVITIES = ("Start-Sleep", "New-Object")
 """They neither block a thread nor get a checkpoint from $PSPersistPreference."""
@@ -50,6 +52,10 @@ class Step(Value, tag="step"):
     deadline: float | None = None
     output: Array | None = None
     """That of an attempt which may yet be retried."""
+    displays: Sequence[Display] = ()
+    """Those of the files to which the child is redirected."""
+    tables: Sequence[Any] = ()
+    """Their states, from a resume until the files are open again."""
 
     def __init__(
         self,
@@ -64,6 +70,10 @@ class Step(Value, tag="step"):
         self.values = values
         self.files = files
         self.piped = piped
+
+    def state(self) -> Any:
+        tables = self.tables or [display.state() for display in self.displays]
+        return super().state() | {"tables": tables} if tables else super().state()
 
     @property
     def is_under_way(self) -> bool:
@@ -306,13 +316,33 @@ class Activity:
         else:
             captures = {key: name for key, name in (step.settings or {}).items() if key.endswith("variable")}
             apply_common(call, {key: f"+{name.lstrip('+')}" for key, name in captures.items()})
-        child, closing = step.child, with_files(Sink(call.emit), files)
-        try:
-            with self._under_way(), self.session.routing(call.streams or self.session.streams):
-                yield from run_frame(call, child, self.frame.branch)
-        finally:
-            closing.run()
+        writing, routes = self._writing_to(files) if files else nullcontext(), call.streams or self.session.streams
+        with writing, self._under_way(), self.session.routing(routes):
+            yield from run_frame(call, step.child, self.frame.branch)
         return None
+
+    @contextmanager
+    def _writing_to(self, files: list[Sink]) -> Iterator[None]:
+        """A checkpoint in the child writes the rows that its files hold back, and a resume goes on with the table."""
+        from interpreter.text_files import Redirection
+
+        step, of_job = self.step, self.session.job.file_displays
+        displays = step.displays = [file.display for file in files if isinstance(file, Redirection)]
+        for display, table in zip(displays, step.tables):
+            display.restore(table)
+        step.tables = ()
+        of_job += displays
+        try:
+            yield
+        except (Suspension, GeneratorExit):  # The second is how it reaches the other branches.
+            for display in displays:
+                display.abandon()
+            raise
+        finally:
+            step.displays = ()
+            for display in displays:
+                of_job.remove(display)
+            with_files(Sink(self.out), files).run()
 
 
 def input_of(call: Call, piped: list[Any] | None) -> Sequence[Any]:

@@ -35,7 +35,9 @@ class SiblingThrew(Abort):
 class Fork(Value, tag="fork"):
     """The progress of one parallel block. Branches before `started` that are not `active` have ended."""
 
-    saved = ("scope", "items", "size", "limit", "started", "active")
+    saved = ("scope", "items", "size", "limit", "started", "active", "location")
+    location: str | None = None
+    """Where a branch that has ended left the workflow."""
 
     def __init__(self, scope: Scope, size: int, items: Array | None = None, limit: int = 0) -> None:
         self.scope = scope
@@ -132,6 +134,7 @@ class _Block:
     def run(self, at: int) -> Steps[None]:
         fork, scheduler = self.fork, self.scheduler
         self.frame.stop_at(self.session, at, "inside")
+        self.session.location = fork.location or self.session.location
         with self.session.cancel.child() as cancel:
             for index in fork.active:
                 self._start(index, cancel)
@@ -162,8 +165,10 @@ class _Block:
             fork.started += 1
 
     def _start(self, index: int, cancel: Cancellation) -> None:
-        session = self.session.fork(self.fork.active[index].scope, cancel)
+        frame = self.fork.active[index]
+        session = self.session.fork(frame.scope, cancel)
         session.branch = session.scope
+        session.errors = frame.errors = frame.errors or session.errors
         if SESSION_STEPS in self.session.lane:
             session.scope.setdefault(SESSION_STEPS, self.session.lane[SESSION_STEPS])
         self.scheduler.spawn(session, partial(self._steps, index), partial(self._ended, index, cancel))
@@ -185,7 +190,7 @@ class _Block:
             self.session.remember(error.record)
             session.streams[ERROR].sink(error.record)
         if session.location != self.frame.location:  # Set-Location in the body lasts for the job.
-            self.session.location = session.location
+            self.session.location = self.fork.location = session.location
 
     def _ended(self, index: int, cancel: Cancellation, failure: BaseException | None) -> None:
         del self.fork.active[index]

@@ -128,6 +128,8 @@ def run_frame(call: Call, frame: Frame, branch: Branch) -> Steps[None]:
     session, scope = call.session, frame.scope
     if len(session.calls) >= MAX_WORKFLOW_DEPTH and frame.at < 0:
         _check_depth(session.calls)
+    if "pscmdlet" in scope:
+        rejoin_cmdlet(call, scope)
     outer = session.dialect, session.scope, session.catching
     session.dialect, session.scope, session.catching = DESKTOP, scope, 0
     session.calls.append(call)
@@ -147,6 +149,13 @@ def run_frame(call: Call, frame: Frame, branch: Branch) -> Steps[None]:
     finally:
         session.calls.pop()
         session.dialect, session.scope, session.catching = outer
+
+
+def rejoin_cmdlet(call: Call, scope: Scope) -> None:
+    from interpreter.dotnet.automation.cmdlet import ScriptCmdlet
+
+    if isinstance(cmdlet := scope["pscmdlet"], ScriptCmdlet):
+        cmdlet.rejoin(call, scope)
 
 
 def _check_depth(calls: Sequence[Call]) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter.automatic import WORKFLOW
 from interpreter.commands.binder import bind
 from interpreter.commands.call import Call
-from interpreter.commands.functions import take_arguments
+from interpreter.commands.functions import script_command, take_arguments
 from interpreter.commands.model import Shape
 from interpreter.handling import script_error
 from interpreter.host import Abort, Ending, Outcome
@@ -17,7 +17,7 @@ from interpreter.linking import Runbook
 from interpreter.scope import Definitions, Scope
 from interpreter.session import Session
 from interpreter.snapshot import DamagedSnapshot, SnapshotTooLarge, distrusting
-from interpreter.workflow.calling import TimeIsUp, Workflow, run_frame
+from interpreter.workflow.calling import TimeIsUp, Workflow, rejoin_cmdlet, run_frame
 from interpreter.workflow.frames import Frame, Steps
 from interpreter.workflow.scheduler import Branch, Scheduler, Suspension
 
@@ -127,6 +127,9 @@ class DurableRun:
         if WORKFLOW in frame.scope:
             call = Call(frame.scope[WORKFLOW], session, session.scope, session.job.output, None)
             return run_frame(call, frame, branch)
+        if "pscmdlet" in frame.scope:
+            call = Call(script_command(frame.program), session, frame.scope, session.job.output, None)
+            rejoin_cmdlet(call, frame.scope)
         code = frame.program.main.resumable
         assert code is not None
         return code(session, frame.scope, session.job.output, frame, frame.enter(session, branch))  # type: ignore[no-any-return]

@@ -10,6 +10,7 @@ from interpreter.conversion import to_bool
 from interpreter.program import Place, Program
 from interpreter.scope import Scope
 from interpreter.session import Session
+from interpreter.values.arrays import ArrayList
 from interpreter.values.base import Value
 
 if TYPE_CHECKING:
@@ -39,6 +40,8 @@ class Frame(Value, tag="frame"):
     branch: Branch
     appends = False
     """Whether the activity that has just ended had -AppendOutput."""
+    errors: ArrayList | None = None
+    """A branch's own `$Error`."""
 
     def __init__(self, name: str, program: Program, scope: Scope) -> None:
         self.name = name
@@ -92,14 +95,17 @@ class Frame(Value, tag="frame"):
             pending += reversed(frame.inner_frames())
 
     def state(self) -> Any:
-        return [
+        state = [
             self.name, self.program, self.scope, self.at, self.stage, self.label, self.location, self.succeeded,
             [[*slot, value] for slot, value in self.live_slots().items()],
         ]  # fmt: skip
+        return [*state, self.errors] if self.errors else state
 
     def load(self, state: Any) -> None:
         self.name, self.program, self.scope, self.at, self.stage, self.label, self.location, self.succeeded = state[:8]
         self.slots = {(start, end, role): value for start, end, role, value in state[8]}
+        if len(state) > 9:
+            self.errors = state[9]
 
 
 def persists(scope: Scope) -> Request:

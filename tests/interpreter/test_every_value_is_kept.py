@@ -34,10 +34,12 @@ function Show($Number, $Value) {
 """
 SHOW_ALL = "0..($values.Count - 1) | ForEach-Object { Show $_ $values[$_] }"
 OF_THE_ENGINE = {"frame", "fork", "step", "clock", "remnant", "copier", "alias", "script file"}
+OF_THE_ENGINE |= {"System.Management.Automation.PSScriptCmdlet"}  # Only a running workflow's or script's is kept.
 OF_THE_ENGINE |= {"hosted command", "hosted object"}  # These need a real PowerShell, and tests/hosts has them.
 """These are no script's values. The workflow cases take them through checkpoints."""
 OF_THE_SERVICE = {"job parameters"}
 """It needs an installation. The tests of the SMA cmdlets take it through a checkpoint."""
+OF_EARLIER_RELEASES = {"arguments"}
 
 
 class Page(BaseHTTPRequestHandler):
@@ -99,7 +101,7 @@ def test_every_class_that_can_be_kept_has_a_specimen():
     stored = set().union(*(strings_in(msgspec.msgpack.decode(through_a_checkpoint(path)[2][0])) for path in FILES))
     concrete = {tag for tag, kind in CLASSES_BY_TAG.items() if tag in stored or not kind.__subclasses__()}
     handles = {tag for tag, kind in CLASSES_BY_TAG.items() if kind.saved is None and kind.state is Value.state}
-    assert sorted(concrete - handles - stored - OF_THE_ENGINE - OF_THE_SERVICE) == []
+    assert sorted(concrete - handles - stored - OF_THE_ENGINE - OF_THE_SERVICE - OF_EARLIER_RELEASES) == []
 
 
 def test_every_type_enum_and_exception_is_kept():

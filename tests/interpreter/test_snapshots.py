@@ -139,3 +139,14 @@ def test_a_later_format_is_refused_by_name():
     data[1] = 99
     with pytest.raises(DamagedSnapshot, match=r"format 99.*Upgrade"):
         decode_value(bytes(data))
+
+
+def test_a_checkpoint_writes_the_rows_that_a_childs_file_holds_back(tmp_path):
+    class ReadingHost(MemoryHost):
+        def checkpoint(self, snapshot, suspending):
+            self.found = (tmp_path / "out.txt").read_text()
+            return False
+
+    script = "workflow Child { [pscustomobject]@{ Name = 'web' }; Persist }\nworkflow Main { Child > out.txt }"
+    attempt(link_text(script, tmp_path), host := ReadingHost(), tmp_path)
+    assert host.found.split() == ["Name", "----", "web"]

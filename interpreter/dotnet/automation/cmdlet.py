@@ -13,19 +13,51 @@ from interpreter.dotnet.core import STRING
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, ErrorRecord, PSError
 from interpreter.flow import DownstreamError
+from interpreter.lazy import lazy
 from interpreter.members import call_method
 from interpreter.scope import Scope
 from interpreter.streams import InformationRecord
 from interpreter.values.arrays import Array
-from interpreter.values.base import Value
+from interpreter.values.base import MISSING, Value
 from interpreter.values.objects import Reference
+
+_KEPT_OF_CALL = ("bound", "listed", "parameter_set", "preferences", "invoked_as", "piped", "arguments", "failed")
 
 
 class ScriptCmdlet(Value):
+    """A checkpoint keeps that of a workflow or of the job's script, whose call a resume makes again."""
+
+    is_shared = True
+    _kept: dict[str, Any] | None = None
+    """What binding gave the call, from a resume until `rejoin`."""
+
     def __init__(self, call: Call, signature: Signature, scope: Scope) -> None:
         self.call = call
         self.signature = signature
         self.scope = scope
+
+    @lazy
+    def call(self) -> Call:
+        """Reached only where nothing has rejoined it, because its workflow had ended."""
+        from interpreter.snapshot.remnant import Remnant
+
+        raise Remnant(str(self.net_type), {}).lost("Its workflow has ended")
+
+    def state(self) -> Any:
+        if self._kept is not None:
+            return self._kept
+        call = self.call
+        has_frame = call.command.kind == "Workflow" or (call.command.kind == "ExternalScript" and call.place is None)
+        return {name: getattr(call, name) for name in _KEPT_OF_CALL} if has_frame else MISSING
+
+    def load(self, state: Any) -> None:
+        self._kept = {name: state[name] for name in _KEPT_OF_CALL}
+
+    def rejoin(self, call: Call, scope: Scope) -> None:
+        """If it comes from a checkpoint, it now stands for this call, which enters its frame again."""
+        if self._kept is not None and (signature := call.command.signature(call)):
+            vars(call).update(self._kept)
+            self.call, self.signature, self.scope, self._kept = call, signature, scope, None
 
     def inside(self) -> Call:
         """The call, reading from the function's own scope the preferences that no common parameter gave."""
