@@ -57,6 +57,8 @@ class Hashtable(Tracked):
             return self.fold(_UNDECORATED[kind](key))
         if _may_define_equality(key):
             key = self._key_equal_to(key)
+        elif isinstance(key, float) and key != key:  # Python finds a NaN only as the very same object.
+            return kind, None
         return type(key), key
 
     def _key_equal_to(self, key: Any) -> Any:
