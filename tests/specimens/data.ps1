@@ -27,3 +27,4 @@ Select-Xml -Content '<a/>' -XPath /a
 [Xml.XmlReaderSettings]::new()
 ([xml]'<a/>').CreateNavigator()
 [DateTimeOffset]'2024-03-05' | ConvertTo-CliXml | ConvertFrom-CliXml
+& { $reader = [Xml.XmlReader]::Create([IO.StringReader]::new('<a/>')); $null = $reader.Read(); $reader.ReadSubtree() }

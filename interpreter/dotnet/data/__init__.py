@@ -15,6 +15,6 @@ TYPES: dict[str, tuple[str, ...]] = {
     "documents": tuple(f"System.Xml.{name}" for name in _DOM.split()),
     "matches": ("Microsoft.PowerShell.Commands.SelectXmlInfo",),
     "ordered": ("System.Management.Automation.OrderedHashtable",),
-    "readers": tuple(f"System.Xml.{name}" for name in _READERS.split()),
+    "reader_content": tuple(f"System.Xml.{name}" for name in _READERS.split()),
     "writers": tuple(f"System.Xml.{name}" for name in _WRITERS.split()),
 }

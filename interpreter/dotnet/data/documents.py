@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any
 
 from interpreter import ambient
-from interpreter.conversion import to_str
+from interpreter.conversion import convert, to_str
 from interpreter.conversion.failures import failed
 from interpreter.dotnet.data import nodes
 from interpreter.dotnet.data.dom import NODE_TYPE
@@ -60,7 +60,7 @@ def load(document: Document, source: Any) -> None:
     from interpreter.dotnet.io.streams import Stream, TextReader
 
     if isinstance(source, Reader):
-        load_document(document, outer_xml(source.root))
+        load_document(document, "".join(map(outer_xml, iter(source.take_node, None))))
     elif isinstance(source, TextReader):
         load_document(document, source.read_all())
     elif isinstance(source, Stream):
@@ -74,6 +74,14 @@ def load(document: Document, source: Any) -> None:
         from interpreter.paths import resolve_path
 
         load_file(document, resolve_path(ambient.session(), place))
+
+
+@DOCUMENT.method("ReadNode")
+def read_node(document: Document, reader: Any) -> Node | None:
+    from interpreter.dotnet.data.readers import READER
+
+    node: Node | None = required(convert(reader, READER), "reader").take_node()
+    return node and node.copy(document)
 
 
 def load_file(document: Document, path: str) -> Document:
