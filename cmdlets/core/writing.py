@@ -9,13 +9,9 @@ from interpreter.conversion import convert, net_string, to_str
 from interpreter.dotnet.core import STRING
 from interpreter.dotnet.names import require_type
 from interpreter.errors import ErrorRecord, NetException, net_error
-from interpreter.host import Progress
-from interpreter.isolation import PROGRESS_COLLECTION
-from interpreter.members import call_method
 from interpreter.streams import ERROR, HostMessage, InformationRecord
 from interpreter.values.arrays import Array
-from interpreter.values.base import MISSING, elements
-from interpreter.values.objects import PSObject
+from interpreter.values.base import elements
 from interpreter.values.scalars import SpelledDouble, SpelledInt
 from interpreter.values.tables import Hashtable
 
@@ -157,20 +153,13 @@ def write_progress(
     completed: bool = False,
 ) -> None:
     """Draws a progress bar on a terminal. Progress is not kept among a job's records."""
-    action = call.preferences.get("progresspreference") or call.scope["progresspreference"]
-    if to_str(action).lower() in ("silentlycontinue", "ignore", "0"):
-        return
-    collection = call.preferences.get(PROGRESS_COLLECTION, call.scope.find(PROGRESS_COLLECTION))
-    if collection is not MISSING:
-        names = ("ActivityId", "Activity", "StatusDescription", "CurrentOperation", "PercentComplete")
-        record = PSObject.of(zip(names, (id, activity, status, current_operation, percent_complete), strict=True))
-        call_method(collection, "Add", [record])
-        return
-    left = f"{seconds_remaining} s left" if seconds_remaining >= 0 else ""
-    title = f"  {activity}" if parent_id >= 0 else activity
-    percent = percent_complete if percent_complete >= 0 else None
-    details = ", ".join(filter(None, (status, current_operation, left)))
-    call.session.job.progress(Progress((source_id << 32) + id, title, details, percent, completed))
+    from interpreter.dotnet.automation.progress import RECORD_TYPE, ProgressRecord, show_progress
+
+    record = ProgressRecord(id, activity, status)
+    record.parent_activity_id, record.current_operation = parent_id, current_operation
+    record.percent_complete, record.seconds_remaining = percent_complete, seconds_remaining
+    record.record_type = RECORD_TYPE["Completed" if completed else "Processing"]
+    show_progress(call, record, source_id)
 
 
 @cmdlet("Read-Host")

@@ -185,8 +185,12 @@ class Call:
         """Whether to go ahead, under -WhatIf and -Confirm."""
         return self.should_do(f'Performing the operation "{action}" on target "{target}".')
 
+    @property
+    def is_what_if(self) -> bool:
+        return to_bool(self.preferences.get("whatifpreference", self.scope["whatifpreference"]))
+
     def should_do(self, description: str) -> bool:
-        if to_bool(self.preferences.get("whatifpreference", self.scope["whatifpreference"])):
+        if self.is_what_if:
             self.session.job.write(Stream.HOST, f"What if: {description}\n")
             return False
         given = self.preferences.get("confirmpreference", self.scope["confirmpreference"])

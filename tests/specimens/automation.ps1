@@ -34,3 +34,4 @@ Invoke-Expression 'class Bag : hashtable { }; $b = [Bag]::new(); $b.k = 1; $b'
 Invoke-Expression 'class Id { [bool] Equals($o) { return $true } [int] GetHashCode() { return 1 } }; @{ [Id]::new() = 1 }'
 Invoke-Expression 'class Pair : Collections.IEnumerable { [Collections.IEnumerator] GetEnumerator() { return (1, 2).GetEnumerator() } }; , [Pair]::new()'
 Invoke-Expression 'class None : Collections.IEnumerator { [bool] MoveNext() { return $false } [object] get_Current() { return 0 } [void] Reset() { } }; , [None]::new()'
+[Management.Automation.ProgressRecord]::new(1, 'a', 'b')

@@ -124,7 +124,8 @@ TYPES: dict[str, tuple[str, ...]] = {
         "ValidateArgumentsAttribute ValidateEnumeratedArgumentsAttribute ArgumentTransformationAttribute"
     ),
     "blocks": _types("ScriptBlock PSVariable ScopedItemOptions"),
-    "cmdlet": _types("Cmdlet PSCmdlet PSScriptCmdlet"),
+    "cmdlet": _types("Cmdlet PSCmdlet PSScriptCmdlet ShouldProcessReason"),
+    "progress": _types("ProgressRecord ProgressRecordType"),
     "steppable": _types("SteppablePipeline"),
     "null_string": _types("Language.NullString"),
     "hosts": _types(

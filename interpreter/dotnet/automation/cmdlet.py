@@ -7,9 +7,17 @@ from typing import Any
 from interpreter.commands.call import Call
 from interpreter.commands.signature import ALL_SETS, Signature, common_parameters
 from interpreter.conversion import to_bool
-from interpreter.dotnet.automation.hosts import CommandIntrinsics, PathIntrinsics, ScriptHost, SessionState
+from interpreter.dotnet.automation.hosts import (
+    CommandIntrinsics,
+    PathIntrinsics,
+    ScriptHost,
+    SessionState,
+    provider_paths,
+)
 from interpreter.dotnet.automation.invocation import COMMAND_ORIGIN, Invocation
+from interpreter.dotnet.automation.progress import ProgressRecord, show_progress
 from interpreter.dotnet.core import STRING
+from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, ErrorRecord, PSError
 from interpreter.flow import DownstreamError
@@ -18,6 +26,7 @@ from interpreter.scope import Scope
 from interpreter.streams import InformationRecord
 from interpreter.values.arrays import Array
 from interpreter.values.base import Value
+from interpreter.values.enums import define_enum
 from interpreter.values.objects import Reference
 
 
@@ -39,6 +48,7 @@ class ScriptCmdlet(Value):
         return SessionState(self.scope if self.scope.realm.module is caller.realm.module else caller)
 
 
+_REASON = define_enum(f"{AUTOMATION}.ShouldProcessReason", "None WhatIf", flags=True)
 _ANY_CMDLET = define_type(f"{AUTOMATION}.Cmdlet")
 _COMMON = [parameter.name for parameter in common_parameters(False)]
 _ANY_CMDLET.prop("CommonParameters", static=True)(lambda: Array.of(STRING, _COMMON))
@@ -112,6 +122,11 @@ def _write_information(cmdlet: ScriptCmdlet, data: Any, tags: list[str] | None =
     cmdlet.inside().information(record)
 
 
+@CMDLET.method("WriteProgress")
+def _write_progress(cmdlet: ScriptCmdlet, record: ProgressRecord) -> None:
+    show_progress(cmdlet.inside(), required(record, "progressRecord"))
+
+
 @CMDLET.method("ShouldProcess")
 def _should_process(cmdlet: ScriptCmdlet, target: str, action: str | None = None) -> bool:
     return cmdlet.inside().should_process(target, cmdlet.call.command.name if action is None else action)
@@ -120,6 +135,12 @@ def _should_process(cmdlet: ScriptCmdlet, target: str, action: str | None = None
 @CMDLET.method("ShouldProcess")
 def _should_do(cmdlet: ScriptCmdlet, description: str, warning: str, caption: str) -> bool:
     return cmdlet.inside().should_do(description)
+
+
+@CMDLET.method("ShouldProcess")
+def _should_do_and_why(cmdlet: ScriptCmdlet, description: str, warning: str, caption: str, reason: Reference) -> bool:
+    reason.set(_REASON["WhatIf" if cmdlet.inside().is_what_if else "None"])
+    return _should_do(cmdlet, description, warning, caption)
 
 
 @CMDLET.method("ShouldContinue")
@@ -142,3 +163,8 @@ def _variable(cmdlet: ScriptCmdlet, name: str, default: Any = None) -> Any:
 @CMDLET.method("GetUnresolvedProviderPathFromPSPath")
 def _unresolved_path(cmdlet: ScriptCmdlet, path: str) -> Any:
     return call_method(PathIntrinsics(), "GetUnresolvedProviderPathFromPSPath", [path])
+
+
+@CMDLET.method("GetResolvedProviderPathFromPSPath")
+def _resolved_paths(cmdlet: ScriptCmdlet, path: str, provider: Reference) -> Any:
+    return provider_paths(PathIntrinsics(), path, provider)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
+import os
+from typing import TYPE_CHECKING, Any
 
 from interpreter import ambient
 from interpreter.conversion import convert, to_str
+from interpreter.dotnet.core import STRING
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION
@@ -15,7 +17,11 @@ from interpreter.members import call_method
 from interpreter.scope import Scope
 from interpreter.scriptblock import ScriptBlock
 from interpreter.values.base import MISSING, Frozen, Tracked
+from interpreter.values.objects import Reference
 from interpreter.variables import VariableInfo, holder_and_key
+
+if TYPE_CHECKING:
+    from interpreter.paths import FilePath
 
 
 class _Stateless(Frozen):
@@ -160,3 +166,32 @@ def _unresolved_path(paths: PathIntrinsics, path: str) -> str:
     from interpreter.paths import resolve_path
 
     return resolve_path(ambient.session(), path)
+
+
+def _existing(path: str) -> list[FilePath]:
+    from interpreter.file_access import path_not_found
+    from interpreter.path_patterns import expand
+
+    found = expand(ambient.session(), path)
+    for each in found:
+        if not os.path.lexists(each.native):
+            raise path_not_found(each.shown)
+    return found
+
+
+@PATHS.method("GetResolvedPSPathFromPSPath")
+def _resolved_paths(paths: PathIntrinsics, path: str) -> Any:
+    from interpreter.dotnet.collections.lists import COLLECTION, Collection
+    from interpreter.dotnet.io.locations import PATH_INFO, PathInfo
+
+    return Collection.typed(COLLECTION.of_arguments(PATH_INFO), [PathInfo(each.shown) for each in _existing(path)])
+
+
+@PATHS.method("GetResolvedProviderPathFromPSPath")
+def provider_paths(paths: PathIntrinsics, path: str, provider: Reference) -> Any:
+    from interpreter.dotnet.collections.lists import COLLECTION, Collection
+    from interpreter.dotnet.io.locations import FILE_SYSTEM
+
+    found = [each.native for each in _existing(path)]
+    provider.set(FILE_SYSTEM)
+    return Collection.typed(COLLECTION.of_arguments(STRING), found)
