@@ -191,6 +191,36 @@ def test_the_smtp_client_sends_a_message_made_before_a_resume(box):
     assert [part.get_content() for part in box.messages[0].iter_attachments()] == [b"\1\2"]
 
 
+def test_an_attachment_goes_as_its_headers_describe_it_after_a_resume(box):
+    script = f"""workflow Main {{
+        $file = [Net.Mail.Attachment]::CreateAttachmentFromString('é', 'r.txt')
+        Checkpoint-Workflow
+        $file.ContentType.MediaType = 'text/csv'
+        $file.ContentDisposition.Inline = $true
+        $file.ContentDisposition.FileName = 's.csv'
+        Suspend-Workflow
+        InlineScript {{
+            $message = [Net.Mail.MailMessage]::new('ops@example.com', 'a@example.com')
+            $message.Attachments.Add($using:file)
+            [Net.Mail.SmtpClient]::new('{LOOPBACK}', {box.port}).Send($message)
+        }}
+    }}"""
+    assert run(script) == ("<suspended>\n", "")
+    part = box.messages[0].get_payload(1)
+    described = part.get_content_type(), part.get_content_disposition(), part.get_filename(), part.get_content()
+    assert described == ("text/csv", "inline", "s.csv", "é")
+
+
+@pytest.mark.parametrize("field", ["ContentType.CharSet", "ContentDisposition.DispositionType"])
+def test_an_attachments_field_cannot_start_another_header(box, field):
+    script = f"""$message = [Net.Mail.MailMessage]::new('ops@example.com', 'a@example.com')
+        $message.Attachments.Add([Net.Mail.Attachment]::CreateAttachmentFromString('a', 'r.txt'))
+        $message.Attachments[0].{field} = "a`r`nX-Other: b"
+        [Net.Mail.SmtpClient]::new('{LOOPBACK}', {box.port}).Send($message)"""
+    assert "is not valid in an attachment's header" in run(script).stderr
+    assert not box.envelopes
+
+
 def test_a_stop_hangs_up_on_a_silent_server(tmp_path):
     with socket.create_server((LOOPBACK, 0)) as silent:
         where = f"-SmtpServer {LOOPBACK} -Port {silent.getsockname()[1]}"

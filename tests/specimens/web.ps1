@@ -18,3 +18,5 @@ $(try { Invoke-WebRequest $url/missing -NoProxy } catch { $_.Exception.Response 
 $(try { Invoke-WebRequest $url/missing -NoProxy } catch { $_.Exception.Response.Content })
 $(try { Invoke-WebRequest $url/missing -NoProxy } catch { $_.Exception.Response.Content.ReadAsStringAsync() })
 [Net.Dns]::GetHostEntry('localhost')
+[Net.Mime.ContentType]::new('text/csv; charset=utf-8')
+[Net.Mail.Attachment]::CreateAttachmentFromString('a', 'a.txt').ContentDisposition

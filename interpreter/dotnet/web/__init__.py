@@ -8,6 +8,7 @@ def _in(namespace: str, names: str) -> tuple[str, ...]:
 _COMMANDS = "Microsoft.PowerShell.Commands"
 
 TYPES: dict[str, tuple[str, ...]] = {
+    "attachments": _in("System.Net", "Mail.Attachment Mime.ContentType Mime.ContentDisposition"),
     "client": ("System.Net.WebClient",),
     "failures": (
         *_in("System.Net", "WebException WebExceptionStatus Http.HttpRequestException"),
@@ -17,7 +18,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "hosts": _in("System.Net", "Dns IPHostEntry"),
     "mail": _in(
         "System.Net.Mail",
-        "MailMessage MailAddressCollection Attachment AttachmentCollection SmtpClient MailPriority "
+        "MailMessage MailAddressCollection AttachmentCollection SmtpClient MailPriority "
         "DeliveryNotificationOptions SmtpFailedRecipientException",
     ),
     "messages": (

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import re
 from typing import Any
 
-from interpreter import ambient
 from interpreter.conversion import convert, to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.fields import readable, settable
-from interpreter.dotnet.io.streams import Stream
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.net.addresses import MailAddress
 from interpreter.dotnet.net.web_text import NAME_VALUES, NameValues
@@ -18,8 +15,7 @@ from interpreter.dotnet.security.credentials import NETWORK_CREDENTIAL, NetworkC
 from interpreter.dotnet.text.encodings import ENCODING, Encoding
 from interpreter.dotnet.text.faults import bad_argument, required
 from interpreter.dotnet.types import NetType, define_type
-from interpreter.paths import resolve_path
-from interpreter.text_files import read_blocks
+from interpreter.dotnet.web.attachments import Attachment, dispose
 from interpreter.values.arrays import Array
 from interpreter.values.base import Tracked
 from interpreter.values.enums import define_enum
@@ -37,21 +33,6 @@ _ADDRESS_IN_LIST = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|[^,])++')
 
 def read_addresses(text: str) -> list[MailAddress]:
     return [MailAddress(part) for part in _ADDRESS_IN_LIST.findall(text) or [text]]
-
-
-class Attachment(Tracked):
-    saved = ("name", "content", "media_type", "content_id")
-
-    def __init__(self, name: str, content: bytes, media_type: str = "") -> None:
-        self.name = name
-        self.content = content
-        self.media_type = media_type
-        self.content_id = ""
-
-    @classmethod
-    def of_file(cls, path_text: str, media_type: str = "") -> Attachment:
-        path = resolve_path(ambient.session(), path_text)
-        return cls(os.path.basename(path), b"".join(read_blocks(path)), media_type)
 
 
 class Parts(Tracked):
@@ -100,15 +81,11 @@ class SmtpClient(Tracked):
         self.timeout = 100_000
 
 
-ATTACHMENT = define_type(f"{MAIL}.Attachment", Attachment, interfaces=(core.IDISPOSABLE,))
 ADDRESSES = define_type(f"{MAIL}.MailAddressCollection", Parts, interfaces=(core.ICOLLECTION,))
 ATTACHMENTS = define_type(f"{MAIL}.AttachmentCollection", interfaces=(core.ICOLLECTION,))
 MESSAGE = define_type(f"{MAIL}.MailMessage", MailMessage, interfaces=(core.IDISPOSABLE,))
 CLIENT = define_type(f"{MAIL}.SmtpClient", SmtpClient, interfaces=(core.IDISPOSABLE,))
 define_type(f"{MAIL}.SmtpFailedRecipientException", base=require_type(f"{MAIL}.SmtpException")).lacks("FailedRecipient")
-
-settable(ATTACHMENT, Name=core.STRING, ContentId=core.STRING)
-ATTACHMENT.lacks("NameEncoding ContentDisposition ContentStream ContentType TransferEncoding")
 
 MESSAGE.prop("From")(lambda message: message.sender)
 readable(MESSAGE, "ReplyToList To Bcc CC Headers Attachments Subject")
@@ -131,15 +108,11 @@ def part_at(parts: Parts, index: int) -> Any:
     return parts.items[index] if -len(parts.items) <= index < len(parts.items) else None
 
 
-def dispose(_: Any) -> None:
-    """Nothing is held open."""
-
-
 for _type in (ADDRESSES, ATTACHMENTS):
     _type.prop("Count")(lambda parts: len(parts.items))
     _type.method("Clear")(clear)
     _type.method("get_Item")(part_at)
-for _type in (ATTACHMENT, ATTACHMENTS, MESSAGE, CLIENT):
+for _type in (ATTACHMENTS, MESSAGE, CLIENT):
     _type.method("Dispose")(dispose)
 
 
@@ -151,16 +124,6 @@ def add_addresses(parts: Parts, address: Any) -> None:
 @ATTACHMENTS.method("Add")
 def add_attachment(parts: Parts, attachment: Any) -> None:
     parts.items.append(attachment if isinstance(attachment, Attachment) else Attachment.of_file(to_str(attachment)))
-
-
-@ATTACHMENT.constructor
-def attach_file(_: NetType, path: str, media_type: str = "") -> Attachment:
-    return Attachment.of_file(path, media_type)
-
-
-@ATTACHMENT.constructor
-def attach_stream(_: NetType, stream: Stream, name: str, media_type: str = "") -> Attachment:
-    return Attachment(name, required(stream, "contentStream").read_bytes(), media_type)
 
 
 @MESSAGE.setter("From")

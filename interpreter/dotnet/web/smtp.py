@@ -18,7 +18,8 @@ from interpreter import ambient
 from interpreter.dotnet.net.addresses import MailAddress
 from interpreter.dotnet.text.encodings import CODE_PAGES, UTF8
 from interpreter.dotnet.text.faults import bad_format
-from interpreter.dotnet.web.mail import MAIL, Attachment, MailMessage, SmtpClient
+from interpreter.dotnet.web.attachments import ANY_BYTES, Attachment
+from interpreter.dotnet.web.mail import MAIL, MailMessage, SmtpClient
 from interpreter.dotnet.web.tls import tls_context
 from interpreter.dotnet.web.waiting import Line, wait_for
 from interpreter.errors import PSError, net_error, unsupported
@@ -58,10 +59,19 @@ def _part(media_type: str, content: bytes) -> MIMEBase:
     return part
 
 
+def _token(text: str) -> str:
+    if not re.fullmatch(_TOKEN, text, re.A):
+        raise bad_format(f"'{text}' is not valid in an attachment's header.")
+    return text
+
+
 def _attached(attachment: Attachment) -> MIMEBase:
-    part = _part(attachment.media_type or "application/octet-stream", attachment.content)
-    name = attachment.name if _PLAIN.fullmatch(attachment.name) else ("utf-8", "", attachment.name)
-    part.add_header("Content-Disposition", "attachment", filename=name)
+    part = _part(attachment.media_type or ANY_BYTES, attachment.content)
+    if attachment.char_set:
+        part.set_param("charset", _token(attachment.char_set))
+    name = attachment.file_name or attachment.name
+    spelled = name if _PLAIN.fullmatch(name) else ("utf-8", "", name)
+    part.add_header("Content-Disposition", _token(attachment.disposition_type), filename=spelled)
     if attachment.content_id:
         part["Content-ID"] = _header(f"<{attachment.content_id}>")  # type: ignore[assignment]
     return part
