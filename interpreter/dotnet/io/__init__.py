@@ -26,5 +26,5 @@ TYPES: dict[str, tuple[str, ...]] = {
     "streams": _in("System.IO", "Stream MemoryStream FileStream"),
     "text_streams": _in("System.IO", "TextReader TextWriter StringReader StringWriter StreamReader StreamWriter"),
     "threads": ("System.Threading.Thread",),
-    "volumes": ("System.IO.DriveInfo",),
+    "volumes": _in("System.IO", "DriveInfo DriveType"),
 }
