@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import Any, NamedTuple
 
-from interpreter.conversion import to_str
+from interpreter.conversion import bare_string
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION
 from interpreter.values.arrays import Array
@@ -83,7 +83,7 @@ class InformationRecord(Tracked):
         self.written_at = time.time()
 
     def to_string(self) -> str:
-        return to_str(self.data)
+        return bare_string(self.data)
 
 
 MESSAGE_RECORD = define_type(f"{AUTOMATION}.InformationalRecord", MessageRecord)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from interpreter.commands.declaring import Call, Param
 from interpreter.conversion import bare_string, to_str
+from interpreter.conversion.text import dates_in_culture
 from interpreter.errors import PSError, net_error
 from interpreter.json_writing import read_property
 from interpreter.members import property_names
@@ -108,7 +109,11 @@ def column_names(value: Any, keys_count: bool) -> list[str]:
 
 def cell_text(value: Any) -> str:
     """An array shows its items only if PowerShell has wrapped it, as it does that of a calculated property."""
-    return to_str(value) if isinstance(value, Array) and value.extended is not None else bare_string(value)
+    return wrapped_text(value) if isinstance(value, Array) and value.extended is not None else bare_string(value)
+
+
+def wrapped_text(value: Any) -> str:
+    return to_str(dates_in_culture(value))
 
 
 def column_value(value: Any, name: str) -> Any:

@@ -112,6 +112,7 @@ def convert_from_csv(
         if item is None:
             refuse_null(call)
         for text in map(to_str, each(item)):
+            text = text.removeprefix("\ufeff")
             table.read(lines_of([text]) if "\n" in text or "\r" in text else iter((text,)))
 
     return Sink(process)

@@ -6,7 +6,7 @@ from functools import partial
 from html import escape
 from typing import Annotated, Any
 
-from cmdlets.data.common import cell_text, column_names, column_value
+from cmdlets.data.common import cell_text, column_names, column_value, wrapped_text
 from cmdlets.objects.calculated import Field, Selection
 from interpreter.commands.declaring import Call, Param, Sink, cmdlet
 from interpreter.conversion import to_str
@@ -28,8 +28,8 @@ def _cell(field: Field, item: Any) -> str:
     value = field.read(item)
     if value is MISSING:
         return ""
-    spreads = not field.property and elements(value) is not None
-    return html_encode(to_str(value) if spreads else cell_text(value))
+    is_wrapped = not field.property and (isinstance(value, float) or elements(value) is not None)
+    return html_encode(wrapped_text(value) if is_wrapped else cell_text(value))
 
 
 def _column(field: Field) -> str:
@@ -42,7 +42,9 @@ class Table:
         self.call = call
         self.selection = Selection(call, properties, _KEYS) if properties else None
         self.as_list = as_list
-        self.fields: list[Field] | None = None
+        self.fields: list[Field] = []
+        """Those of the first object that has any."""
+        self.has_begun = False
 
     def _choose(self, first: Any) -> list[Field]:
         if self.selection is None:
@@ -56,12 +58,13 @@ class Table:
     def add(self, item: Any) -> None:
         if item is None:
             return
-        emit, is_first = self.call.emit, self.fields is None
-        if self.fields is None:
+        emit, is_first = self.call.emit, not self.fields
+        if is_first:
             self.fields = self._choose(item)
         if self.as_list:
-            if not is_first:
+            if self.has_begun:
                 emit("<tr><td><hr></td></tr>")
+            self.has_begun = True
             for field in self.fields:
                 if not field.property or field.read(item) is not MISSING:
                     emit(f"<tr><td>{escape(field.name, False)}:</td><td>{_cell(field, item)}</td></tr>")

@@ -27,7 +27,6 @@ from interpreter.text_files import (
 )
 from interpreter.values.arrays import value_of
 from interpreter.values.base import each
-from interpreter.values.objects import PSObject
 from interpreter.values.scalars import Byte
 
 if TYPE_CHECKING:
@@ -92,7 +91,7 @@ class _ContentWriter:
                     "Cannot proceed with byte encoding. When using byte encoding the content must be of type byte."
                 )
                 return self.call.error(bad_argument(message))
-            data = bytes(values) if self.as_bytes else "".join(_text_of(part) + self.newline for part in values)
+            data = bytes(values) if self.as_bytes else "".join(bare_string(part) + self.newline for part in values)
         if not self.opened:
             self.open()
         for file in self.files:
@@ -114,10 +113,6 @@ class _ContentWriter:
         self.close()
         for entry, collected in self.entries:
             entry.set("" if entry.drive == "env" and not collected else value_of(collected), self.selection.hidden)
-
-
-def _text_of(value: Any) -> str:
-    return to_str(value) if type(value) is PSObject else bare_string(value)
 
 
 def _cannot_clear(path: str, error_id: str) -> PSError:

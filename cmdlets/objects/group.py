@@ -16,7 +16,6 @@ from interpreter.dotnet.types import TYPES_BY_CLASS, type_of
 from interpreter.errors import PSError, net_error
 from interpreter.values.arrays import Array, ArrayList
 from interpreter.values.base import MISSING, Value
-from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
 Group = tuple[list[Any], list[Any]]
@@ -93,7 +92,7 @@ def _name(values: list[Any], items: list[Any]) -> str:
 
 
 def _value_text(value: Any, item: Any) -> str:
-    if isinstance(value, str | PSObject):
+    if isinstance(value, str):
         return to_str(value)
     if isinstance(value, Array):
         return _braced(value)

@@ -190,7 +190,7 @@ def _element(value: Any) -> str:
 
 
 def _describe(value: PSObject, pattern: str | None = None) -> str:
-    """With a pattern, even an empty one, the values are written as `-f` writes them."""
+    """With a pattern, even an empty one, the values are written as `-f` writes them, but for reals' last digits."""
     from interpreter.members import find_property, property_names
 
     pairs = ((name, find_property(value, name)) for name in property_names(value))
@@ -198,7 +198,7 @@ def _describe(value: PSObject, pattern: str | None = None) -> str:
     def text(item: Any) -> str:
         if pattern is None or isinstance(item, NetType) or not isinstance(item, (Frozen, *_NUMBERS)):
             return _shallow(item)
-        return net_string(item, pattern)
+        return net_string(item, pattern) if pattern or not isinstance(item, float) else to_str(item)
 
     shown = "; ".join(f"{name}={text(item)}" for name, item in pairs if item is not MISSING)
     return f"@{{{shown}}}" if shown else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 from itertools import islice
 from math import isinf
@@ -21,6 +22,7 @@ from interpreter.values.objects import PSObject
 from interpreter.values.tables import Hashtable
 
 _ENUMERATION_LIMIT = 4
+_INNER_PATTERN = re.compile(r"\{0[^:}]*:([^{}]*)\}")
 
 
 def is_scalar(value: Any) -> bool:
@@ -54,17 +56,14 @@ def plain_text(value: Any) -> str:
 def cell_text(value: Any, pattern: str = "") -> str:
     if type(value) is str and not pattern:
         return value
-    parts = parts_of(value)
-    if parts is not None:
-        return _list_text(parts)
-    if pattern and (value is not None or "{0" in pattern):
+    if pattern and (value is not None or "{0" in pattern) and not isinstance(value, Hashtable):
         try:
             return _formatted(value, pattern)
-        except PSError as error:
+        except PSError as error:  # A pattern that does not suit the value is left out.
             if error.fatal:
                 raise
-            return ""
-    return plain_text(value)
+    parts = parts_of(value)
+    return plain_text(value) if parts is None else _list_text(parts)
 
 
 def table_cell_text(value: Any, pattern: str) -> str:
@@ -75,8 +74,16 @@ def table_cell_text(value: Any, pattern: str) -> str:
 
 
 def _formatted(value: Any, pattern: str) -> str:
+    """The items of a collection are formatted one by one, and then stand together for the value."""
+    items = elements(value)
     if "{0" not in pattern:
-        return net_string(value, pattern) if not isinstance(value, str | PSObject) else plain_text(value)
+        return " ".join(
+            plain_text(item) if isinstance(item, str | PSObject) else net_string(item, pattern)
+            for item in ((value,) if items is None else items)
+        )
+    if items is not None:
+        inner = _INNER_PATTERN.search(pattern)
+        value = _formatted(value, inner[1] if inner else "")
     from interpreter.operators.text import op_f
 
     return to_str(op_f(pattern, Array([value])))

@@ -148,6 +148,8 @@ class Formatter:
             return self.request.select(value)
         if self.request.shape == "wide":
             name = standard_member(value, "DefaultDisplayProperty") or naming_property(value)
+            if not (name or is_scalar(value)):
+                name = next(iter(property_names(value)), None)
             return [Column(to_str(name) if name else "", "" if name else plain_text)]
         return own_columns(value)
 

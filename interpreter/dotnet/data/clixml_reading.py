@@ -10,7 +10,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, ParseError, XMLParser, fromstring
 
 from interpreter import utf16
-from interpreter.conversion import convert, to_int
+from interpreter.conversion import convert, to_int, to_str
 from interpreter.dotnet.data.clixml import NAMESPACE, fix_text
 from interpreter.dotnet.data.date_text import as_date_time, read_iso
 from interpreter.dotnet.data.nodes import Document, xml_error
@@ -28,6 +28,7 @@ from interpreter.values.tables import Hashtable, OrderedDictionary
 
 _ESCAPE = re.compile(r"_[xX]([0-9A-Fa-f]{4})_")
 _COLLECTIONS = ("LST", "IE", "DCT", "QUE", "STK")
+_FROM_TEXT = ("System.Net.IPAddress", "System.Net.Mail.MailAddress", "System.Globalization.CultureInfo")
 
 
 def _decode(text: str) -> str:
@@ -174,6 +175,8 @@ def _revived(names: list[str], bag: PSObject) -> Any:
         user_name, password = bag.values.get("username"), bag.values.get("password")
         if isinstance(user_name, str) and isinstance(password, SecureString):
             return PSCredential(user_name, password)
+    if names and names[0] in _FROM_TEXT:
+        return convert(to_str(bag), require_type(names[0]))
     return Switch(bag.values.get("ispresent") is True) if f"{AUTOMATION}.SwitchParameter" in names else bag
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, get_type_hints
 
-from interpreter.conversion import to_str
+from interpreter.conversion import bare_string
 from interpreter.dotnet import core
 from interpreter.dotnet.names import abbreviate
 from interpreter.dotnet.overloads import read_annotation
@@ -55,4 +55,4 @@ def describe_note(name: str, value: Any) -> str:
     short = abbreviate(net_type)
     if short == net_type.name and net_type is not core.CUSTOM_OBJECT:
         short = net_type.short_name
-    return f"{short} {name}={net_type.name if net_type.element else to_str(value)}"
+    return f"{short} {name}={bare_string(value)}"

@@ -75,7 +75,7 @@ class SemanticVersion(Frozen):
         return (
             self.parts,
             not fields,
-            [(0, len(field), field) if field.isdigit() else (1, 0, field) for field in fields],
+            tuple((0, len(field), field) if field.isdigit() else (1, 0, field) for field in fields),
         )
 
     def to_string(self) -> str:
