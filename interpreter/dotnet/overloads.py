@@ -5,7 +5,7 @@
 | `Any` | Object: anything, as it is |
 | `str`, `int`, `float`, `bool`, `Decimal`, `Int64`, `Char`, a class given to `define_type` | That type |
 | `Annotated[EnumValue, DAY_OF_WEEK]`, `Annotated[Any, IENUMERABLE]` | The type named |
-| `list[X]`, `Array`; `bytes` | X[], any array; Byte[], handed over as bytes |
+| `list[X]`, `Array`; `bytes` | X[], any array of one dimension; Byte[], handed over as bytes |
 | `X \\| None` | The same as X. Null reaches a function only where X is a class; a string gets it only as NullString |
 | `*rest: X` | `params X[]` |
 
@@ -72,7 +72,9 @@ def read_annotation(annotation: Any) -> Slot:
     if annotation is bytes:
         to_array = converter(core.BYTE.array())
         return Slot(core.BYTE.array(), lambda value: bytes(_required(to_array(value))))
-    special: dict[Any, NetType] = {Any: core.OBJECT, object: core.OBJECT, Array: core.ARRAY, NetType: core.TYPE}
+    if annotation is Array:
+        return Slot(core.ARRAY, _vector)
+    special: dict[Any, NetType] = {Any: core.OBJECT, object: core.OBJECT, NetType: core.TYPE}
     return slot_for(special.get(annotation) or TYPES_BY_CLASS.get(annotation) or annotation.net_type)
 
 
@@ -80,6 +82,13 @@ def _text(value: Any) -> str:
     if type(value) is NullString:
         raise unsupported("[NullString]::Value as this method's argument")
     return to_str(value)
+
+
+def _vector(value: Any) -> Any:
+    array = value if type(value) is Array else converter(core.ARRAY)(value)
+    if array is not None and array.net_type.rank > 1:
+        raise net_error("System.RankException", "Only single dimension arrays are supported here.")
+    return array
 
 
 def _required(value: Any) -> Any:

@@ -47,7 +47,7 @@ _DEEPEST_PROPERTIES = 2
 """Of a .NET object of our own, whose properties may lead on for ever."""
 _PARSED_NAMES = (
     "Byte SByte Int16 UInt16 UInt32 Int64 UInt64 Decimal Guid Version TimeSpan Numerics.BigInteger "
-    "Net.IPAddress Net.Mail.MailAddress"
+    "Net.IPAddress Net.Mail.MailAddress Net.Mime.ContentType"
 )
 PARSED = frozenset(f"System.{name}" for name in _PARSED_NAMES.split())
 _TEXT_PROPERTIES = {

@@ -84,3 +84,5 @@ $null = $set.Add($large), $set.Add($small)
 Show 'unrolled' $set.Count, (($set | ForEach-Object Cores) -join '<')
 $wanted = 'urgent'
 Show 'filter' (Find-Ticket { $wanted }), (Find-Ticket -Filter 'is $wanted')
+Show 'struct' ([Text.Json.JsonDocumentOptions]::new().MaxDepth)
+Show 'content type' ([Net.Mail.AlternateView]::CreateAlternateViewFromString('x', [Net.Mime.ContentType]'text/html').ContentType.MediaType)

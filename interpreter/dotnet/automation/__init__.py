@@ -19,7 +19,7 @@ EXCEPTIONS = {
     ),
     "System.SystemException": _exceptions(
         System="Argument Arithmetic Format IndexOutOfRange InvalidCast InvalidOperation InvalidProgram "
-        "MissingMember NotImplemented NotSupported NullReference OperationCanceled OutOfMemory Timeout "
+        "MissingMember NotImplemented NotSupported NullReference OperationCanceled OutOfMemory Rank Timeout "
         "UnauthorizedAccess",
         System_Collections_Generic="KeyNotFound",
         System_ComponentModel="Win32",

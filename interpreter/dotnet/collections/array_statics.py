@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Annotated, Any
 
 from interpreter.dotnet.collections import arrays, searching
 from interpreter.dotnet.collections.common import (
@@ -21,6 +21,8 @@ from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import unsupported
 from interpreter.values.arrays import Array
 from interpreter.values.objects import Reference
+
+AnyRank = Annotated[Any, ARRAY]
 
 for _name, _function in searching.BY_PREDICATE.items():
     ARRAY.method(_name, static=True)(_function)
@@ -59,24 +61,26 @@ def empty() -> Array:
 
 
 @ARRAY.method("Copy", static=True)
-def copy(source: Array, destination: Array, length: int) -> None:
+def copy(source: AnyRank, destination: AnyRank, length: int) -> None:
     copy_range(source, 0, destination, 0, length)
 
 
 @ARRAY.method("Copy", "ConstrainedCopy", static=True)
-def copy_range(source: Array, start: int, destination: Array, index: int, length: int) -> None:
-    copy_into(source[check_range(start, length, len(required(source, "sourceArray")))], destination, index)
+def copy_range(source: AnyRank, start: int, destination: AnyRank, index: int, length: int) -> None:
+    cells = arrays.cells_of(required(source, "sourceArray"))
+    arrays.require_same_rank(source, required(destination, "destinationArray"))
+    copy_into(cells[check_range(start, length, len(cells))], arrays.cells_of(destination), index)
 
 
 @ARRAY.method("Clear", static=True)
-def clear(array: Array) -> None:
+def clear(array: AnyRank) -> None:
     arrays.clear(array)
 
 
 @ARRAY.method("Clear", static=True)
-def clear_range(array: Array, index: int, length: int) -> None:
-    part = check_range(index, length, len(required(array, "array")))
-    array[part] = [default_of(element_type(array.net_type))] * length
+def clear_range(array: AnyRank, index: int, length: int) -> None:
+    cells = arrays.cells_of(required(array, "array"))
+    cells[check_range(index, length, len(cells))] = [default_of(element_type(array.net_type))] * length
 
 
 @ARRAY.method("Fill", static=True)

@@ -74,6 +74,11 @@ def cells_of(array: Array | Grid) -> Array:
     return array.cells if isinstance(array, Grid) else array
 
 
+def require_same_rank(array: Array | Grid, other: Array | Grid) -> None:
+    if array.net_type.rank != other.net_type.rank:
+        raise net_error("System.RankException", "The specified arrays must have the same number of dimensions.")
+
+
 def _lengths(array: Array | Grid) -> list[int]:
     return array.lengths if isinstance(array, Grid) else [len(array)]
 
@@ -179,6 +184,7 @@ def clone(array: Any) -> Any:
 
 @ARRAY.method("CopyTo")
 def copy_to(array: Any, destination: Array, index: int) -> None:
+    require_same_rank(array, required(destination, "destinationArray"))
     copy_into(list(cells_of(array)), destination, index)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, XMLParser, fromstring
@@ -18,7 +19,7 @@ from interpreter.dotnet.data.reading import load_document
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.security.credentials import PSCredential, SecureString
 from interpreter.dotnet.time.durations import read_duration
-from interpreter.errors import AUTOMATION
+from interpreter.errors import AUTOMATION, PSError
 from interpreter.members import call_method, construct
 from interpreter.values.arrays import Array, ArrayList, byte_array
 from interpreter.values.base import Value
@@ -176,7 +177,8 @@ def _revived(names: list[str], bag: PSObject) -> Any:
         if isinstance(user_name, str) and isinstance(password, SecureString):
             return PSCredential(user_name, password)
     if names and names[0] in _FROM_TEXT:
-        return convert(to_str(bag), require_type(names[0]))
+        with suppress(PSError):  # A culture that smaflow lacks keeps its properties.
+            return convert(to_str(bag), require_type(names[0]))
     return Switch(bag.values.get("ispresent") is True) if f"{AUTOMATION}.SwitchParameter" in names else bag
 
 

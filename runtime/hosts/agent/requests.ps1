@@ -214,11 +214,13 @@ function global:Get-SmaAnswer($request) {
         getItem { Send-SmaFrame 'O' $target[$arguments[0]] $family }
         setItem { $target[$arguments[0]] = $arguments[1] }
         default {
-            # Only the number of the arguments shapes this text.
+            # Nothing of the request's own text goes into this script.
             $list = @(for ($index = 0; $index -lt $arguments.Count; $index++) { "`$arguments[$index]" }) -join ', '
             $operator = if ($request.ask -eq 'callStatic') { '::' } else { '.' }
+            # A struct's own default constructor is found only by a name that is written out.
+            $member = if ($operator -eq '::' -and $name -eq 'new') { 'new' } else { '$name' }
             $result = $null
-            . ([scriptblock]::Create("`$result = `$target$operator`$name($list)"))
+            . ([scriptblock]::Create("`$result = `$target$operator$member($list)"))
             if ($null -ne $result -or @($result).Count) { Send-SmaFrame 'O' $result $family }
         }
     }
