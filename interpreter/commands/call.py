@@ -71,6 +71,8 @@ class Call:
     prompt_for: Callable[[Parameter], Any] | None = None
     pipeline_variable: tuple[Scope, str] | None = None
     """Where -PipelineVariable puts each object, until the pipeline ends."""
+    captures: dict[str, Array] | None = None
+    """The lists that -OutVariable and its kin fill, by the parameter's key."""
     stage = (1, 1)
     """Its position among the commands of its pipeline, and their number."""
     targets: Sequence[Target | None] = ()

@@ -25,6 +25,7 @@ _ACTIONS = {
     "progressaction": "progresspreference",
 }
 _CAPTURES = {"errorvariable": ERROR, "warningvariable": WARNING, "informationvariable": INFORMATION}
+_NO_NAME = (None, "")
 
 
 def apply_common(call: Call, given: dict[str, Any]) -> None:
@@ -38,15 +39,22 @@ def apply_common(call: Call, given: dict[str, Any]) -> None:
             preferences["whatifpreference"] = value
         elif key == "confirm":
             preferences["confirmpreference"] = CONFIRM_IMPACT["Low" if value else "None"]
-        elif key in _CAPTURES and value:
+        elif key in _CAPTURES and value not in _NO_NAME:
             route = (call.streams or call.session.streams)[_CAPTURES[key]]
-            captures = (*route.captures, new_capture(call.scope, value))
+            captures = (*route.captures, _capture(call, key, value))
             reroute(call, _CAPTURES[key], route._replace(captures=captures))
-        elif key == "outvariable" and value:
-            call.emit = _tee(new_capture(call.scope, value).append, call.emit)
+        elif key == "outvariable" and value not in _NO_NAME:
+            call.emit = _tee(_capture(call, key, value).append, call.emit)
         elif key == "pipelinevariable" and value:
             holder, name = call.pipeline_variable = holder_and_key(call.scope, value)
             call.emit = _tee(partial(holder.assign, name), call.emit)
+
+
+def _capture(call: Call, key: str, given: str | Array) -> Array:
+    """A call that is resumed is given the list that it was filling, whatever its variable holds by now."""
+    capture = given if isinstance(given, Array) else new_capture(call.scope, given)
+    call.captures = {**(call.captures or {}), key: capture}
+    return capture
 
 
 def new_capture(scope: Scope, name: str) -> Array:

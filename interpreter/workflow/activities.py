@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -26,7 +25,7 @@ from interpreter.session import Session, preference
 from interpreter.streams import ACTION_PREFERENCE, ERROR, Route
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out, Value, each, write
-from interpreter.workflow.calling import Workflow, run_frame
+from interpreter.workflow.calling import Clock, Workflow, run_frame
 from interpreter.workflow.frames import NO_REQUEST, Frame, Request, Steps, persists
 from interpreter.workflow.options import STREAM_COLLECTIONS, other_computers
 from interpreter.workflow.scheduler import Suspension
@@ -56,6 +55,12 @@ class Step(Value, tag="step"):
     """Those of the files to which the child is redirected."""
     tables: Sequence[Any] = ()
     """Their states, from a resume until the files are open again."""
+    captures: dict[str, Array] | None = None
+    """The child's `Call.captures`."""
+    failures = 0
+    """How many attempts have failed."""
+    clock: Clock | None = None
+    """For -PSActionRunningTimeoutSec."""
 
     def __init__(
         self,
@@ -73,7 +78,10 @@ class Step(Value, tag="step"):
 
     def state(self) -> Any:
         tables = self.tables or [display.state() for display in self.displays]
-        return super().state() | {"tables": tables} if tables else super().state()
+        state = super().state()
+        if tables or self.captures or self.options:
+            state.update(tables=tables, captures=self.captures, failures=self.failures, clock=self.clock)
+        return state
 
     @property
     def is_under_way(self) -> bool:
@@ -152,7 +160,8 @@ class Activity:
 
     def logged(self, steps: Steps[None]) -> Steps[None]:
         what = f"{self.command.name} at {self.site.place.position}"
-        self.session.job.write(Stream.PROGRESS, f"{what} is running.\n")
+        if not self.step.is_under_way:
+            self.session.job.write(Stream.PROGRESS, f"{what} is running.\n")
         yield from steps
         self.session.job.write(Stream.PROGRESS, f"{what} has completed.\n")
 
@@ -162,20 +171,26 @@ class Activity:
         return call
 
     def with_options(self) -> Steps[None]:
-        options, session, call = self.step.options, self.session, self._new_call()
+        step, options, session, call = self.step, self.step.options, self.session, self._new_call()
         self.is_remote = bool(other_computers(options)) and not self.command.stands_in
+        if not step.is_under_way:
+            self._prepare(call)
+        with self._time_limit(call), self._announced():
+            while step.failures < options.get("psactionretrycount", 0):
+                if (yield from self._try_once(shows=call.to_screen)):
+                    return
+                step.failures += 1
+                yield from self._work(partial(session.cancel.sleep, options.get("psactionretryintervalsec", 1)))
+            yield from self.attempt()
+
+    def _prepare(self, call: Call) -> None:
+        options = self.step.options
         if options.get("pscredential") is not None and not other_computers(options):
             call.warning(_NO_TARGET)
         if options.get("psrequiredmodules") and not self.is_remote:
             invoke(call, "Import-Module", {"Name": options["psrequiredmodules"], "ErrorAction": "Stop"})
         if "input" in options or to_bool(options.get("usedefaultinput")):
             self.step.piped = list(each(options.get("input", self.scope.realm.script.get("input", ()) or None)))
-        with self._time_limit(call), self._announced():
-            for _ in range(options.get("psactionretrycount", 0)):
-                if (yield from self._try_once(shows=call.to_screen)):
-                    return
-                yield from self._work(partial(session.cancel.sleep, options.get("psactionretryintervalsec", 1)))
-            yield from self.attempt()
 
     def _try_once(self, *, shows: bool) -> Steps[bool]:
         """An attempt that is not the last. If it fails, its output is no part of a value that is being collected."""
@@ -200,15 +215,10 @@ class Activity:
             yield
             return
         outer, timed_out = session.cancel, ActivityTimedOut()
+        clock = self.step.clock = self.step.clock or Clock(seconds, 0)
         try:
-            with outer.child() as session.cancel:
-                timer = threading.Timer(seconds, session.cancel.cancel, [timed_out])
-                timer.daemon = True
-                timer.start()
-                try:
-                    yield
-                finally:
-                    timer.cancel()
+            with outer.child() as session.cancel, clock.counting(clock.running_left, session.cancel, timed_out):
+                yield
         except ActivityTimedOut as abort:
             if abort is not timed_out:
                 raise
@@ -312,10 +322,12 @@ class Activity:
                 from interpreter.background import start_workflow
 
                 return start_workflow(workflow, call, step.settings, piped or [])
-            step.child = workflow.new_frame(call, step.settings, piped or [])
+            step.child, step.captures = workflow.new_frame(call, step.settings, piped or []), call.captures
         else:
-            captures = {key: name for key, name in (step.settings or {}).items() if key.endswith("variable")}
-            apply_common(call, {key: f"+{name.lstrip('+')}" for key, name in captures.items()})
+            names = {key: name for key, name in (step.settings or {}).items() if key.endswith("variable")}
+            # A checkpoint of an earlier release has the lists only in their variables.
+            adding = {key: f"+{name.lstrip('+')}" for key, name in names.items() if key != "pipelinevariable"}
+            apply_common(call, names | adding | (step.captures or {}))
         writing, routes = self._writing_to(files) if files else nullcontext(), call.streams or self.session.streams
         with writing, self._under_way(), self.session.routing(routes):
             yield from run_frame(call, step.child, self.frame.branch)
