@@ -32,7 +32,8 @@ def _load(source: Source, cache: Path | None) -> Program:
         program = load(source, cache=cache)
     except SourceError as error:
         raise _parse_error(error) from None
-    ambient.session().job.learn_spellings(program)
+    job = ambient.session().job
+    job.keep_spellings({key: name for key, name in program.compiled.spellings.items() if key not in job.spellings})
     return program
 
 

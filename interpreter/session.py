@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +34,9 @@ MAX_REMEMBERED_ERRORS = 256
 MAX_TRACED_CALLS = 100
 SESSION_STEPS = "<session steps>"
 """The variable in which a job or a branch keeps the imports and sign-ins that its real PowerShell must have had."""
+_LEARNT = "learnt spellings"
+"""Among the statics: those that a resume cannot read from the pinned sources."""
+_MAKING = threading.Lock()
 _HOST_STREAMS = (Stream.ERROR, Stream.WARNING, Stream.VERBOSE, Stream.DEBUG, Stream.HOST)
 
 
@@ -90,6 +93,25 @@ class Job:
 
     def learn_spellings(self, program: Program) -> None:
         self.spellings = program.compiled.spellings | self.spellings
+
+    def keep_spellings(self, spellings: Mapping[str, str]) -> None:
+        """Learn those that turn up as the job runs. Whether $PSDefaultParameterValues is heeded depends on them."""
+        for key, name in spellings.items():
+            if self.spellings.get(key) != name:
+                self.spellings[key] = name
+                self.table(_LEARNT).put(key, name)
+
+    def recall_spellings(self) -> None:
+        if _LEARNT in self.statics:
+            self.spellings = self.spellings | dict(self.table(_LEARNT).items())
+
+    def table(self, key: str) -> Hashtable:
+        """One of the statics, which is made when it is first wanted."""
+        with _MAKING:
+            if key not in self.statics:
+                self.statics.put(key, Hashtable())
+            table: Hashtable = self.statics.get(key)
+            return table
 
     def output(self, value: Any) -> None:
         """The end of the output stream."""

@@ -32,7 +32,10 @@ _FIXED = ("true", "false")
 def _variable(call: Call, scope: Scope, name: str) -> VariableInfo:
     """The variable of this name in `scope`, or in the scope that the name itself gives. It need not exist."""
     holder, key = holder_and_key(scope, name)
-    return VariableInfo(holder, call.session.job.spellings.setdefault(key, name[len(name) - len(key) :]))
+    job = call.session.job
+    if key not in job.spellings:
+        job.keep_spellings({key: name[len(name) - len(key) :]})
+    return VariableInfo(holder, job.spellings[key])
 
 
 def _exists(variable: VariableInfo) -> bool:
@@ -170,7 +173,8 @@ def new_variable(
     elif _should_set(call, variable, value, "New variable"):
         if not is_locked(variable.options, force):
             variable.scope.remove(variable.key)
-        variable.name = call.session.job.spellings[variable.key] = name[-len(variable.key) :]
+        variable.name = name[-len(variable.key) :]
+        call.session.job.keep_spellings({variable.key: variable.name})
         _change(call, variable, value, option, force, pass_thru)
 
 

@@ -40,11 +40,7 @@ class Board:
     @property
     def listed(self) -> Hashtable:
         """The job objects by id. It is checkpointed, so that a resumed job can tell which ones it has lost."""
-        with self.changed:
-            if _KEY not in self.job.statics:
-                self.job.statics.put(_KEY, Hashtable())
-            table: Hashtable = self.job.statics.get(_KEY)
-            return table
+        return self.job.table(_KEY)
 
     def take_ids(self, count: int) -> int:
         with self.changed:

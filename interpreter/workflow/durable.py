@@ -72,6 +72,7 @@ class DurableRun:
             job.secrets.mask("")
             for program in decoder.programs.values():
                 job.learn_spellings(program)
+            job.recall_spellings()
             job.display.restore(display)
         session.scope = job.globals
         run = cls(runbook, session, frame, was_suspending=was_suspending)
