@@ -19,12 +19,18 @@ def create_block(text: str) -> ScriptBlock:
     return ScriptBlock(_load(make_source("<text>", text), None).main, ambient.session().scope.realm.module)
 
 
-def load_file(path: str) -> Program:
+def load_file(path: str, *, same_types: bool = False) -> Program:
+    """With `same_types`, a file that has not changed since it defined its classes does not make new ones."""
     try:
         source = read_source(Path(path))
     except SourceError as error:
         raise _parse_error(error) from None
-    return _load(source, ambient.session().job.cache)
+    job = ambient.session().job
+    for defined in list(job.types.values()) if same_types else ():
+        program: Program | None = getattr(defined, "program", None)
+        if program is not None and program.source == source:
+            return program
+    return _load(source, job.cache)
 
 
 def _load(source: Source, cache: Path | None) -> Program:

@@ -13,6 +13,7 @@ from grammar.outline import Outline, checkpointing
 from grammar.source import Position, Source
 from interpreter.lazy import lazy
 from interpreter.values.base import Frozen, Out
+from interpreter.values.tables import Hashtable
 
 if TYPE_CHECKING:
     from interpreter.commands.signature import Signature
@@ -58,6 +59,10 @@ class Program(Frozen):
         self.folder = os.path.dirname(self.path)
         self.classes: dict[str, Any] = {}
         """The classes and enums that the file defines, by lower-case name."""
+        self.borrowed = Hashtable()
+        """The classes and enums of other files that its type names have come to mean, whatever is defined later.
+
+        A checkpoint keeps it, and tells two loadings of one source apart by it."""
         self._places: dict[tuple[str, int], Place] = {}
         names = {name: _imported(module, name) for name, module in compiled.imports.items()}
         exec(compiled.code, {"PROGRAM": self, **names})

@@ -48,7 +48,12 @@ class TypeRef:
     @lazy
     def type(self) -> NetType:
         program = self.program
+        found: NetType | None = program.borrowed.get(self.name)
+        if found is not None:
+            return found
         found = find_type(self.name, program.namespaces, program.classes)
+        if found is not None and _is_borrowed(found, program):
+            program.borrowed.put(self.name, found)
         if found is None:
             from interpreter.hosted.types import hosted_type
 
@@ -73,6 +78,11 @@ class TypeRef:
     @lazy
     def rule(self) -> Rule:
         return Rule(self.type)
+
+
+def _is_borrowed(net_type: NetType, program: Program) -> bool:
+    parts = (net_type.element,) if net_type.element else net_type.arguments if net_type.definition else ()
+    return getattr(net_type, "program", program) is not program or any(_is_borrowed(each, program) for each in parts)
 
 
 def refuse(what: str | PSError) -> NoReturn:

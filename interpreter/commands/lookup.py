@@ -79,7 +79,8 @@ def _find_on_disk(session: Session, scope: Scope, name: str) -> Command | None:
             if candidate.lower().endswith(".ps1") and os.path.isfile(candidate):
                 from interpreter.evaluation import load_file
 
-                block = ScriptBlock(load_file(candidate).main, scope.realm.module)
+                module = scope.realm.module  # A module's classes see its variables, so each import has its own.
+                block = ScriptBlock(load_file(candidate, same_types=module is None).main, module)
                 return ScriptFile(os.path.basename(candidate), block, "ExternalScript")
     from interpreter.commands.programs import find_program
     from interpreter.module_path import find_in_modules

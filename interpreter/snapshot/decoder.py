@@ -35,7 +35,7 @@ class Decoder:
         self._records: dict[int, list[Any]] = {}
         self._operations: dict[int, list[Any]] = {}
         self._blank: list[int] = []
-        self.programs: dict[Source, Program] = {}
+        self.programs: dict[tuple[Source, int], Program] = {}
         """Those that the checkpoint holds as text."""
         self._pinned = pinned
 
@@ -99,11 +99,14 @@ class Decoder:
         vars(value).update(self.decode(attributes))
         return value
 
-    def _program(self, name: Any, text: Any) -> Program:
+    def _program(self, name: Any, text: Any, borrowed: Any = None) -> Program:
         source = Source(self.decode(name), self.decode(text))
-        if source not in self.programs:
-            self.programs[source] = load(source, checked=False)
-        return self.programs[source]
+        key = source, borrowed[0] if borrowed else 0
+        if key not in self.programs:
+            self.programs[key] = load(source, checked=False)
+            if borrowed:
+                self.programs[key].borrowed = self.decode(borrowed)
+        return self.programs[key]
 
 
 def _collection(kind: type, decoder: Decoder, *items: Any) -> Any:

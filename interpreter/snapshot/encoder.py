@@ -115,7 +115,7 @@ class Encoder:
     def _program(self, program: Program) -> list[Any]:
         if program in self._pinned:
             return ["pinned source", self._pinned[program]]
-        return ["source", *map(self.encode, program.source)]
+        return ["source", *map(self.encode, program.source), self.reference(program.borrowed)]
 
 
 def _text(text: str) -> Any:

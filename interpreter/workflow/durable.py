@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from interpreter.snapshot.writer import Writer
 
 _KEPT_OF_JOB = ("globals", "secrets", "environment", "types", "type_data", "statics")
+_BORROWED = "borrowed types"
+"""Among the statics: `Program.borrowed` of each pinned source, by its index."""
 _kept_of = attrgetter(*_KEPT_OF_JOB)
 
 
@@ -73,6 +75,8 @@ class DurableRun:
             for program in decoder.programs.values():
                 job.learn_spellings(program)
             job.recall_spellings()
+            for index, borrowed in job.table(_BORROWED).items():
+                runbook.programs[index].borrowed = borrowed
             job.display.restore(display)
         session.scope = job.globals
         run = cls(runbook, session, frame, was_suspending=was_suspending)
@@ -87,6 +91,8 @@ class DurableRun:
                     from interpreter.snapshot.writer import Writer
 
                     self._writer = Writer(self.runbook.programs)
+                    for index, program in enumerate(self.runbook.programs):
+                        job.table(_BORROWED).put(index, program.borrowed)
                 job.settle(closing=False)
                 kept = _kept_of(job)
                 snapshot = self._writer.snapshot(
