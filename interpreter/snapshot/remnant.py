@@ -12,6 +12,15 @@ from interpreter.dotnet.types import define_type
 from interpreter.errors import PSError, net_error
 from interpreter.values.base import MISSING, Frozen, Tracked, Value
 
+_OUTDATED: dict[str, tuple[Any, Any]] = {
+    "HasExited": (False, MISSING),
+    "ExitCode": (None, MISSING),
+    "IsCompleted": (False, MISSING),
+    "State": ("Opened", "Broken"),
+    "Availability": ("Available", "None"),
+}
+"""What a handle says while it is at work, and what is kept in its place. A script would wait for ever on the first."""
+
 
 class Remnant(Tracked, tag="remnant"):
     saved = ("type_name", "properties")
@@ -27,6 +36,8 @@ class Remnant(Tracked, tag="remnant"):
         for prop in net_type.instance.properties.values() if net_type else ():
             with suppress(Exception):  # Reading a closed handle may fail, and must not fail the checkpoint.
                 value = prop.get(handle)
+                if prop.name in _OUTDATED and value == _OUTDATED[prop.name][0]:
+                    value = _OUTDATED[prop.name][1]
                 if value is None or isinstance(value, int | float | str | Decimal | Frozen):
                     properties[prop.name] = value
         return cls(str(net_type or type(handle).__name__), properties)

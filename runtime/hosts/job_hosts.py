@@ -12,7 +12,7 @@ from interpreter.commands.call import Call
 from interpreter.commands.elsewhere import needs_windows, type_needs_windows
 from interpreter.conversion import to_bool, to_str
 from interpreter.dotnet.types import NetType
-from interpreter.errors import PSError
+from interpreter.errors import PSError, net_error
 from interpreter.hosted import Connection, Found, Hosting, Work
 from interpreter.hosted.sign_ins import IMPORTS, is_rebuildable
 from interpreter.session import Job, Session
@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     from runtime.hosts.shell import Shell
 
 _STATEFUL = "stateful modules"
-"""Among the job's statics: the modules that it has used whose state no new session would have."""
+"""Among the job's statics: the modules that it has used, and the static members that it has set, whose state no new
+session would have."""
 _IN_EVERY_POWERSHELL = ("add-type", "get-command", "get-module", "import-module", "new-object", "remove-module")
 _SIGNS_IN = ("connect-", "login-")
 """A command with such a name is taken to give its module back what a resume lost. None is ever repeated for that."""
@@ -151,8 +152,7 @@ class JobHosts(Hosting):
         is_sign_in = found is not None and (self.signs_in(name) or self.signs_in(work.name))
         is_step = (is_sign_in or name.lower() in IMPORTS) and not _is_what_if(call)
         step = steps.Step.of(work._replace(name=name), session.location) if is_step else None
-        if pool.only and pool.only.has_ended:
-            pool.only, self._lost = None, set(self.job.statics.get(_STATEFUL, ()))
+        self._note_ending(pool)
         is_stateful = self._note_stateful(modules)
         objects = hosted_in([*work.values, *(work.piped or ()), *work.variables.values()])
         shell = pool.acquire(session, work.name, step, objects, is_stateful=is_stateful)
@@ -181,6 +181,10 @@ class JobHosts(Hosting):
         return shell
 
     # What no new session could be given
+
+    def _note_ending(self, pool: Pool) -> None:
+        if pool.only and pool.only.has_ended:
+            pool.only, self._lost = None, set(self.job.statics.get(_STATEFUL, ()))
 
     def _note_stateful(self, modules: Sequence[str]) -> bool:
         stateful = {name for name in modules if name and not is_rebuildable(name, self._declared)}
@@ -227,13 +231,19 @@ class JobHosts(Hosting):
             self.find_type(session, net_type.name, ())
         pool, what = self._types.get(net_type.name, self._places()[0]), f"{net_type}.{member}".rstrip(".")
         pool.admit(session, what)
-        is_stateful = how == "setStatic" and self._note_stateful([f"[{net_type}]"])
+        static = f"[{net_type}]::{member.lower()}"
+        self._note_ending(pool)
+        if how == "getStatic" and static in self._lost:
+            raise _static_lost(static)
+        is_stateful = how == "setStatic" and self._note_stateful([static])
         shell = pool.acquire(session, what, None, hosted_in(arguments), is_stateful=is_stateful)
         try:
             fields = {"target": net_type, "name": member, "arguments": list(arguments)}
             results = shell.ask(session, how, changes=True, before=surroundings(shell, session), **fields)
         finally:
             shell.release()
+        if is_stateful:
+            self._lost.discard(static)
         return results[0] if results else NOTHING
 
     def revive(self, session: Session, held: HostedObject) -> None:
@@ -262,6 +272,16 @@ class JobHosts(Hosting):
             pool.close()
         for connection in self._connections:
             connection.close()
+
+
+def _static_lost(static: str) -> PSError:
+    message = (
+        f"{static} was set in a PowerShell session that has ended, as it does when a job is resumed. "
+        "Set it again after the checkpoint."
+    )
+    error = net_error("System.InvalidOperationException", message, "NotKeptByCheckpoint")
+    error.fatal = error.passes_branches = True
+    return error
 
 
 def _note_import(session: Session, pool: Pool, found: Found) -> None:

@@ -150,3 +150,17 @@ def test_a_loop_that_signs_in_each_time_adds_no_steps():
         ):
             kept = steps.extended(kept, each)
         assert len(kept) == 3, number
+
+
+def test_a_static_member_that_was_set_is_not_read_as_new_after_a_resume(cloud):
+    script = """
+    workflow Wait-Here { Suspend-Workflow }
+    Add-Type 'public class Limits { public static int Most; }'
+    [Limits]::Most = 5
+    Wait-Here
+    try { [Limits]::Most } catch { "$_" }
+    [Limits]::Most = 6
+    [Limits]::Most"""
+    refusal, value = cloud.run(script, Ending.SUSPENDED).attempt().lines
+    assert "[Limits]::most was set in a PowerShell session that has ended" in refusal
+    assert value == "6"
