@@ -339,6 +339,8 @@ class Activity:
         from interpreter.text_files import Redirection
 
         step, of_job = self.step, self.session.job.file_displays
+        opened = iter(files)  # What -WhatIf kept from being opened is not asked about again.
+        step.files = [name if name is None or isinstance(next(opened), Redirection) else None for name in step.files]
         displays = step.displays = [file.display for file in files if isinstance(file, Redirection)]
         for display, table in zip(displays, step.tables):
             display.restore(table)
