@@ -29,6 +29,10 @@ def _contents(part: Any) -> list[Any]:
     return [item for pair in part.items() for item in pair] if isinstance(part, Hashtable) else list(part)
 
 
+def _parts(member: Any) -> dict[Any, Any]:
+    return member.values if isinstance(member, HostedObject | PSObject | Hashtable) else dict(enumerate(member))
+
+
 class Family:
     is_context = False
     """Whether it came from a sign-in. Modules take such objects as copies, so that they tie no work to this shell."""
@@ -51,6 +55,29 @@ class Family:
     def keep_object(self, place: int, member: HostedObject) -> None:
         member.home, member.place, member.items = self, place, None
         self.members[place], self._read_at[place] = member, time.monotonic()
+
+    def take_in(self, old: HostedObject, new: HostedObject) -> None:
+        """Let `old` stand for its equal here. If its session is gone, so do its parts, which variables may hold too."""
+        places = {} if old.is_live else {id(member): place for place, member in self.members.items()}
+        pending: list[tuple[Any, Any, int]] = [(old, new, new.place)]
+        seen = {id(new)}
+        while pending:
+            mine, theirs, place = pending.pop()
+            own, kept = _parts(mine), {}
+            for key, equal in _parts(theirs).items():
+                if id(equal) in places and type(part := own.get(key)) is type(equal):
+                    if id(equal) not in seen and not getattr(part, "is_live", False):
+                        seen.add(id(equal))
+                        pending.append((part, equal, places[id(equal)]))
+                    if id(equal) in seen:
+                        kept[key] = part
+            if isinstance(mine, HostedObject):
+                mine.load(theirs.state())
+                mine.values |= kept
+                mine.touch()
+                self.keep_object(place, mine)
+            else:
+                self.keep_part(place, mine)
 
     def give_up(self, member: HostedObject) -> None:
         """It lives in another shell from now on."""

@@ -128,9 +128,7 @@ class Pool(Seats):
                 continue
             if home := _home(old):
                 home.give_up(old)
-            old.load(new.state())
-            cast(Family, new.home).keep_object(new.place, old)
-            old.touch()
+            cast(Family, new.home).take_in(old, new)
         return not any(each.is_fixed for each in objects)
 
 

@@ -164,3 +164,20 @@ def test_a_static_member_that_was_set_is_not_read_as_new_after_a_resume(cloud):
     refusal, value = cloud.run(script, Ending.SUSPENDED).attempt().lines
     assert "[Limits]::most was set in a PowerShell session that has ended" in refusal
     assert value == "6"
+
+
+def test_the_parts_of_an_object_that_is_made_again_are_still_its_parts(cloud):
+    script = """
+    workflow Wait-Here { Suspend-Workflow }
+    Add-Type 'public class Rule {
+        public int Port { get; set; }
+        public System.Collections.Generic.List<Rule> Inner { get; } = new System.Collections.Generic.List<Rule>();
+        public int Sum() { int sum = Port++; foreach (var rule in Inner) sum += rule.Sum(); return sum; } }'
+    $group = [Rule]::new(); $rules = $group.Inner; $rules.Add([Rule]::new()); $null = $group.Sum()
+    $rule = $group.Inner[0]
+    Wait-Here
+    $group.Sum()
+    $rule.Port
+    $rule.Port = 80; $rules.Add([Rule]@{ Port = 400 })
+    $group.Sum()"""
+    assert cloud.run(script, Ending.SUSPENDED).attempt().lines == ["2", "2", "482"]
