@@ -72,7 +72,9 @@ def _location(scope: Scope) -> Any:
 
 
 def _default_parameters(scope: Scope) -> Any:
-    return scope.realm.globals.assign("psdefaultparametervalues", Hashtable())
+    """A workflow sees no global variables, so its table must not replace that of the script which called it."""
+    realm = scope.realm
+    return (realm.script if realm.is_body else realm.globals).assign("psdefaultparametervalues", Hashtable())
 
 
 def _errors(scope: Scope) -> Any:
