@@ -14,12 +14,15 @@ from interpreter.dotnet.session.remoting import PSSession
 from interpreter.dotnet.time.spans import MILLISECOND, TimeSpan
 from interpreter.hosted.remote import connect, on_each
 from interpreter.hosted.targets import targets_of
-from interpreter.members import get_member
 from interpreter.values.arrays import Array
 from interpreter.values.objects import PSObject
 
 _SESSIONS = "remote sessions"
-"""In `job.statics`, so that a resume lists those that it lost: each session by id, or null once it is removed."""
+"""In `job.transient` the open ones, and in `job.statics` the last id, which a resume must not give again."""
+
+
+def _sessions(call: Call) -> list[PSSession]:
+    return call.session.job.transient.setdefault(_SESSIONS, [])  # type: ignore[no-any-return]
 
 
 def sessions_in(values: Iterable[Any]) -> list[PSSession]:
@@ -72,21 +75,19 @@ def new_session(
         index, target = numbered
         session = PSSession(target, connect(own, target))
         with job.host_lock:
-            session.id = len(job.table(_SESSIONS).values) + 1
-            session.name = names[index] if index < len(names) else f"Runspace{session.id}"
-            job.table(_SESSIONS).put(session.id, session)
+            session.id = job.statics.get(_SESSIONS, 0) + 1
+            job.statics.put(_SESSIONS, session.id)
+        session.name = names[index] if index < len(names) else f"Runspace{session.id}"
+        _sessions(call).append(session)
         own.emit(session)
 
     on_each(call, list(enumerate(targets_of(call.bound))), open_one, throttle_limit)
 
 
-def _chosen(call: Call, computers: list[str] | None, names: list[str] | None, ids: list[int] | None) -> list[Any]:
+def _chosen(call: Call, computers: list[str] | None, names: list[str] | None, ids: list[int] | None) -> list[PSSession]:
     is_computer, is_name = name_filter(computers), name_filter(names)
-    made = list(call.session.job.table(_SESSIONS).items())
-    listed = (each for id, each in made if each is not None and (ids is None or id in ids))
-    return [
-        each for each in listed if is_computer(get_member(each, "ComputerName")) and is_name(get_member(each, "Name"))
-    ]
+    listed = (each for each in _sessions(call) if not each.is_removed and (ids is None or each.id in ids))
+    return [each for each in listed if is_computer(each.target.computer) and is_name(each.name)]
 
 
 @cmdlet(
@@ -96,7 +97,7 @@ def _chosen(call: Call, computers: list[str] | None, names: list[str] | None, id
 )
 def get_session(
     call: Call, *, id: Annotated[list[int] | None, Param(position=0)] = None, name: list[str] | None = None
-) -> list[Any]:
+) -> list[PSSession]:
     """Lists the sessions that this job has opened."""
     return _chosen(call, None, name, id)
 
@@ -113,16 +114,12 @@ def remove_session(
     """Closes sessions."""
     if session is not None and all(type(each) is int for each in session):
         session, id = None, session
-    sessions_in([each for each in session or () if not hasattr(each, "lost")])
-    listed = call.session.job.table(_SESSIONS)
-    for each in _chosen(call, computer_name, name, id) if session is None else session:
-        if call.should_process(get_member(each, "ComputerName"), "Remove"):
-            number = get_member(each, "Id")
-            if listed.get(number) is each or (hasattr(each, "lost") and hasattr(listed.get(number), "lost")):
-                listed.put(number, None)
-            if isinstance(each, PSSession):  # One from before a resume has been closed already.
-                each.is_removed = True
-                each.connection.close()
+    # One from before a resume has been closed already.
+    given = sessions_in([each for each in session if not hasattr(each, "lost")]) if session is not None else None
+    for each in _chosen(call, computer_name, name, id) if given is None else given:
+        if call.should_process(each.target.computer, "Remove"):
+            each.is_removed = True
+            each.connection.close()
 
 
 @cmdlet(

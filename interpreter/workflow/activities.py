@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -25,7 +26,7 @@ from interpreter.session import Session, preference
 from interpreter.streams import ACTION_PREFERENCE, ERROR, Route
 from interpreter.values.arrays import Array
 from interpreter.values.base import Out, Value, each, write
-from interpreter.workflow.calling import Clock, Workflow, run_frame
+from interpreter.workflow.calling import Workflow, run_frame
 from interpreter.workflow.frames import NO_REQUEST, Frame, Request, Steps, persists
 from interpreter.workflow.options import STREAM_COLLECTIONS, other_computers
 from interpreter.workflow.scheduler import Suspension
@@ -57,10 +58,6 @@ class Step(Value, tag="step"):
     """Their states, from a resume until the files are open again."""
     captures: dict[str, Array] | None = None
     """The child's `Call.captures`."""
-    failures = 0
-    """How many attempts have failed."""
-    clock: Clock | None = None
-    """For -PSActionRunningTimeoutSec."""
 
     def __init__(
         self,
@@ -79,8 +76,8 @@ class Step(Value, tag="step"):
     def state(self) -> Any:
         tables = self.tables or [display.state() for display in self.displays]
         state = super().state()
-        if tables or self.captures or self.options:
-            state.update(tables=tables, captures=self.captures, failures=self.failures, clock=self.clock)
+        if tables or self.captures:
+            state.update(tables=tables, captures=self.captures)
         return state
 
     @property
@@ -176,10 +173,9 @@ class Activity:
         if not step.is_under_way:
             self._prepare(call)
         with self._time_limit(call), self._announced():
-            while step.failures < options.get("psactionretrycount", 0):
+            for _ in range(options.get("psactionretrycount", 0)):
                 if (yield from self._try_once(shows=call.to_screen)):
                     return
-                step.failures += 1
                 yield from self._work(partial(session.cancel.sleep, options.get("psactionretryintervalsec", 1)))
             yield from self.attempt()
 
@@ -215,10 +211,15 @@ class Activity:
             yield
             return
         outer, timed_out = session.cancel, ActivityTimedOut()
-        clock = self.step.clock = self.step.clock or Clock(seconds, 0)
         try:
-            with outer.child() as session.cancel, clock.counting(clock.running_left, session.cancel, timed_out):
-                yield
+            with outer.child() as session.cancel:
+                timer = threading.Timer(seconds, session.cancel.cancel, [timed_out])
+                timer.daemon = True
+                timer.start()
+                try:
+                    yield
+                finally:
+                    timer.cancel()
         except ActivityTimedOut as abort:
             if abort is not timed_out:
                 raise

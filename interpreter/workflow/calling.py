@@ -5,11 +5,10 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 from interpreter.automatic import WORKFLOW
-from interpreter.cancellation import Cancellation
 from interpreter.commands.binder import bind
 from interpreter.commands.call import Call
 from interpreter.commands.functions import MAX_CALL_DEPTH, take_arguments
@@ -169,7 +168,7 @@ def _check_depth(calls: Sequence[Call]) -> None:
 
 
 class Clock(Value, tag="clock"):
-    """The time that a workflow or an activity has left. Running time stands still while the job is suspended."""
+    """The time that a workflow has left. Running time stands still while the job is suspended."""
 
     _since: float | None = None
 
@@ -183,17 +182,14 @@ class Clock(Value, tag="clock"):
     def state(self) -> Any:
         return {"running_left": self._running_left(), "deadline": self.deadline}
 
-    def running(self, call: Call) -> AbstractContextManager[None]:
+    @contextmanager
+    def running(self, call: Call) -> Iterator[None]:
+        self._since = time.monotonic()
         left, name = min((self.running_left, "Running"), (self.deadline - time.time(), "Elapsed"))
         reason = TimeIsUp(f"The workflow '{call.command.name}' ran past its -PS{name}TimeoutSec.")
-        return self.counting(left, call.session.job.cancel, reason)
-
-    @contextmanager
-    def counting(self, left: float, cancel: Cancellation, reason: Abort) -> Iterator[None]:
-        self._since = time.monotonic()
         if left <= 0:
             raise reason
-        timer = threading.Timer(min(left, threading.TIMEOUT_MAX), cancel.cancel, [reason])
+        timer = threading.Timer(min(left, threading.TIMEOUT_MAX), call.session.job.cancel.cancel, [reason])
         timer.daemon = True
         timer.start()
         try:

@@ -66,8 +66,7 @@ def test_a_session_keeps_its_variables_until_a_resume(cloud, relay):
         try {{ Invoke-Command -Session $session {{ Start-Sleep 100 }} -PSActionRunningTimeoutSec 1 }}
         catch [TimeoutException] {{ 'timed out' }}
         Suspend-Workflow
-        "$($session.State) $(Get-PSSession -Name one | % State)"
-        try {{ Get-PSSession | % {{ Invoke-Command -Session $_ {{ 1 }} }} }} catch {{ "$_" -match 'was resumed' }}
+        "$($session.State) $(@(Get-PSSession).Count)"
         $new = New-PSSession -ConnectionUri http://127.0.0.1:{server.server_port}/wsman -Credential $admin
         Remove-PSSession $session
         "$(Get-PSSession | % Name)"
@@ -83,7 +82,7 @@ def test_a_session_keeps_its_variables_until_a_resume(cloud, relay):
     assert run.messages.endswith(": soft\n")
     until(lambda: not server.shells)
     assert "in $session was made before the job was resumed" in run.attempt(Ending.FAULTED).outcome.reason
-    assert run.lines == ["Broken Broken", "True", "Runspace2"]
+    assert run.lines == ["Broken 0", "Runspace2"]
 
 
 def test_a_restart_is_waited_for(cloud, relay):
