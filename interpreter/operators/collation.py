@@ -17,7 +17,7 @@ _ASCII_ORDER = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghi
 _CONTROLS = bytes([*range(9), *range(14, 32), 127])
 _WEIGHTS = {character: weight for weight, character in enumerate(_ASCII_ORDER, len(_CONTROLS) + 1)}
 _PRIMARY = bytes(_WEIGHTS.get(chr(code).lower()) or _CONTROLS.find(code) + 1 for code in range(256))
-_CASES = bytes(2 if 65 <= code <= 90 else 1 for code in range(256))
+_CASES = bytes(3 if 65 <= code <= 90 else 1 for code in range(256))
 
 _LONG, _HEAD = 1000, 32
 
@@ -115,13 +115,16 @@ def _weigh(character: str) -> tuple[bytes, bytes, bytes]:
             place = _ACCENT_ORDER.find(character)
             return b"", bytes([place + 2]) if place >= 0 else _tail(ord(character)), b""
     lower = character.lower()
-    case = b"\1" if lower == character else b"\2"
+    case = b"\1" if lower == character else b"\3"
     if character.isascii():
         return character.encode().translate(_PRIMARY), b"\1", case
     spelled = _SPELLED_OUT.get(lower) or (lower if lower in _PLACES else unicodedata.normalize("NFKD", lower))
     if spelled != lower:
         parts = [_weigh(part) for part in spelled]
-        return b"".join(p[0] for p in parts), b"".join(p[1] for p in parts), b"".join(case for p in parts if p[2])
+        # A variant, such as ² or ﬁ, differs as case does. Another width differs even where case is ignored.
+        width = b"\x7f" * (lower != "\u3000" and unicodedata.east_asian_width(lower) in "FH")
+        variant = bytes([case[0] + 1]) * sum(bool(p[2]) for p in parts)
+        return b"".join(p[0] for p in parts), b"".join(p[1] for p in parts) + width, variant
     if lower.isdecimal():
         return _weigh(str(int(lower)))
     anchor, place = _PLACES.get(lower) or (_ANCHORS_BY_CATEGORY[unicodedata.category(lower)[0]], ord(lower))
