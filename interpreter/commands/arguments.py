@@ -47,6 +47,13 @@ def accept(parameter: Parameter, value: Any, advanced: bool) -> Any:
     return value
 
 
+def _keeps_null(parameter: Parameter) -> bool:
+    """Of a cmdlet's. A range refuses null, and must not see the zero that it would become."""
+    if any(validator.name in ("validaterange", "validatenotnull") for validator in parameter.validators):
+        return True
+    return not parameter.type.is_value_type and parameter.type is not core.STRING
+
+
 def _convert(parameter: Parameter, value: Any, advanced: bool) -> Any:
     wanted = parameter.type
     try:
@@ -58,7 +65,7 @@ def _convert(parameter: Parameter, value: Any, advanced: bool) -> Any:
         is_joined = advanced and wanted is core.STRING and isinstance(value, Array)
         if is_joined and (value.net_type.is_a(core.ARRAY) or not parameter.is_scripted):  # A function takes a list.
             raise _cannot_convert(f"Cannot convert value to type {wanted}.")
-        if value is None and not parameter.is_scripted and not wanted.is_value_type and wanted is not core.STRING:
+        if value is None and not parameter.is_scripted and _keeps_null(parameter):
             return None
         if not parameter.is_scripted and core.STRING in (wanted, wanted.element) and type(value) is not str:
             value = dates_in_culture(value)

@@ -194,6 +194,7 @@ def make_parameter(name: str, net_type: Any, notes: list[Param], required: bool)
     }
     checks: list[tuple[str, Sequence[Any]]] = [("validateset", note.choices) for note in notes if note.choices]
     checks += [("validaterange", note.limits) for note in notes if note.limits]
+    checks += [("validatenotnull", ())] * (net_type is core.CHAR)  # It would be NUL, as a delimiter.
     validators: tuple[Any, ...] = ()
     if checks:
         from interpreter.commands.validation import Validator
