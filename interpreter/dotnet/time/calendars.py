@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from datetime import date
 from typing import Annotated, Any
 
 from interpreter.cultures import CURRENT_NAME, INVARIANT_NAME, facts_of
-from interpreter.dotnet.core import STRING
-from interpreter.dotnet.text.cultures import FORMAT_PROVIDER, CultureData, declare_facts
+from interpreter.dotnet.core import FORMAT_PROVIDER, STRING
+from interpreter.dotnet.text.cultures import CultureData, declare_facts
 from interpreter.dotnet.text.faults import out_of_range
 from interpreter.dotnet.time.date_formats import standard_pattern
 from interpreter.dotnet.time.date_parsing import full_year
 from interpreter.dotnet.time.dates import DAY_OF_WEEK, DateTime, ticks_of
-from interpreter.dotnet.time.moments import PARTS, days_in_month, is_leap_year, shift
-from interpreter.dotnet.time.spans import DAY
+from interpreter.dotnet.time.moments import PARTS, days_in_month, is_leap_year, shift, shift_months
+from interpreter.dotnet.time.spans import DAY, HOUR, MINUTE, SECOND
 from interpreter.dotnet.types import define_type
 from interpreter.values.arrays import Array
 from interpreter.values.base import Frozen
@@ -61,9 +62,17 @@ def year_length(_: Calendar, year: int) -> int:
     return 365 + is_leap_year(year)
 
 
-@CALENDAR.method("AddWeeks")
-def add_weeks(_: Calendar, moment: DateTime, weeks: int) -> DateTime:
-    return shift(moment, weeks * 7 * DAY)
+def _declare_adding(name: str, move: Callable[[DateTime, int], DateTime], unit: int) -> None:
+    @CALENDAR.method(f"Add{name}")
+    def add(_: Calendar, moment: DateTime, amount: int) -> DateTime:
+        """A calendar's result is neither local nor universal."""
+        return move(DateTime(moment.ticks), amount * unit)
+
+
+_declare_adding("Years", shift_months, 12)
+_declare_adding("Months", shift_months, 1)
+for _name, _unit in {"Weeks": 7 * DAY, "Days": DAY, "Hours": HOUR, "Minutes": MINUTE, "Seconds": SECOND}.items():
+    _declare_adding(_name, shift, _unit)
 
 
 @CALENDAR.method("GetWeekOfYear")

@@ -149,6 +149,8 @@ def _compile(pattern: str, culture: str) -> tuple[str, Callable[[tuple[Any, ...]
 def format_date(moment: Moment, pattern: str, culture: str = CURRENT_NAME) -> str:
     if len(pattern) < 2:
         has_offset = isinstance(moment, DateTimeOffset)
+        if has_offset and pattern == "U":
+            raise bad_format()
         if pattern and pattern in ("uRr" if has_offset else "U"):
             moment = DateTime(moment.utc_ticks, UTC)
         zone = " zzz" if has_offset and not pattern else ""

@@ -76,6 +76,8 @@ _AMERICAN = deferred_pattern(r"(\d\d?)/(\d\d?)/(\d{4})(?: (\d\d?):(\d\d)(?::(\d\
 _TIME = r"""(?x) (?: (?<=[0-9])t(?=[0-9]{2}:) | (?<![^\s,]) ) ([0-9]{1,2})
     (?: :([0-9]{1,2}) (?: :([0-9]{1,2}) (?:[.,]([0-9]+))? )? (?![0-9]) | (?=\s*[ap]m\b) )
     \s* ([ap]m\b)? \s* (z\b | gmt\b | [-+][0-9]{1,2}(?::?[0-9]{2})?(?![0-9]))?"""
+_DAY_MARKS = dict(zip("年月日년월일", "ymdymd", strict=True))
+_MARKED_TIME = r"([0-9]+)[時时](?:\s*([0-9]+)分(?:\s*([0-9]+)秒)?)?"
 _FIELD = r"[0-9]+|[a-z]+"
 _ZONE_ALONE = r"(?:(?<![a-z])(?:z|gmt)|[-+][0-9]{2}:[0-9]{2})\s*$"
 
@@ -191,13 +193,24 @@ def _translator(culture: str) -> tuple[Callable[[str], str], dict[str, str]]:
     order = "".join(dict.fromkeys(re.findall("[dmy]", dates["ShortDatePattern"].lower())))
 
     def translate(text: str) -> str:
-        text = re.sub("[年月日]", " ", text) if "年" in text else text
         if dates["TimeSeparator"] == ".":
             text = re.sub(r"(?<=[0-9]{4} )[0-9]{1,2}(?:\.[0-9]{2}){1,2}", lambda time: time[0].replace(".", ":"), text)
         return finder.sub(lambda word: words[word[0]], text.lower())
 
     day_is_first = re.findall("[dm]", dates["MonthDayPattern"].lower())[0] == "d"
     return translate, _LOCAL_ORDERS[order] | (_DAY_BEFORE_MONTH if day_is_first else {})
+
+
+def _without_marks(text: str, styles: int) -> str:
+    """Every culture reads numbers that are marked in Chinese, Japanese or Korean, as in 2024年3月5日 14時7分."""
+
+    def day(run: re.Match[str]) -> str:
+        parts = {_DAY_MARKS[mark]: digits for digits, mark in re.findall(r"([0-9]+)\s*(\D)", run[0])}
+        year = full_year(parts["y"]) if "y" in parts else _today(styles)[0]
+        return f"{year:04}/{parts['m']}/{parts.get('d', 1)} " if "m" in parts else run[0]
+
+    text = re.sub(rf"(?:[0-9]+\s*[{''.join(_DAY_MARKS)}]\s*){{1,3}}", day, text)
+    return re.sub(_MARKED_TIME, lambda time: ":".join(time.groups("0")), text)
 
 
 def read_date(text: str, styles: int = 0, culture: str = CURRENT_NAME) -> Reading:
@@ -207,7 +220,7 @@ def read_date(text: str, styles: int = 0, culture: str = CURRENT_NAME) -> Readin
     if len(text) > _LONGEST:
         raise _unrecognized(text[:_LONGEST] + "...")
     translate, orders = (str, _ORDERS) if is_american else _translator(culture)
-    english = translate(text)
+    english = translate(text if text.isascii() else _without_marks(text, styles))
     for word in re.finditer(r"[^\W\d_]+", english):
         if word[0].lower() not in _KNOWN_WORDS:
             unknown = f"There is an unknown word starting at index '{word.start()}'."

@@ -174,14 +174,19 @@ def add_span(time: TimeOnly, span: TimeSpan) -> TimeOnly:
     return TimeOnly(time.ticks + span.ticks)
 
 
+def _later(time: TimeOnly, ticks: float) -> TimeOnly:
+    """The ticks become an Int64 as in .NET, which has 0 for NaN and its limit for what is beyond that."""
+    return TimeOnly(time.ticks + (int(max(-(2**63), min(ticks, 2**63 - 1))) if ticks == ticks else 0))
+
+
 @TIME_ONLY.method("AddHours")
 def add_hours(time: TimeOnly, hours: float) -> TimeOnly:
-    return TimeOnly(time.ticks + int(hours * HOUR))
+    return _later(time, hours * HOUR)
 
 
 @TIME_ONLY.method("AddMinutes")
 def add_minutes(time: TimeOnly, minutes: float) -> TimeOnly:
-    return TimeOnly(time.ticks + int(minutes * MINUTE))
+    return _later(time, minutes * MINUTE)
 
 
 @TIME_ONLY.method("op_Subtraction", static=True)
