@@ -37,6 +37,8 @@ WIDENING: dict[NetType, tuple[NetType, ...]] = {core.SINGLE: (core.DOUBLE,)} | {
 }
 """The numeric types that hold every value of each, narrowest first."""
 _WIDEST_FIRST = (core.DOUBLE, core.SINGLE, core.DECIMAL, core.BIG_INTEGER, *reversed(INTEGER_TYPES))
+_FOR_NULL = (core.BOOLEAN, core.CHAR, *_WIDEST_FIRST, core.STRING)
+"""What null becomes where no class takes it, best first. A string counts as no class, since null turns into ''."""
 
 
 is_assignable = lru_cache(maxsize=4096)(NetType.is_a)
@@ -51,9 +53,9 @@ def conversion_cost(source: NetType | None, target: NetType) -> int:
         return _NULL_TO_CLASS if source is None else conversion_cost(source, target.arguments[0]) + 1
     width = _WIDEST_FIRST.index(target) + 1 if target in NUMBER_TYPES else 0
     if source is None:
-        if target.is_value_type:
-            return _NULL_TO_STRUCT + (width or len(_WIDEST_FIRST) + 1)
-        return _NULL_TO_CLASS + (2 if target is core.OBJECT else target is not core.STRING)
+        if target.is_value_type or target is core.STRING:
+            return _NULL_TO_STRUCT + (_FOR_NULL.index(target) if target in _FOR_NULL else len(_FOR_NULL))
+        return _NULL_TO_CLASS + (target is not core.OBJECT)
     if target is core.PSOBJECT or source.is_a(target):
         return _ASSIGNABLE + _distance(source, target)
     if target.element is not None:

@@ -15,6 +15,7 @@ VALUE_TYPE = define_type("System.ValueType")
 
 ICOMPARABLE = define_interface("System.IComparable")
 IDISPOSABLE = define_interface("System.IDisposable")
+FORMAT_PROVIDER = define_interface("System.IFormatProvider")
 IENUMERATOR = define_interface("System.Collections.IEnumerator")
 IENUMERABLE = define_interface("System.Collections.IEnumerable")
 ICOLLECTION = define_interface("System.Collections.ICollection", IENUMERABLE)

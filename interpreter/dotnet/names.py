@@ -140,6 +140,8 @@ def _find(name: str, namespaces: tuple[str, ...], defined: dict[str, NetType]) -
 
 
 def _resolve(name: str, namespaces: tuple[str, ...], defined: dict[str, NetType]) -> NetType | None:
+    if not name:
+        return None
     if name.startswith("[") and name.endswith("]"):
         return _resolve(_split(name[1:-1])[0], namespaces, defined)
     if suffix := _ARRAY_SUFFIX.search(name):

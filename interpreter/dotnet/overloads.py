@@ -7,6 +7,7 @@
 | `Annotated[EnumValue, DAY_OF_WEEK]`, `Annotated[Any, IENUMERABLE]` | The type named |
 | `list[X]`, `Array`; `bytes` | X[], any array of one dimension; Byte[], handed over as bytes |
 | `X \\| None` | The same as X. Null reaches a function only where X is a class; a string gets it only as NullString |
+| `Reference` | An `out` or a `ref` parameter, which takes only a `[ref]` |
 | `*rest: X` | `params X[]` |
 
 A function annotated `-> None` is a void method. All others return script values.
@@ -21,11 +22,13 @@ from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 from interpreter.conversion import conversion_cost, converter, to_str
 from interpreter.conversion.costs import is_assignable
+from interpreter.conversion.numbers import NUMBER_TYPES
 from interpreter.dotnet import core
 from interpreter.dotnet.types import TYPES_BY_CLASS, Method, NetType, type_of
 from interpreter.errors import AUTOMATION, PSError, net_error, unsupported
 from interpreter.values.arrays import Array
 from interpreter.values.base import NOTHING, Frozen, Value
+from interpreter.values.objects import Reference
 from interpreter.values.scalars import Char, Int64, NullString
 
 _VARARGS = 0x04  # inspect.CO_VARARGS, without the cost of importing inspect
@@ -74,8 +77,14 @@ def read_annotation(annotation: Any) -> Slot:
         return Slot(core.BYTE.array(), lambda value: bytes(_required(to_array(value))))
     if annotation is Array:
         return Slot(core.ARRAY, _vector)
+    if annotation is Reference:
+        return Slot(core.REFERENCE, _reference)
     special: dict[Any, NetType] = {Any: core.OBJECT, object: core.OBJECT, NetType: core.TYPE}
     return slot_for(special.get(annotation) or TYPES_BY_CLASS.get(annotation) or annotation.net_type)
+
+
+class _Refused(PSError):
+    """The argument converts, and it is the method that cannot take it. So no other overload is tried."""
 
 
 def _text(value: Any) -> str:
@@ -87,13 +96,21 @@ def _text(value: Any) -> str:
 def _vector(value: Any) -> Any:
     array = value if type(value) is Array else converter(core.ARRAY)(value)
     if array is not None and array.net_type.rank > 1:
-        raise net_error("System.RankException", "Only single dimension arrays are supported here.")
+        raise _Refused(net_error("System.RankException", "Only single dimension arrays are supported here.").record)
     return array
 
 
 def _required(value: Any) -> Any:
     if value is None:
-        raise net_error("System.ArgumentNullException", "Value cannot be null.")
+        raise _Refused(net_error("System.ArgumentNullException", "Value cannot be null.").record)
+    return value
+
+
+def _reference(value: Any) -> Reference:
+    """A cast would wrap any value, and what the method puts there would be lost."""
+    if type(value) is not Reference:
+        message = f"The argument should be a {core.REFERENCE}. Use [ref]."
+        raise net_error(f"{AUTOMATION}.MethodException", message, "NonRefArgumentToRefParameterMsg")
     return value
 
 
@@ -163,6 +180,22 @@ def _converter_for(argument: Any, slot: Slot) -> Callable[[Any], Any] | None:
     return _WIDENINGS.get((type(argument), slot.type), slot.convert)
 
 
+def _is_a_toss_up(types: Sequence[NetType | None], best: Overload, second: Overload) -> bool:
+    """Whether the two differ only in the type of number that a Boolean would become."""
+    choices = zip(types, best.slots, second.slots, strict=False)
+    apart = [(given, {one.type, other.type}) for given, one, other in choices if one.type is not other.type]
+    return bool(apart) and all(given is core.BOOLEAN and wanted.issubset(NUMBER_TYPES) for given, wanted in apart)
+
+
+def _as_called(name: str) -> str:
+    return "new" if name == ".ctor" else name
+
+
+def ambiguous_call(name: str, count: int, remedy: str = "Cast each argument to the type that is meant.") -> PSError:
+    message = f'Multiple ambiguous overloads found for "{_as_called(name)}" and the argument count: "{count}". {remedy}'
+    return net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")
+
+
 class Overloads:
     def __init__(self, method: Method) -> None:
         self.name = method.name
@@ -210,6 +243,8 @@ class Overloads:
             slots = overload.slots_for(len(given)) or ()
             try:
                 converted = [slot.convert(value) for slot, value in zip(slots, given, strict=True)]
+            except _Refused as refused:
+                raise self.failure(overload.function, refused, len(arguments)) from None
             except PSError as error:
                 failure = failure or error
                 continue
@@ -240,17 +275,22 @@ class Overloads:
             slots = overload.slots_for(len(types))
             if slots is not None:
                 wanted = [slot.type for slot in slots]
-                if overload.spreads(arguments):
+                if overload.spreads(arguments) or types[len(overload.slots) :] == (None,):
                     wanted[-1] = wanted[-1].array()
-                costs.append((sum(map(conversion_cost, types, wanted)), overload.rest is not None, order))
-        return [self.all[order] for _, _, order in sorted(costs)]
+                # A leading null shuns a string, whatever follows: Replace($null, 'x') replaces characters.
+                shunned = types[:1] == (None,) and wanted[0] is core.STRING
+                costs.append((shunned, sum(map(conversion_cost, types, wanted)), overload.rest is not None, order))
+        ranked = [self.all[order] for *_, order in sorted(costs)]
+        if len(ranked) > 1 and hasattr(ranked[0].function, "overload") and _is_a_toss_up(types, *ranked[:2]):
+            raise ambiguous_call(self.name, len(types))
+        return ranked
 
     def _no_overload(self, count: int, failure: PSError | None) -> PSError:
-        name = "new" if self.name == ".ctor" else self.name
+        name = _as_called(self.name)
         if failure is None:
             message = f'Cannot find an overload for "{name}" and the argument count: "{count}".'
             return net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")
-        if failure.fatal:
+        if failure.fatal or failure.record.exception.net_type.short_name == "MethodException":
             return failure
         cause = failure.cause
         message = f'Cannot convert an argument for "{name}": "{cause.message}"'

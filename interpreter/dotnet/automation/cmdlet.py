@@ -115,15 +115,17 @@ def _write_object(cmdlet: ScriptCmdlet, value: Any, enumerate: bool = False) -> 
 
 
 def _own(cmdlet: ScriptCmdlet, record: ErrorRecord) -> ErrorRecord:
+    required(record, "errorRecord")
     record.command, record.place = "", None
     return cmdlet.call.claim(record)
 
 
 @CMDLET.method("WriteError")
 def _write_error(cmdlet: ScriptCmdlet, record: ErrorRecord) -> None:
+    own = _own(cmdlet, record)
     cmdlet.call.failed = True
     try:
-        cmdlet.inside().error(_own(cmdlet, record))
+        cmdlet.inside().error(own)
     except PSError as error:
         raise DownstreamError(cmdlet.call, error) from None
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from interpreter.conversion import to_str
 from interpreter.dotnet.automation import EXCEPTIONS, FIELDS, LACKING, WITH_RECORD
+from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import TYPES_BY_KEY, Method, NetType, define_type
 from interpreter.errors import EXCEPTION, NetException
 from interpreter.values.arrays import Array
@@ -70,13 +71,16 @@ def _blank(net_type: NetType) -> NetException:
 
 
 @EXCEPTION.constructor
-def _with_message(net_type: NetType, message: str, inner: NetException | None = None) -> NetException:
-    if inner is None and any(map(net_type.is_a, _NAME_COMES_FIRST)):
+def _with_message(net_type: NetType, message: str) -> NetException:
+    if any(map(net_type.is_a, _NAME_COMES_FIRST)):
         return _about_argument(net_type, _default_message(net_type), message)
-    if inner is None and net_type.short_name == "ObjectDisposedException":
-        return NetException(
-            net_type, f"Cannot access a disposed object.\nObject name: '{message}'.", ObjectName=message
-        )
+    if net_type.short_name == "ObjectDisposedException":
+        return _with_name(net_type, message, "Cannot access a disposed object.")
+    return NetException(net_type, message)
+
+
+@EXCEPTION.constructor
+def _with_inner(net_type: NetType, message: str, inner: NetException | None) -> NetException:
     return NetException(net_type, message, inner)
 
 
@@ -86,6 +90,8 @@ def _with_name(net_type: NetType, first: str, second: str, inner: NetException |
         return _about_argument(net_type, second, first, inner)
     if net_type.is_a(ARGUMENT):
         return _about_argument(net_type, first, second, inner)
+    if net_type.short_name == "ObjectDisposedException":
+        return NetException(net_type, f"{second}\nObject name: '{first}'.", inner, ObjectName=first)
     return NetException(net_type, first, inner, FileName=second)
 
 
@@ -97,7 +103,7 @@ def _with_value(net_type: NetType, name: str, value: Any, message: str) -> NetEx
 
 
 def _aggregate(net_type: NetType, message: str, *inner: NetException) -> NetException:
-    text = " ".join([message, *(f"({each.message})" for each in inner)])
+    text = " ".join([message, *(f"({required(each, 'innerExceptions').message})" for each in inner)])
     return NetException(net_type, text, inner[0] if inner else None, InnerExceptions=Array.of(EXCEPTION, inner))
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from interpreter.conversion import to_str
 from interpreter.dotnet import core
 from interpreter.dotnet.automation.invocation import Invocation
+from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import NetType, define_type, type_of
 from interpreter.errors import AUTOMATION, ERROR_RECORD, ErrorRecord, NetException
 from interpreter.streams import (
@@ -129,12 +130,12 @@ def _new_record(
     category: Annotated[EnumValue, ERROR_CATEGORY],
     target: Any,
 ) -> ErrorRecord:
-    return ErrorRecord(exception, error_id, category.name, target)
+    return ErrorRecord(required(exception, "exception"), error_id, category.name, target)
 
 
 @ERROR_RECORD.constructor
 def _rewrap(net_type: NetType, record: ErrorRecord, exception: NetException | None) -> ErrorRecord:
-    return record.with_exception(exception or record.exception)
+    return required(record, "errorRecord").with_exception(exception or record.exception)
 
 
 def _stack_trace(record: ErrorRecord) -> str | None:

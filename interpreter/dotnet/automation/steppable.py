@@ -8,6 +8,7 @@ from typing import Any
 from interpreter import ambient
 from interpreter.commands.pipeline import Link, Stage, open_stages
 from interpreter.dotnet.automation.cmdlet import ScriptCmdlet
+from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import define_type
 from interpreter.errors import AUTOMATION, net_error
 from interpreter.flow import DownstreamError, StopUpstream
@@ -70,7 +71,7 @@ def _begin(pipeline: SteppablePipeline, expect_input: bool, context: Any = None)
 
 @STEPPABLE.method("Begin")
 def _begin_for(pipeline: SteppablePipeline, command: ScriptCmdlet) -> None:
-    pipeline.begin(command.call.emit, command.call.piped)
+    pipeline.begin(required(command, "command").call.emit, command.call.piped)
 
 
 @STEPPABLE.method("Process")

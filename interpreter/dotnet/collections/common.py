@@ -21,6 +21,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 GENERIC = "System.Collections.Generic"
 CONCURRENT = "System.Collections.Concurrent"
+_SIZED = ("ArrayList", "List`1", "Queue", "Queue`1", "Stack", "Stack`1", "HashSet`1", "Hashtable")
+"""These can be made with a capacity. To the others, a text would be an element."""
 
 
 class Family:
@@ -94,6 +96,20 @@ def default_of(net_type: NetType) -> Any:
         return None
     zero = try_convert(0, net_type)
     return construct(net_type) if zero is MISSING else zero
+
+
+def is_capacity(net_type: NetType, value: Any) -> bool:
+    """Whether a constructor's argument is a size. It is checked, and then means nothing here."""
+    if type(value) is int and value >= 0:
+        return True
+    is_text = type(value) is str and net_type.short_name in _SIZED and element_type(net_type) is not core.CHAR
+    if not (is_text or isinstance(value, int | float)):
+        return False
+    if (size := try_convert(value, core.INT32)) is MISSING:
+        raise bad_argument(value, "System.Int32")
+    if size < 0:
+        raise out_of_range("Non-negative number required.", "capacity")
+    return True
 
 
 def items_of(value: Any, parameter: str = "collection") -> list[Any]:

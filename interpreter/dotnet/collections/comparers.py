@@ -9,13 +9,13 @@ from typing import Any
 
 from interpreter.conversion import to_int, to_str
 from interpreter.dotnet import core
-from interpreter.dotnet.collections.common import GENERIC, invalid_operation
+from interpreter.dotnet.collections.common import GENERIC, bad_argument, invalid_operation
 from interpreter.dotnet.reflection.delegates import as_function, is_function
 from interpreter.dotnet.types import define_interface, define_type, type_of
 from interpreter.errors import unsupported
 from interpreter.members import call_method
 from interpreter.operators.comparison import compare, text_key
-from interpreter.values.base import MISSING, Frozen, Tracked, Value
+from interpreter.values.base import MISSING, Frozen, Tracked, Value, elements
 from interpreter.values.scalars import Char, DecoratedString
 
 
@@ -120,6 +120,8 @@ def comparison_of(comparer: Any) -> Callable[[Any, Any], int]:
     if is_function(comparer):
         function = as_function(comparer)
         return lambda left, right: to_int(function(left, right))
+    if elements(comparer) is not None:  # Compare would be called on each of its elements.
+        raise bad_argument(comparer, ICOMPARER.name)
     return lambda left, right: to_int(call_method(comparer, "Compare", (left, right)))
 
 

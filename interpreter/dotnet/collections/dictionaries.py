@@ -18,6 +18,7 @@ from interpreter.dotnet.collections.common import (
     element_type,
     fit,
     invalid_argument,
+    is_capacity,
     itself,
     position_of,
     required,
@@ -101,13 +102,13 @@ def _empty(net_type: NetType, case_sensitive: bool, comparer: Any = None) -> Has
 @ALL.constructor
 def new_dictionary(net_type: NetType, first: Any = 0, second: Any = 0, third: Any = 0) -> Hashtable:
     """Numbers are sizes, which mean nothing here. The others are the first entries and a comparer."""
-    if type(first) is type(second) is type(third) is int and net_type.definition is not READ_ONLY:
+    if type(first) is type(second) is type(third) is int and first >= 0 and net_type.definition is not READ_ONLY:
         return _empty(net_type, case_sensitive=True)
     if net_type.definition is READ_ONLY:
         if not isinstance(first, Hashtable) or first.net_type.arguments != net_type.arguments:
             raise bad_argument(first, "System.Collections.Generic.IDictionary`2")
         return ReadOnlyTable(net_type, first)
-    given = [argument for argument in (first, second, third) if not isinstance(argument, (int, float))]
+    given = [argument for argument in (first, second, third) if not is_capacity(HASHTABLE, argument)]
     comparer = next((argument for argument in given if not isinstance(argument, Hashtable)), None)
     if isinstance(comparer, (Array, str)):
         raise bad_argument(comparer, "System.Collections.IDictionary")

@@ -112,6 +112,9 @@ def new_list(net_type: NetType, source: Any = None) -> LinkedList:
     return items
 
 
+LINKED_LIST.conversion(lambda net_type, value: new_list(net_type, Array(common.cast_all(net_type, value))))
+
+
 @LINKED_LIST.method("AddFirst")
 def add_first(items: LinkedList, item: Any) -> Any:
     return _result(item, items.add(item, None, items.first))

@@ -18,6 +18,7 @@ from interpreter.dotnet.collections.common import (
     element_type,
     fit,
     fit_all,
+    is_capacity,
     items_of,
     itself,
     out_of_range,
@@ -67,10 +68,13 @@ def _make(net_type: NetType, items: Iterable[Any]) -> Array:
     return (Collection if net_type.definition is COLLECTION else List).typed(net_type, items)
 
 
+ALL.constructor(lambda net_type: _make(net_type, ()))
+
+
 @ALL.constructor
-def new_list(net_type: NetType, source: Any = 0) -> Array:
-    """`source` is a capacity, which means nothing here, or the first elements."""
-    return _make(net_type, () if isinstance(source, (int, float)) else fit_all(net_type, source))
+def new_list(net_type: NetType, source: Any) -> Array:
+    """`source` is a capacity or the first elements."""
+    return _make(net_type, () if is_capacity(net_type, source) else fit_all(net_type, source))
 
 
 @ALL.conversion
@@ -130,7 +134,12 @@ def add(items: Array, item: Any) -> None:
     items.append(item if wanted is core.OBJECT or wanted.python is type(item) else fit(items.net_type, item))
 
 
-@Family(ARRAY_LIST, LIST, STRINGS).method("AddRange")
+@STRINGS.method("AddRange")
+def add_strings(items: Array, added: list[str]) -> None:
+    items.extend(required(added, "value"))
+
+
+@FULL.method("AddRange")
 def add_range(items: Array, added: Any) -> None:
     is_untyped = isinstance(added, Array) and added.net_type.element is core.OBJECT
     if is_untyped and items.net_type.arguments and element_type(items.net_type) not in (core.OBJECT, core.PSOBJECT):
@@ -160,7 +169,7 @@ def index_of(items: Array, item: Any) -> int:
 
 
 @FULL.method("IndexOf")
-def index_from(items: Array, item: Any, start: int, count: int = -1) -> int:
+def index_from(items: Array, item: Any, start: int, count: int | None = None) -> int:
     return searching.index_from(items, fit(items.net_type, item), start, count)
 
 

@@ -85,14 +85,15 @@ ALL = Family(*QUEUES.types, *STACKS.types, BAG)
 
 @ALL.constructor
 def new_queue(net_type: NetType, source: Any = 0) -> Queue:
-    """`source` is a capacity, which means nothing here, or the first items."""
-    items = [] if isinstance(source, int) else common.fit_all(net_type, source)
+    """`source` is a capacity or the first items."""
+    items = [] if common.is_capacity(net_type, source) else common.fit_all(net_type, source)
     return Queue(net_type, items if (net_type.definition or net_type) in QUEUES.types else reversed(items))
 
 
 @ALL.conversion
 def to_queue(net_type: NetType, value: Any) -> Any:
-    return MISSING if elements(value) is None else new_queue(net_type, Array(common.cast_all(net_type, value)))
+    fits = net_type.arguments or elements(value) is not None
+    return new_queue(net_type, Array(common.cast_all(net_type, value))) if fits else MISSING
 
 
 Family(SHARED_QUEUE, SHARED_STACK, BAG).prop("IsEmpty")(lambda queue: not queue.items)

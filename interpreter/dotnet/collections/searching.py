@@ -9,9 +9,9 @@ from interpreter.dotnet.reflection.delegates import as_function, as_predicate
 from interpreter.values.arrays import Array
 
 
-def index_from(items: Array, item: Any, start: int = 0, count: int = -1) -> int:
+def index_from(items: Array, item: Any, start: int = 0, count: int | None = None) -> int:
     size = len(required(items, "array"))
-    part = check_range(start, size - start if count == -1 else count, size)
+    part = check_range(start, size - start if count is None else count, size)
     return position_of(items, item, part.start, part.stop)
 
 

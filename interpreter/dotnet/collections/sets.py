@@ -15,6 +15,7 @@ from interpreter.dotnet.collections.common import (
     element_type,
     fit,
     fit_all,
+    is_capacity,
 )
 from interpreter.dotnet.collections.enumerators import ListEnumerator
 from interpreter.dotnet.collections.sorted_tables import SortedTable
@@ -60,10 +61,11 @@ SETS = Family(HASH_SET, SORTED_SET)
 def new_set(net_type: NetType, first: Any = 0, comparer: Any = None) -> Set:
     """`first` is a capacity, the first elements or a comparer."""
     items: list[Any] = []
-    if first is None or isinstance(first, str) or elements(first) is not None:
-        items = fit_all(net_type, first)
-    elif not isinstance(first, int):
-        comparer = first
+    if not is_capacity(net_type, first):
+        if first is None or isinstance(first, str) or elements(first) is not None:
+            items = fit_all(net_type, first)
+        else:
+            comparer = first
     table = Hashtable()
     if net_type.definition is SORTED_SET:
         table = SortedTable()

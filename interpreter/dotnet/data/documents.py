@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any
 
 from interpreter import ambient
@@ -13,7 +14,7 @@ from interpreter.dotnet.data.markup import checked_name, outer_xml
 from interpreter.dotnet.data.node_lists import NameTable
 from interpreter.dotnet.data.nodes import DOCUMENT, Attribute, Document, Element, Node, invalid
 from interpreter.dotnet.data.reading import declaration_text, decode_xml, load_document
-from interpreter.dotnet.text.faults import required
+from interpreter.dotnet.text.faults import bad_argument, required
 from interpreter.dotnet.types import NetType
 from interpreter.errors import PSError, unsupported
 from interpreter.values.base import each
@@ -109,7 +110,7 @@ def import_node(document: Document, node: Node, deep: bool) -> Node:
 
 
 def _qualify(prefix: str, local: str) -> str:
-    return f"{prefix}:{local}" if prefix else local
+    return f"{prefix}:{local}" if prefix and local else local
 
 
 @DOCUMENT.method("CreateElement")
@@ -135,6 +136,8 @@ def create_prefixed_attribute(document: Document, prefix: str, local: str, names
 def _declare_leaf(method: str, kind: type[nodes.Leaf]) -> None:
     @DOCUMENT.method(method)
     def create(document: Document, text: str) -> Node:
+        if "Whitespace" in method and text.strip(" \t\r\n"):
+            raise bad_argument("The string for white space contains an invalid character.")
         return kind(document, text)
 
 
@@ -148,6 +151,10 @@ DOCUMENT.method("CreateDocumentFragment")(lambda document: nodes.Fragment(docume
 
 @DOCUMENT.method("CreateXmlDeclaration")
 def create_declaration(document: Document, version: str, encoding: str, standalone: str) -> Node:
+    if not re.fullmatch(r"1\.[0-9]+", version):
+        raise bad_argument(f"Wrong XML version information '{version}'. It must be a text such as '1.0'.")
+    if standalone not in ("", "yes", "no"):
+        raise bad_argument(f"Wrong value for the XML declaration standalone attribute of '{standalone}'.")
     return nodes.Declaration(document, declaration_text(version, encoding, standalone))
 
 

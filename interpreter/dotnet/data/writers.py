@@ -16,6 +16,7 @@ from interpreter.dotnet.data.reading import declaration_fields, declaration_text
 from interpreter.dotnet.fields import settable
 from interpreter.dotnet.io.streams import FileStream, MemoryStream, Stream, TextWriter
 from interpreter.dotnet.text.encodings import CODE_PAGES, ENCODING, UNICODE, UTF8, UTF8_WITH_BOM, Encoding, by_name
+from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import NetType, define_type, type_of
 from interpreter.members import call_method, get_member
 from interpreter.paths import locate_file
@@ -173,7 +174,7 @@ def set_indent_char(writer: Writer, character: Char) -> None:
 
 
 def write_nodes(target: Any, nodes: Iterable[Node]) -> None:
-    writer: Writer = convert(target, WRITER)
+    writer: Writer = required(convert(target, WRITER), "w")
     writer.nodes(nodes)
     writer.deliver()
 

@@ -38,7 +38,7 @@ class BinaryAccess(Value, tag="binary reader or writer"):
     def __init__(self, net_type: NetType, stream: Stream, encoding: Encoding = UTF8, leave_open: bool = False) -> None:
         self.net_type = net_type
         self.stream = required(stream, "stream")
-        self.encoding = encoding
+        self.encoding = required(encoding, "encoding")
         self.leave_open = leave_open
 
     def exactly(self, count: int) -> bytes:

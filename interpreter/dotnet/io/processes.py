@@ -299,7 +299,7 @@ def start(process: Process) -> bool:
 @PROCESS.method("Start", static=True)
 def start_with_info(info: StartInfo) -> Process:
     process = Process()
-    set_start_info(process, info)
+    set_start_info(process, required(info, "startInfo"))
     start(process)
     return process
 

@@ -212,7 +212,7 @@ def new_stream_reader(
     buffer_size: int = 0,
     leave_open: bool = False,
 ) -> StreamReader:
-    return _detecting(StreamReader(stream, encoding, leave_open), detect)
+    return _detecting(StreamReader(required(stream, "stream"), encoding, leave_open), detect)
 
 
 @STREAM_READER.constructor
@@ -272,7 +272,7 @@ def new_file_writer(
 def new_stream_writer(
     _: NetType, stream: Stream, encoding: Encoding | None = None, buffer_size: int = 0, leave_open: bool = False
 ) -> StreamWriter:
-    return StreamWriter(stream, encoding, leave_open)
+    return StreamWriter(required(stream, "stream"), encoding, leave_open)
 
 
 @STRING_WRITER.constructor

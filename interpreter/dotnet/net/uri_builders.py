@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from interpreter.dotnet.net.uris import RESERVED, Uri, canonical
-from interpreter.dotnet.text.faults import out_of_range
+from interpreter.dotnet.text.faults import bad_argument, out_of_range, required
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.values.base import Tracked
 
@@ -33,8 +34,15 @@ def _marked(mark: str) -> Callable[[str], str]:
     return lambda text: text and mark + text.removeprefix(mark)
 
 
+def _scheme(text: str) -> str:
+    scheme = text.partition(":")[0].lower()
+    if text and not re.fullmatch("[a-z][-+.a-z0-9]*", scheme):
+        raise bad_argument("Invalid URI: The URI scheme is not valid.", "value")
+    return scheme
+
+
 _TIDYING: dict[str, Callable[[str], str]] = {
-    "Scheme": lambda text: text.partition(":")[0].lower(),
+    "Scheme": _scheme,
     "UserName": str,
     "Password": str,
     "Host": lambda text: f"[{text}]" if ":" in text and text[0] != "[" else text,
@@ -72,7 +80,7 @@ URI_BUILDER.constructor(lambda _: UriBuilder())
 
 @URI_BUILDER.constructor
 def from_uri(_: NetType, uri: Uri) -> UriBuilder:
-    parts = uri.parts
+    parts = required(uri, "uri").parts
     user, _colon, password = parts.user.partition(":")
     builder = from_parts(URI_BUILDER, parts.scheme, parts.host, parts.port, parts.path)
     return builder.put(UserName=user, Password=password, Query=parts.query, Fragment=parts.fragment)
@@ -86,6 +94,8 @@ def from_text(_: NetType, text: str) -> UriBuilder:
 
 @URI_BUILDER.constructor
 def from_parts(_: NetType, scheme: str, host: str, port: int = -1, path: str = "", extra: str = "") -> UriBuilder:
+    if extra[:1] not in "?#":
+        raise bad_argument("Extra portion of URI not valid. It must begin with '?' or '#'.", "extraValue")
     query, mark, fragment = extra.partition("#")
     builder = UriBuilder().put(Scheme=scheme, Host=host, Path=path, Query=query, Fragment=mark + fragment)
     set_port(builder, port)

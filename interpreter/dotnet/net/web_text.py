@@ -14,6 +14,7 @@ from interpreter.dotnet.text.faults import out_of_range
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.values.arrays import Array
 from interpreter.values.base import Tracked
+from interpreter.values.scalars import Byte
 
 WEB_UTILITY = define_type("System.Net.WebUtility")
 HTTP_UTILITY = define_type("System.Web.HttpUtility")
@@ -41,12 +42,12 @@ def _form_encode(data: bytes) -> str:
 
 @HTTP_UTILITY.method("UrlEncode", static=True)
 def url_encode_in_lower_case(text: str, encoding: Encoding = UTF8) -> str:
-    return url_encode_bytes((encoding or UTF8).encode(text))
+    return _lower_escapes(_form_encode((encoding or UTF8).encode(text)))
 
 
 @HTTP_UTILITY.method("UrlEncode", static=True)
-def url_encode_bytes(data: bytes) -> str:
-    return _lower_escapes(_form_encode(data))
+def url_encode_bytes(data: list[Byte] | None) -> str | None:
+    return None if data is None else _lower_escapes(_form_encode(bytes(data)))
 
 
 @HTTP_UTILITY.method("UrlPathEncode", static=True)

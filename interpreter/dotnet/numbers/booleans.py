@@ -6,7 +6,7 @@ from typing import Any
 
 from interpreter.dotnet.core import BOOLEAN, SWITCH
 from interpreter.dotnet.numbers.arguments import bad_format, require_same_type
-from interpreter.dotnet.numbers.convertible import declare_convertible
+from interpreter.dotnet.numbers.convertible import declare_convertible, in_any_culture
 from interpreter.dotnet.types import NetType
 from interpreter.values.objects import Reference
 from interpreter.values.scalars import OFF, ON, Switch
@@ -17,7 +17,7 @@ declare_convertible(BOOLEAN)
 BOOLEAN.constant("TrueString", "True")
 BOOLEAN.constant("FalseString", "False")
 BOOLEAN.constructor(lambda _: False)
-BOOLEAN.method("ToString")(lambda value, provider: str(value))
+BOOLEAN.method("ToString")(in_any_culture)
 
 
 @BOOLEAN.method("Parse", static=True)

@@ -19,6 +19,7 @@ from interpreter.dotnet.numbers.convertible import TARGETS
 from interpreter.dotnet.numbers.cultures import culture_of
 from interpreter.dotnet.numbers.formats import format_number
 from interpreter.dotnet.numbers.parsing import parse_number
+from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import NetType, define_type, type_of
 from interpreter.errors import PSError, net_error
 from interpreter.members import call_method, call_static, get_static
@@ -39,6 +40,13 @@ _BASE64_LINE = 76
 
 
 @CONVERT.method("ChangeType", static=True)
+def change_to(value: Any, target: NetType, provider: Any = None) -> Any:
+    """Unlike ToInt32 and its kin, it makes no zero of null."""
+    if required(target, "conversionType").is_value_type and value is None:
+        raise net_error("System.InvalidCastException", "Null object cannot be converted to a value type.")
+    return None if value is None else change(value, target, provider)
+
+
 def change(value: Any, target: NetType, provider: Any = None) -> Any:
     if target is core.STRING:
         return to_string(value, provider)

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Annotated, Any
 
 from interpreter.conversion.numbers import LIMITS
 from interpreter.dotnet import core
 from interpreter.dotnet.types import NetType
 
 TARGETS = (*LIMITS, core.SINGLE, core.DOUBLE, core.DECIMAL, core.BOOLEAN, core.CHAR)
+
+
+def in_any_culture(value: Any, provider: Annotated[Any, core.FORMAT_PROVIDER] = None) -> str:
+    """The ToString of a type that has no formats."""
+    return str(value)
 
 
 def declare_convertible(net_type: NetType) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 from interpreter import members
 from interpreter.conversion import to_str
 from interpreter.dotnet import core
-from interpreter.dotnet.collections.common import Family, bad_argument, items_of
+from interpreter.dotnet.collections.common import Family, bad_argument, items_of, required
 from interpreter.dotnet.reflection import definitions
 from interpreter.dotnet.types import Method, NetType, Property, define_type, type_of
-from interpreter.errors import AUTOMATION, PSError
+from interpreter.errors import AUTOMATION, PSError, net_error
 from interpreter.formatting.views import TextView, add_views
 from interpreter.intrinsics.added import bags_of, put_member
 from interpreter.scriptblock import ScriptBlock
@@ -210,6 +210,8 @@ def copy(member: Member) -> Member:
 
 def _alone(name: str, content: Any) -> Member:
     """A member that belongs to no object yet."""
+    if not name:
+        raise net_error(f"{AUTOMATION}.PSArgumentException", "A member's name cannot be null or empty.")
     bag = PSObject({}, {})
     put_member(bag, name, content)
     return next(added_members(bag, bag))
@@ -227,12 +229,12 @@ def new_alias(_: NetType, name: str, referenced: str) -> Member:
 
 @SCRIPT_PROPERTY.constructor
 def new_script_property(_: NetType, name: str, getter: ScriptBlock, setter: ScriptBlock | None = None) -> Member:
-    return _alone(name, Computed("ScriptProperty", getter, setter))
+    return _alone(name, Computed("ScriptProperty", required(getter, "getterScript"), setter))
 
 
 @SCRIPT_METHOD.constructor
 def new_script_method(_: NetType, name: str, script: ScriptBlock) -> Member:
-    return _alone(name, Computed("ScriptMethod", script))
+    return _alone(name, Computed("ScriptMethod", required(script, "script")))
 
 
 @PROPERTY_SET.constructor

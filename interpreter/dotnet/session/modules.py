@@ -12,6 +12,7 @@ from interpreter.dotnet import core
 from interpreter.dotnet.automation.hosts import SessionState
 from interpreter.dotnet.names import require_type
 from interpreter.dotnet.session.commands import PromisedCommand, built_in_module, command_info
+from interpreter.dotnet.text.faults import required
 from interpreter.errors import AUTOMATION
 from interpreter.formatting.views import Column, ListView, TableView, add_views
 from interpreter.manifests import root_of, texts, wanted_by
@@ -130,7 +131,7 @@ def _set_on_remove(module: Module, block: ScriptBlock | None) -> None:
 
 @MODULE.method("NewBoundScriptBlock")
 def _bind(module: Module, block: ScriptBlock) -> ScriptBlock:
-    return ScriptBlock(block.code, module)
+    return ScriptBlock(required(block, "scriptBlockToBind").code, module)
 
 
 @MODULE.method("Invoke")

@@ -8,7 +8,6 @@ TYPES: dict[str, tuple[str, ...]] = {
     "builders": ("System.Text.StringBuilder",),
     "characters": ("System.Char", "System.Globalization.CharUnicodeInfo", "System.Globalization.UnicodeCategory"),
     "cultures": (
-        "System.IFormatProvider",
         "System.Globalization.CultureInfo",
         "System.Globalization.NumberFormatInfo",
         "System.Globalization.TextInfo",

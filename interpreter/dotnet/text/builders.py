@@ -155,6 +155,11 @@ def replace_all(builder: StringBuilder, old: str, new: str) -> StringBuilder:
 
 
 @BUILDER.method("Replace")
+def replace_character(builder: StringBuilder, old: Char, new: Char) -> StringBuilder:
+    return replace_all(builder, old, new)
+
+
+@BUILDER.method("Replace")
 def replace_within(builder: StringBuilder, old: str, new: str, start: int, count: int) -> StringBuilder:
     changed = replace(part(builder, start, count), old, new)
     return insert(remove(builder, start, count), start, changed)

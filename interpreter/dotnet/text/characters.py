@@ -7,7 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from interpreter.dotnet.core import CHAR
+from interpreter.dotnet.numbers.convertible import in_any_culture
 from interpreter.dotnet.text.faults import bad_argument, bad_format, declare_parsing, out_of_range
+from interpreter.dotnet.text.ordering import compare_to_other_type
 from interpreter.dotnet.types import define_type
 from interpreter.lazy import Memo
 from interpreter.utf16 import WHITESPACE, length, lower, rejoin, units, upper
@@ -98,7 +100,7 @@ for _name, _answer in _QUESTIONS.items():
     _declare_question(_name, _answer)
 CHAR.constant("MinValue", Char("\0"))
 CHAR.constant("MaxValue", Char("\uffff"))
-CHAR.method("ToString")(lambda character, provider=None: str(character))
+CHAR.method("ToString")(in_any_culture)
 declare_parsing(CHAR, _parse, Char("\0"))
 
 
@@ -120,6 +122,9 @@ def to_lower(character: Char, culture: Any = None) -> Char:
 @CHAR.method("CompareTo")
 def compare_to(character: Char, other: Char) -> int:
     return ord(character) - ord(other)
+
+
+CHAR.method("CompareTo")(compare_to_other_type)
 
 
 @CHAR.method("IsBetween", static=True)

@@ -7,16 +7,15 @@ from typing import Any
 
 from interpreter.conversion import to_str
 from interpreter.cultures import CURRENT_NAME, INVARIANT_NAME, all_facts, facts_of
+from interpreter.dotnet.core import FORMAT_PROVIDER
 from interpreter.dotnet.text.faults import required
-from interpreter.dotnet.types import NetType, define_interface, define_type
+from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import unsupported
 from interpreter.formatting.views import Column, TableView, add_views
 from interpreter.lazy import deferred_pattern
 from interpreter.utf16 import lower, upper
 from interpreter.values.base import MISSING, Frozen
 from interpreter.values.scalars import Char
-
-FORMAT_PROVIDER = define_interface("System.IFormatProvider")
 
 _SORTED_AS_ENGLISH = ("", "en", "de", "fr", "it", "nl", "pt")
 

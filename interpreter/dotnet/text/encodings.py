@@ -240,10 +240,10 @@ def recode(source: Encoding, target: Encoding, data: bytes) -> Array:
     return byte_array(required(target, "dstEncoding").encode(required(source, "srcEncoding").decode(data)))
 
 
-def _part(whole: Any, index: int, count: int | None) -> Any:
-    if count is not None and not 0 <= index <= index + count <= len(whole):
+def _part(whole: Any, index: int, count: int) -> Any:
+    if not 0 <= index <= index + count <= len(whole):
         raise out_of_range("Index and count must refer to a location within the buffer.", "bytes")
-    return whole if count is None else whole[index : index + count]
+    return whole[index : index + count]
 
 
 def _text(value: Any) -> str:
@@ -252,8 +252,13 @@ def _text(value: Any) -> str:
 
 
 @ENCODING.method("GetBytes")
-def get_bytes(encoding: Encoding, text: Any, index: int = 0, count: int | None = None) -> Array:
-    return byte_array(encoding.encode(_text(text) if count is None else _part(units(_text(text)), index, count)))
+def get_bytes(encoding: Encoding, text: Any) -> Array:
+    return byte_array(encoding.encode(_text(text)))
+
+
+@ENCODING.method("GetBytes")
+def get_bytes_of_part(encoding: Encoding, text: Any, index: int, count: int) -> Array:
+    return get_bytes(encoding, _part(units(_text(text)), index, count))
 
 
 @ENCODING.method("GetByteCount")
@@ -262,13 +267,23 @@ def byte_count(encoding: Encoding, text: Any) -> int:
 
 
 @ENCODING.method("GetString")
-def get_string(encoding: Encoding, data: bytes, index: int = 0, count: int | None = None) -> str:
+def get_string(encoding: Encoding, data: bytes) -> str:
+    return encoding.decode(data)
+
+
+@ENCODING.method("GetString")
+def get_string_of_part(encoding: Encoding, data: bytes, index: int, count: int) -> str:
     return encoding.decode(_part(data, index, count))
 
 
 @ENCODING.method("GetChars")
-def get_chars(encoding: Encoding, data: bytes, index: int = 0, count: int | None = None) -> Array:
-    return Array.of(CHAR, map(Char, units(get_string(encoding, data, index, count))))
+def get_chars(encoding: Encoding, data: bytes) -> Array:
+    return Array.of(CHAR, map(Char, units(encoding.decode(data))))
+
+
+@ENCODING.method("GetChars")
+def get_chars_of_part(encoding: Encoding, data: bytes, index: int, count: int) -> Array:
+    return get_chars(encoding, _part(data, index, count))
 
 
 @ENCODING.method("GetCharCount")

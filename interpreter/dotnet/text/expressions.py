@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from interpreter.conversion import to_str
 from interpreter.dotnet.core import INT32, STRING
-from interpreter.dotnet.text.faults import not_negative, out_of_range
+from interpreter.dotnet.text.faults import not_negative, out_of_range, required
 from interpreter.dotnet.text.matches import MATCHES, NAMESPACE, Captures, Match
 from interpreter.dotnet.time.spans import MILLISECOND, SECOND, TimeSpan
 from interpreter.dotnet.types import NetType, define_type
@@ -143,7 +143,7 @@ def _as_function(value: Any) -> Callable[..., Any] | None:
 
 
 def _replace(pattern: Pattern, text: str, replacement: Any, most: int | None = None, start: int | None = None) -> str:
-    evaluate = None if isinstance(replacement, str) else _as_function(replacement)
+    evaluate = None if isinstance(replacement, str) else _as_function(required(replacement, "evaluator"))
     if evaluate is None:
         return pattern.replace(text, to_str(replacement), most, start)
     return pattern.replace_each(text, lambda found: to_str(evaluate(Match(pattern, found))), most, start)

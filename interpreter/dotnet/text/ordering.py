@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-from interpreter.dotnet.types import NetType
+from interpreter.dotnet.text.faults import bad_argument
+from interpreter.dotnet.types import NetType, type_of
 
 
 def sign_of_order(left: Any, right: Any) -> int:
     return int(left > right) - int(left < right)
 
 
-def declare_ordering(net_type: NetType) -> None:
+def compare_to_other_type(value: Any, other: Any) -> int:
+    """CompareTo's overload for an Object, which PowerShell would rather call than convert the argument."""
+    if other is not None:
+        raise bad_argument(f"Object must be of type {type_of(value).short_name}.")
+    return 1
+
+
+def declare_ordering(net_type: NetType, *, converts: bool = False) -> None:
     """CompareTo, Compare and Equals, from the values' `sort_key`. Null comes before everything."""
 
     def compare(left: Any, right: Any) -> int:
@@ -24,6 +32,8 @@ def declare_ordering(net_type: NetType) -> None:
 
     compare.__annotations__.update(left=Annotated[Any, net_type], right=Annotated[Any, net_type])
     net_type.method("CompareTo")(compare)
+    if not converts:
+        net_type.method("CompareTo")(compare_to_other_type)
     net_type.method("Compare", static=True)(compare)
     net_type.method("Equals")(equals)
     net_type.method("Equals", static=True)(equals)

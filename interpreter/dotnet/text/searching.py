@@ -109,6 +109,12 @@ def _declare_search(name: str, backwards: bool) -> None:
     def by_comparison(text: str, part: str, comparison: Comparison) -> int:
         return find(_folded(text, comparison), _folded(part, comparison))
 
+    if not backwards:
+
+        @STRING.method(name)
+        def character_by_comparison(text: str, part: Any, comparison: Comparison) -> int:
+            return by_comparison(text, _sought(part), comparison)
+
     @STRING.method(name)
     def from_start_by_comparison(text: str, part: str, start: int, comparison: Comparison) -> int:
         return within(text, part, start, None, comparison)

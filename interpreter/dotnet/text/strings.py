@@ -13,7 +13,7 @@ from interpreter import utf16
 from interpreter.conversion import bare_string, net_string, to_str
 from interpreter.dotnet.core import CHAR, IENUMERABLE_OF, STRING
 from interpreter.dotnet.names import require_type
-from interpreter.dotnet.numbers.convertible import declare_convertible
+from interpreter.dotnet.numbers.convertible import declare_convertible, in_any_culture
 from interpreter.dotnet.text import searching, splitting
 from interpreter.dotnet.text.faults import at_most, not_negative, out_of_range, required
 from interpreter.dotnet.types import NetType, type_of
@@ -44,7 +44,7 @@ STRING.method("ToLower")(utf16.lower)
 STRING.method("Clone")(lambda text: str(text))
 STRING.method("ToUpper")(lambda text, culture: utf16.upper(text))
 STRING.method("ToLower")(lambda text, culture: utf16.lower(text))
-STRING.method("ToString")(lambda text, provider=None: str(text))
+STRING.method("ToString")(in_any_culture)
 
 
 declare_convertible(STRING)
@@ -164,6 +164,10 @@ def _declare_trim(name: str, strip: Callable[[str, str], str]) -> None:
     @STRING.method(name)
     def trim_one(text: str, character: Char) -> str:
         return trim_any_of(text, character)
+
+    @STRING.method(name)
+    def trim_all(text: str, characters: list[Char] | None) -> str:
+        return trim_any_of(text, "".join(characters or ()))
 
     @STRING.method(name)
     def trim_each(text: str, *characters: Char) -> str:

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from interpreter.dotnet.core import ICOMPARABLE
-from interpreter.dotnet.text.faults import bad_argument, bad_format, declare_parsing, not_negative, overflow
+from interpreter.dotnet.text.faults import bad_argument, bad_format, declare_parsing, not_negative, overflow, required
 from interpreter.dotnet.text.ordering import declare_ordering
 from interpreter.dotnet.types import NetType, define_type
 from interpreter.errors import AUTOMATION
@@ -142,7 +142,7 @@ def semantic_from_text(_: NetType, text: str) -> SemanticVersion:
 
 @SEMANTIC_VERSION.constructor
 def semantic_from_version(_: NetType, version: Version) -> SemanticVersion:
-    if version.sort_key()[3] > 0:
+    if required(version, "version").sort_key()[3] > 0:
         raise bad_argument("A semantic version has no revision.", "version")
     return SemanticVersion(version.parts)
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 
 from interpreter.conversion import to_str
 from interpreter.cultures import CURRENT_NAME
+from interpreter.dotnet.overloads import ambiguous_call
 from interpreter.dotnet.text.cultures import culture_name
 from interpreter.dotnet.text.faults import declare_parsing, out_of_range, try_into
 from interpreter.dotnet.text.ordering import declare_ordering
@@ -19,7 +20,6 @@ from interpreter.dotnet.time.dates import DATE_TIME_OFFSET, DAY_OF_WEEK, Moment,
 from interpreter.dotnet.time.span_members import UNITS
 from interpreter.dotnet.time.spans import DAY, HOUR, MICROSECOND, MILLISECOND, MINUTE, SECOND, TimeSpan
 from interpreter.dotnet.types import NetType
-from interpreter.errors import AUTOMATION, net_error
 from interpreter.values.base import each
 from interpreter.values.enums import EnumValue
 from interpreter.values.objects import Reference
@@ -84,7 +84,9 @@ def is_leap_year(year: int) -> bool:
 def days_in_month(year: int, month: int) -> int:
     if not 1 <= month <= 12:
         raise out_of_range("Month must be between one and twelve.", "month")
-    return (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)[month - 1] + (month == 2 and is_leap_year(year))
+    if month == 2 or not 1 <= year <= 9999:
+        return 28 + is_leap_year(year)  # It refuses such a year.
+    return 30 if month in (4, 6, 9, 11) else 31
 
 
 def shift(moment: M, ticks: int, parameter: str = "value") -> M:
@@ -130,11 +132,7 @@ def _declare_operators(net_type: NetType) -> None:
 
     def ambiguous(moment: Moment, other: str) -> Any:
         """A string or a number could be a date or a span, and either guess could be wrong with no sign of it."""
-        message = (
-            'Multiple ambiguous overloads found for "op_Subtraction" and the argument count: "2". '
-            "Cast what is subtracted to [datetime] or [timespan]."
-        )
-        raise net_error(f"{AUTOMATION}.MethodException", message, "MethodCountCouldNotFindBest")
+        raise ambiguous_call("op_Subtraction", 2, "Cast what is subtracted to [datetime] or [timespan].")
 
     functions: tuple[Callable[..., Any], ...] = (add, difference, subtract, ambiguous)
     for function in functions:
@@ -146,7 +144,7 @@ def _declare_operators(net_type: NetType) -> None:
 
 def declare_shared(net_type: NetType, least: Moment, finish: Callable[[Reading, int], Moment]) -> None:
     """`finish` makes a value of the type from what a text says and the DateTimeStyles."""
-    declare_ordering(net_type)
+    declare_ordering(net_type, converts=net_type is DATE_TIME_OFFSET)
     _declare_parsing(net_type, least, finish)
     for name, unit in UNITS.items():
         _declare_adding(net_type, name, unit)

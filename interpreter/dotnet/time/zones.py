@@ -141,8 +141,9 @@ TIME_ZONE.lacks("GetAdjustmentRules CreateCustomTimeZone HasSameRules ToSerializ
 
 
 def _translate(table: dict[str, str], name: str, result: Reference) -> bool:
-    result.set(table.get(name))
-    return name in table
+    found = table.get(name) if name else None
+    result.set(found)
+    return found is not None
 
 
 @TIME_ZONE.method("TryConvertIanaIdToWindowsId", static=True)

@@ -15,6 +15,7 @@ from interpreter.dotnet.net.uris import Uri
 from interpreter.dotnet.net.web_text import NAME_VALUES, NameValues, url_encode
 from interpreter.dotnet.security.credentials import NETWORK_CREDENTIAL, NetworkCredential
 from interpreter.dotnet.text.encodings import ENCODING, UTF8
+from interpreter.dotnet.text.faults import required
 from interpreter.dotnet.types import define_type
 from interpreter.dotnet.web.failures import STATUS, WEB_EXCEPTION, status_failed
 from interpreter.dotnet.web.messages import WEB_HEADERS, Headers, Response, charset_of
@@ -29,7 +30,8 @@ _TIMEOUT = 100
 
 
 def _form(pairs: NameValues) -> str:
-    return "&".join(f"{url_encode(name)}={url_encode(','.join(values))}" for name, values in pairs.entries.values())
+    entries = required(pairs, "data").entries.values()
+    return "&".join(f"{url_encode(name)}={url_encode(','.join(values))}" for name, values in entries)
 
 
 def fetch_for_dotnet(agent: Agent, request: Request, receive: Receiver | None = None) -> Response:
