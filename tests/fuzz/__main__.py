@@ -1,14 +1,15 @@
-"""`make fuzz`: spoiled and pumped inputs for each of our parsers. docs/reliability.md has the method."""
+"""`make fuzz`: spoiled and pumped inputs for our parsers, and awkward arguments. docs/reliability.md has the method."""
 
 import sys
 
 import click
 
+from tests.fuzz.calls import Calls
 from tests.fuzz.campaign import feed_mutant, feed_pumped, run
 from tests.fuzz.odata import OData
 from tests.fuzz.targets import TARGETS
 
-ALL = {**TARGETS, "odata": OData()}
+ALL = {**TARGETS, "odata": OData(), "calls": Calls()}
 
 
 @click.command()
