@@ -48,9 +48,9 @@ def accept(parameter: Parameter, value: Any, advanced: bool) -> Any:
 
 
 def _keeps_null(parameter: Parameter) -> bool:
-    """Of a cmdlet's. A range refuses null, and must not see the zero that it would become."""
+    """Of a cmdlet's. A range refuses null, but for a workflow's common parameters, which are passed on unset."""
     if any(validator.name in ("validaterange", "validatenotnull") for validator in parameter.validators):
-        return True
+        return not parameter.is_common or not parameter.type.is_value_type
     return not parameter.type.is_value_type and parameter.type is not core.STRING
 
 

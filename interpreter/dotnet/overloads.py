@@ -33,6 +33,8 @@ from interpreter.values.scalars import Char, Int64, NullString
 
 _VARARGS = 0x04  # inspect.CO_VARARGS, without the cost of importing inspect
 _MOST_REMEMBERED = 256
+_REFUSALS = ("System.RankException", "System.ArgumentNullException")
+"""Such an argument converts, and it is the method that cannot take it. So no other overload is tried."""
 _WIDENINGS: dict[tuple[type, NetType], Callable[[Any], Any]] = {
     (int, core.DOUBLE): float,
     (int, core.DECIMAL): Decimal,
@@ -83,10 +85,6 @@ def read_annotation(annotation: Any) -> Slot:
     return slot_for(special.get(annotation) or TYPES_BY_CLASS.get(annotation) or annotation.net_type)
 
 
-class _Refused(PSError):
-    """The argument converts, and it is the method that cannot take it. So no other overload is tried."""
-
-
 def _text(value: Any) -> str:
     if type(value) is NullString:
         raise unsupported("[NullString]::Value as this method's argument")
@@ -96,13 +94,13 @@ def _text(value: Any) -> str:
 def _vector(value: Any) -> Any:
     array = value if type(value) is Array else converter(core.ARRAY)(value)
     if array is not None and array.net_type.rank > 1:
-        raise _Refused(net_error("System.RankException", "Only single dimension arrays are supported here.").record)
+        raise net_error("System.RankException", "Only single dimension arrays are supported here.")
     return array
 
 
 def _required(value: Any) -> Any:
     if value is None:
-        raise _Refused(net_error("System.ArgumentNullException", "Value cannot be null.").record)
+        raise net_error("System.ArgumentNullException", "Value cannot be null.")
     return value
 
 
@@ -243,9 +241,9 @@ class Overloads:
             slots = overload.slots_for(len(given)) or ()
             try:
                 converted = [slot.convert(value) for slot, value in zip(slots, given, strict=True)]
-            except _Refused as refused:
-                raise self.failure(overload.function, refused, len(arguments)) from None
             except PSError as error:
+                if error.record.exception.net_type.name in _REFUSALS:
+                    raise self.failure(overload.function, error, len(arguments)) from None
                 failure = failure or error
                 continue
             if overload is ranked[0] and given is arguments and tuple(map(type, arguments)) not in self._by_class:
