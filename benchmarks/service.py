@@ -122,7 +122,9 @@ def checkpoints(kind: Kind) -> Iterator[bool]:
         )
 
     def on_a_worker() -> float:
-        return STEPS / float(rig.output(rig.start("Main", {"Count": STEPS})))
+        job = rig.start("Main", {"Count": STEPS})
+        until(lambda: rig.installation.jobs.refresh(job).at_rest, 0.25)  # Nothing polls beside the driver, either.
+        return STEPS / float(rig.output(job))
 
     def raw() -> float:
         """Synced commits a second of one 2 KB update, by the driver alone."""
