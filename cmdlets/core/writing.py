@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from interpreter.commands.declaring import Call, Param, cmdlet
 from interpreter.conversion import convert, net_string, to_str
 from interpreter.dotnet.core import STRING
 from interpreter.dotnet.names import require_type
 from interpreter.errors import ErrorRecord, NetException, net_error
+from interpreter.lazy import Deferred
 from interpreter.streams import ERROR, HostMessage, InformationRecord
 from interpreter.values.arrays import Array
 from interpreter.values.base import elements
 from interpreter.values.scalars import SpelledDouble, SpelledInt
 from interpreter.values.tables import Hashtable
+
+if TYPE_CHECKING:
+    from interpreter.dotnet.automation import progress
+else:
+    progress = Deferred("interpreter.dotnet.automation.progress")
 
 Message = Annotated[str, Param(position=0, pipeline=True, aliases="Msg", allow_empty=True)]
 
@@ -153,13 +159,12 @@ def write_progress(
     completed: bool = False,
 ) -> None:
     """Draws a progress bar on a terminal. Progress is not kept among a job's records."""
-    from interpreter.dotnet.automation.progress import RECORD_TYPE, ProgressRecord, show_progress
-
-    record = ProgressRecord(id, activity, status)
+    record = progress.ProgressRecord(id, activity, status)
     record.parent_activity_id, record.current_operation = parent_id, current_operation
     record.percent_complete, record.seconds_remaining = percent_complete, seconds_remaining
-    record.record_type = RECORD_TYPE["Completed" if completed else "Processing"]
-    show_progress(call, record, source_id)
+    if completed:
+        record.record_type = progress.RECORD_TYPE["Completed"]
+    progress.show_progress(call, record, source_id)
 
 
 @cmdlet("Read-Host")

@@ -84,7 +84,8 @@ class Copier(Tracked, tag="copier"):
         else:
             vars(twin := type(value)(value)).update(vars(value))
         self._copies[id(value)] = value, twin
-        twin.extended = self._copy(added)
+        if added is not None:
+            twin.extended = self._copy(added)
         return twin
 
 

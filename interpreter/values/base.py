@@ -142,7 +142,8 @@ class Frozen(Value):
     def twin(self) -> Self:
         """An equal value that is in no checkpoint yet."""
         twin = type(self).__new__(type(self))
-        vars(twin).update(vars(self), entry=None, inlined=None)
+        twin.__dict__ = self.__dict__.copy()
+        twin.entry = twin.inlined = None
         return twin
 
     def touch(self) -> None:
